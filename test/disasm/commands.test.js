@@ -39,6 +39,8 @@ function code(mcpu, noise = 0) {
   return linked(`${kernel('k', 's_endpgm')}.rodata\n${lines.join('')}`, { mcpu });
 }
 
+const withKernels = (...names) => linked(names.map((name) => kernel(name, 's_endpgm')).join(''), { mcpu: 'gfx900' });
+
 const digest = (bytes) => createHash('md5').update(bytes).digest('hex');
 
 async function members(path) {
@@ -110,6 +112,8 @@ describe('repack', () => {
     [pair, code('gfx900:xnack+'), [], 'is for gfx900:xnack+, and cannot replace code for gfx900'],
     [pair, object('s_endpgm', { mcpu: 'gfx900' }), [], 'is relocatable, and cannot replace a linked code object'],
     [inRow([pair, pair]), small, [], 'choose with --member among 0, 2'],
+    [bundle({ gfx900: withKernels('k', 'a', 'b') }), small, [], 'lacks 2 of the 3 kernels in'],
+    [bundle({ gfx900: withKernels('a', 'b', 'c', 'd', 'e') }), small, [], ': a, b, c and 2 more. To edit'],
     [usual, small, [], 'a code object, not a container of them'],
   ])('refusal %#', async (container, bytes, flags, message) => {
     expect(await put(container, bytes, ...flags)).toBe(1);

@@ -4,6 +4,7 @@ import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { EM_AMDGPU, FileType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
+import { KernelInspector } from '../../inspect/kernels/inspector.js';
 import { targetOfCodeObject } from '../../object/code-object.js';
 import { matchesGpu } from '../../object/containers/gpu-filter.js';
 import type { Member } from '../../object/containers/member.js';
@@ -24,7 +25,8 @@ import { CHOICE_OPTIONS, type Choice, choiceHelp, openCodeObject } from '../open
 const HELP = `usage: wavesmith repack CONTAINER CODE_OBJECT -o OUT [OPTIONS]
 
 Writes a copy of an offload bundle, a host binary or an archive in which CODE_OBJECT takes the place of the code
-object for its GPU. Nothing else in a host binary moves: if the new code does not fit, nothing is written.
+object for its GPU. CODE_OBJECT must have every kernel of the one that it replaces. Nothing else in a host binary
+moves: if the new code does not fit, nothing is written.
 
   -o, --output OUT           The new container
 ${choiceHelp(29)}
@@ -55,6 +57,25 @@ function suits(target: string, label = target): boolean {
   );
 }
 
+/** How many of the missing kernels a refusal names. */
+const NAMED_KERNELS = 3;
+
+/** A program that launches a kernel which is no longer there fails only when it runs. */
+function requireEveryKernel(old: ElfFile, code: ElfFile): void {
+  const inspector = new KernelInspector();
+  const namesIn = (file: ElfFile) => inspector.inspect(file).kernels.map(({ name }) => name);
+  const kept = new Set(namesIn(code));
+  const wanted = namesIn(old);
+  const missing = wanted.filter((name) => !kept.has(name));
+  if (missing.length === 0) return;
+  const others = missing.length > NAMED_KERNELS ? ` and ${missing.length - NAMED_KERNELS} more` : '';
+  code.fail(
+    `lacks ${missing.length} of the ${wanted.length} kernels in ${old.name}: ` +
+      `${missing.slice(0, NAMED_KERNELS).join(', ')}${others}. ` +
+      'To edit one kernel, disassemble the whole code object, without --kernel',
+  );
+}
+
 async function findMember(path: string, choice: Choice, code: ElfFile): Promise<Pick<Member, 'layers' | 'name'>> {
   if (code.machine !== EM_AMDGPU)
     code.fail('not a code object for AMDGPU: the container comes first, then the code object');
@@ -64,6 +85,7 @@ async function findMember(path: string, choice: Choice, code: ElfFile): Promise<
   if (!suits(target, member.target)) code.fail(`is for ${target}, and cannot replace code for ${member.target}`);
   const old = new ElfFile(member.name, member.bytes);
   if (kindOf(old) !== kindOf(code)) code.fail(`is ${kindOf(code)}, and cannot replace a ${kindOf(old)} code object`);
+  requireEveryKernel(old, code);
   return member;
 }
 
