@@ -6,12 +6,13 @@ import { dirname, join, relative, sep } from 'node:path';
 const LAYERS = [
   ['core'],
   ['target'],
-  ['expr', 'elf', 'msgpack', 'demangle'],
+  ['expr', 'elf', 'msgpack', 'demangle', 'graph'],
   ['isa'],
-  ['codec'],
-  ['object'],
+  ['codec', 'sync'],
+  ['syntax', 'object'],
+  ['program'],
   ['asm', 'link', 'disasm', 'inspect', 'check'],
-  ['api'],
+  ['api', 'llvm-tools'],
   ['index'],
   ['cli', 'web'],
 ];

@@ -17,7 +17,7 @@ export type { Input } from './api/input.js';
 export { type KernelAbiOptions, type KernelDeclaration, kernelAbi, kernelSource } from './api/kernel.js';
 export { gpus } from './api/target.js';
 export type { Limits } from './asm/options.js';
-export type { Placement } from './asm/placements.js';
+export type { Placement } from './asm/output/placements.js';
 export type { Finding } from './check/findings.js';
 export type { ByteSource } from './core/byte-source.js';
 export { type Diagnostic, formatDiagnostic, type SourcePlace } from './core/diagnostics.js';

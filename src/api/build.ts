@@ -1,5 +1,5 @@
 import { type AssemblerOptions, DEFAULT_LIMITS, highestLimit, type Limits } from '../asm/options.js';
-import type { Placement } from '../asm/placements.js';
+import type { Placement } from '../asm/output/placements.js';
 import { check as checkObject, SILENCEABLE } from '../check/check.js';
 import type { Finding } from '../check/findings.js';
 import { readAll } from '../core/byte-source.js';

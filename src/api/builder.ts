@@ -1,7 +1,7 @@
 /** The steps from sources to a checked code object, as the library and the commands both take them. */
 import { assemble } from '../asm/assemble.js';
 import type { AssemblerOptions, SourceFile } from '../asm/options.js';
-import type { Placement } from '../asm/placements.js';
+import type { Placement } from '../asm/output/placements.js';
 import { type Finding, toDiagnostic } from '../check/findings.js';
 import type { Diagnostic } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';

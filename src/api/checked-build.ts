@@ -1,7 +1,7 @@
 /** Joins the checker to the assembler and the linker, so that a finding has its source line. */
 import { assemble } from '../asm/assemble.js';
-import type { LineMap } from '../asm/line-map.js';
 import type { AssemblerOptions, SourceFile } from '../asm/options.js';
+import type { LineMap } from '../asm/output/line-map.js';
 import { type CheckOptions, check } from '../check/check.js';
 import { type Finding, fullName, type RuleName } from '../check/findings.js';
 import { ignoredInFile, isSilenced } from '../check/silence.js';

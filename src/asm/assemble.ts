@@ -12,12 +12,12 @@ import { DATA_DIRECTIVES } from './directives/data.js';
 import { Sections } from './directives/sections.js';
 import { SYMBOL_DIRECTIVES } from './directives/symbols.js';
 import { Dwarf } from './dwarf/dwarf.js';
-import { LineMap } from './line-map.js';
 import { Macros } from './macros/macros.js';
 import { repeatDirectives } from './macros/repeats.js';
 import type { AssemblerOptions, SourceFile } from './options.js';
-import { type Placement, Placements } from './placements.js';
-import { writeElf } from './write.js';
+import { LineMap } from './output/line-map.js';
+import { type Placement, Placements } from './output/placements.js';
+import { writeElf } from './output/write.js';
 
 export interface Assembly {
   /** An object, which is missing after an error. Or text, which holds every statement that was accepted. */

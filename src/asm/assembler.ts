@@ -7,16 +7,16 @@ import { ExpressionParser } from '../expr/parser.js';
 import { formatName } from '../expr/print.js';
 import type { AsmSymbol } from '../expr/symbol.js';
 import { StatedWavefront } from './amdgpu/stated-wavefront.js';
-import { assign } from './assignment.js';
-import { ObjectBuilder } from './builder.js';
 import type { Directive, DirectiveTable, Extension, Platform } from './extension.js';
-import { Input } from './input.js';
-import { InstructionEmitter } from './instructions.js';
-import { Listing } from './listing.js';
+import { InstructionEmitter } from './instructions/emitter.js';
+import { ObjectBuilder } from './layout/builder.js';
 import { type AssemblerOptions, DEFAULT_LIMITS, type Limits, type SourceFile } from './options.js';
-import { StatementParser } from './parser.js';
-import { Reporter, StatementError } from './reporter.js';
-import { explainStrayCharacter } from './stray-characters.js';
+import { Listing } from './output/listing.js';
+import { assign } from './parse/assignment.js';
+import { Input } from './parse/input.js';
+import { StatementParser } from './parse/parser.js';
+import { Reporter, StatementError } from './parse/reporter.js';
+import { explainStrayCharacter } from './parse/stray-characters.js';
 
 /** Reads statements and hands each to its label, assignment, macro, directive or instruction. */
 export class Assembler {

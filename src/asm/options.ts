@@ -1,6 +1,6 @@
 import { DEFAULT_EXPRESSION_DEPTH } from '../expr/evaluate.js';
 import type { TargetOptions } from '../target/target.js';
-import type { LineMemory } from './known-lines.js';
+import type { LineMemory } from './line-cache/constant-lines.js';
 
 export interface SourceFile {
   readonly name: string;

@@ -1,15 +1,15 @@
 /** What the hardware is told of each kernel, by its descriptor or its amd_kernel_code_t. */
 import { readable } from '../core/text.js';
 import { SymbolType } from '../elf/constants.js';
-import { readField } from '../object/bit-field.js';
-import { decodeKernelCode, KERNEL_CODE_SIZE } from '../object/kernel-code.js';
+import { readField } from '../object/headers/bit-field.js';
+import { decodeKernelCode, KERNEL_CODE_SIZE } from '../object/headers/kernel-code.js';
 import {
   DESCRIPTOR_SIZE,
   DESCRIPTOR_SUFFIX,
   decodeDescriptor,
   ENTRY_OFFSET,
   SGPR_BLOCKS,
-} from '../object/kernel-descriptor.js';
+} from '../object/headers/kernel-descriptor.js';
 import { SGPR_BLOCK, vgprBlock } from '../object/occupancy.js';
 import type { Spot } from './findings.js';
 import type { Image, PlacedSymbol } from './image.js';

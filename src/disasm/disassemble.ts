@@ -5,16 +5,16 @@ import { ElfFile } from '../elf/file.js';
 import { blaming } from '../object/code-object.js';
 import type { LinkSettings } from '../object/link-settings.js';
 import { MACH_MASK } from '../target/elf-identity.js';
-import { resolveFrames } from './frames.js';
-import { addHeaders } from './headers.js';
-import { findLinkSettings, findSectionOrder, flagsOfTargetId } from './link-settings.js';
-import { Names } from './names.js';
-import { Program } from './program.js';
-import { References } from './references.js';
-import { readRelocations } from './relocations.js';
-import { scanCode } from './scan-code.js';
-import { type Selection, selectKernel } from './select.js';
-import { SourceWriter } from './write-source.js';
+import { scanCode } from './code/scan-code.js';
+import { resolveFrames } from './read/frames.js';
+import { addHeaders } from './read/headers.js';
+import { findLinkSettings, findSectionOrder, flagsOfTargetId } from './read/link-settings.js';
+import { Program } from './read/program.js';
+import { References } from './read/references.js';
+import { readRelocations } from './read/relocations.js';
+import { type Selection, selectKernel } from './read/select.js';
+import { Names } from './write/names.js';
+import { SourceWriter } from './write/write-source.js';
 
 /** The source has a comment at each. */
 const SHOWN_CAUTIONS = 20;

@@ -1,8 +1,8 @@
-import type { Chunk } from './chunk.js';
 import { ErrorList } from './errors.js';
-import type { ObjectFile } from './object-file.js';
+import type { ObjectFile } from './input/object-file.js';
+import type { Chunk } from './layout/chunk.js';
 import type { LinkOptions } from './options.js';
-import { SymbolTable } from './symbol.js';
+import { SymbolTable } from './resolve/symbol.js';
 
 export const PAGE_SIZE = 0x1000;
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { decodeKernelCode, kernelCodeFields } from '../../src/object/kernel-code.ts';
+import { decodeKernelCode, kernelCodeFields } from '../../src/object/headers/kernel-code.js';
 import { diagnosticsOf, MESA, objectOf, textOf } from './assemble.js';
 
 const block = (...lines) => ['.amd_kernel_code_t', ...lines, '.end_amd_kernel_code_t', ''].join('\n');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Binding, RelocationType, SymbolType, Visibility } from '../../src/elf/constants.ts';
-import { decodeDescriptor, descriptorDirectives } from '../../src/object/kernel-descriptor.ts';
+import { decodeDescriptor, descriptorDirectives } from '../../src/object/headers/kernel-descriptor.js';
 import { PROCESSORS } from '../../src/target/processors.ts';
 import { makeTarget } from '../../src/target/target.ts';
 import { diagnosticsOf, objectOf, textOf } from './assemble.js';

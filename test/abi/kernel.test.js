@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { assemble, kernelSource } from '../../src/index.ts';
 import { decodeMsgpack } from '../../src/msgpack/reader.ts';
-import { decodeKernelCode } from '../../src/object/kernel-code.ts';
-import { decodeDescriptor } from '../../src/object/kernel-descriptor.ts';
+import { decodeKernelCode } from '../../src/object/headers/kernel-code.js';
+import { decodeDescriptor } from '../../src/object/headers/kernel-descriptor.js';
 import { makeTarget } from '../../src/target/target.ts';
 import { diagnosticsOf, MESA, objectOf, PAL, textOf } from './assemble.js';
 

@@ -1,7 +1,7 @@
 // Late in a long source, a line that names symbols is copied if its expressions have had the same values before.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { WORTHWHILE_SYMBOLIC_STATEMENTS } from '../../src/asm/symbolic-lines.js';
+import { WORTHWHILE_SYMBOLIC_STATEMENTS } from '../../src/asm/line-cache/symbolic-lines.js';
 import { errors, object } from './harness.js';
 
 const FILLED = WORTHWHILE_SYMBOLIC_STATEMENTS + 10;

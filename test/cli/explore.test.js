@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { run as explore } from '../../src/cli/commands/explore.js';
-import { openInput } from '../../src/cli/files.js';
-import { serve } from '../../src/cli/page-server.js';
+import { openInput } from '../../src/cli/io/files.js';
+import { serve } from '../../src/cli/io/page-server.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'wavesmith-'));
 const given = join(folder, 'a b.hsaco');

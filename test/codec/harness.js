@@ -1,6 +1,6 @@
 // Drives the codec alone: one statement to words, and words to text.
 
-import { SymbolTable } from '../../src/asm/symbols.js';
+import { SymbolTable } from '../../src/asm/parse/symbols.js';
 import { Decoder } from '../../src/codec/decoder.js';
 import { Encoder } from '../../src/codec/encoder.js';
 import { Scanner } from '../../src/core/scanner.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { SymbolTable } from '../../src/asm/symbols.js';
+import { SymbolTable } from '../../src/asm/parse/symbols.js';
 import { Scanner } from '../../src/core/scanner.js';
 import { utf8Bytes } from '../../src/core/text.js';
 import { Evaluator } from '../../src/expr/evaluate.js';

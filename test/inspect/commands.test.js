@@ -5,7 +5,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { run as bundler } from '../../src/cli/commands/clang-offload-bundler.ts';
 import { run as extract } from '../../src/cli/commands/extract.ts';
 import { run as info } from '../../src/cli/commands/info.ts';
-import { openCodeObject } from '../../src/cli/opening.ts';
+import { openCodeObject } from '../../src/cli/io/open-input.js';
 import { archiveMembers, writeArchive } from '../../src/elf/archive.ts';
 import { ElfFile } from '../../src/elf/file.ts';
 import { BITCODE, bundle, codeObject, deviceId, HOST_ID, hostObject, inRow } from './samples.js';

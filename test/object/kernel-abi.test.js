@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { kernelAbi } from '../../src/api/kernel.ts';
-import { formatRegisters } from '../../src/object/preloaded-registers.ts';
+import { formatRegisters } from '../../src/object/headers/preloaded-registers.js';
 import { MESA, PAL } from '../abi/assemble.js';
 
 const NO_OS = 'amdgcn--';

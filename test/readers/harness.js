@@ -2,9 +2,9 @@ import { expect } from 'vitest';
 import { assemble } from '../../src/asm/assemble.ts';
 import { byteString, utf8Bytes } from '../../src/core/text.ts';
 import { ElfFile } from '../../src/elf/file.ts';
-import { objdump } from '../../src/inspect/llvm/objdump.ts';
-import { readobj } from '../../src/inspect/llvm/readobj.ts';
-import { Report } from '../../src/inspect/llvm/report.ts';
+import { Report } from '../../src/llvm-tools/elf/report.js';
+import { objdump } from '../../src/llvm-tools/objdump/objdump.js';
+import { readobj } from '../../src/llvm-tools/readobj/readobj.js';
 
 export function assembled(source, mcpu = 'gfx942', mattr = '') {
   const options = { target: { mcpu, mattr }, dialect: 'llvm', output: 'object' };

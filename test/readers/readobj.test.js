@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { OBJDUMP_VIEWS } from '../../src/inspect/llvm/objdump.ts';
-import { yaml2obj } from '../../src/inspect/llvm/yaml2obj/yaml2obj.ts';
 import { link } from '../../src/link/link.ts';
+import { OBJDUMP_VIEWS } from '../../src/llvm-tools/objdump/objdump.js';
+import { yaml2obj } from '../../src/llvm-tools/yaml2obj/yaml2obj.js';
 import { assembled, dump, HEADER, read } from './harness.js';
 
 const object = assembled(

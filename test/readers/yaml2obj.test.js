@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { RELOCATION_NAMES } from '../../src/elf/constants.ts';
 import { ElfFile } from '../../src/elf/file.ts';
-import { yaml2obj } from '../../src/inspect/llvm/yaml2obj/yaml2obj.ts';
+import { yaml2obj } from '../../src/llvm-tools/yaml2obj/yaml2obj.js';
 import { HEADER, read } from './harness.js';
 
 const elfOf = (text, options) => new ElfFile('k.o', yaml2obj(text, options));

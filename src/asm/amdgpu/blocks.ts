@@ -3,7 +3,7 @@ import { Char, isWordPart } from '../../core/chars.js';
 import { hasPrefix, utf8Text } from '../../core/text.js';
 import { YamlError } from '../../object/yaml/document.js';
 import type { Assembler } from '../assembler.js';
-import { StatementError } from '../reporter.js';
+import { StatementError } from '../parse/reporter.js';
 
 /**
  * Calls `entry` once it has scanned the word that starts each line, up to `end`. False if an entry failed. LLVM gives

@@ -7,7 +7,7 @@ import { SymbolKind } from '../../expr/symbol.js';
 import { resourcesOf } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
 import type { Assembler } from '../assembler.js';
-import type { StatementParser } from '../parser.js';
+import type { StatementParser } from '../parse/parser.js';
 
 const DEFAULT_ALIGNMENT = 4;
 

@@ -5,7 +5,7 @@ import { findProcessor } from '../../target/processors.js';
 import { isCodeObjectVersion, makeTarget, type Target, type TargetOptions } from '../../target/target.js';
 import { formatTargetId, parseTargetId } from '../../target/target-id.js';
 import type { Assembler } from '../assembler.js';
-import { StatementError } from '../reporter.js';
+import { StatementError } from '../parse/reporter.js';
 
 /** Where a directive belongs: `descriptors` is amdhsa from V3 on, and `legacy` is V2 and every other system. */
 export type Abi = 'any' | 'amdhsa' | 'descriptors' | 'legacy';

@@ -2,7 +2,7 @@ import { Char } from '../../core/chars.js';
 import { readable } from '../../core/text.js';
 import { formatExpression } from '../../expr/print.js';
 import type { Directive, DirectiveTable } from '../extension.js';
-import { integerBytes, Origin, Padding } from '../stretches.js';
+import { integerBytes, Origin, Padding } from '../layout/stretches.js';
 
 const align =
   (unit: 'bytes' | 'log2', size: 1 | 2 | 4): Directive =>

@@ -4,7 +4,7 @@ import { Evaluator, NoValue } from '../../expr/evaluate.js';
 import { SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';
-import type { Conditional } from '../input.js';
+import type { Conditional } from '../parse/input.js';
 
 type Test = (assembler: Assembler) => boolean;
 

@@ -2,8 +2,8 @@ import { readable } from '../../core/text.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import type { Assembler } from '../assembler.js';
 import type { DirectiveTable } from '../extension.js';
-import { quote } from '../listing.js';
 import type { SourceFile } from '../options.js';
+import { quote } from '../output/listing.js';
 
 /** Reads a file's name and fetches the file. */
 export function readNamedFile({ parser, options, input }: Assembler, kind: 'include' | 'incbin'): SourceFile {

@@ -6,8 +6,8 @@ import { wrap } from '../../expr/operators.js';
 import { formatExpression } from '../../expr/print.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';
-import { quote } from '../listing.js';
-import { Fill, integerBytes, leb128, repeatPattern } from '../stretches.js';
+import { Fill, integerBytes, leb128, repeatPattern } from '../layout/stretches.js';
+import { quote } from '../output/listing.js';
 import { readNamedFile } from './control.js';
 
 const SIZE_NAMES: Record<number, string> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };

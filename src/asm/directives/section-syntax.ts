@@ -1,7 +1,7 @@
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import { sectionDirective } from '../../elf/section-directive.js';
 import { formatName } from '../../expr/print.js';
-import type { Section, SectionAttributes } from '../section.js';
+import type { Section, SectionAttributes } from '../layout/section.js';
 
 const { Alloc, Write, ExecInstr, Merge, Strings, Tls } = SectionFlag;
 

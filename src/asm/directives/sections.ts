@@ -5,7 +5,7 @@ import { FLAG_LETTERS, TYPE_NAMES } from '../../elf/section-directive.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable, Extension } from '../extension.js';
-import type { Section, SectionAttributes } from '../section.js';
+import type { Section, SectionAttributes } from '../layout/section.js';
 import { conventionalAttributes, defaultAttributes, FLAG_WORDS, formatSection } from './section-syntax.js';
 
 /** `.section` and the directives that remember where the source has been. */

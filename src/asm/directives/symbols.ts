@@ -12,8 +12,8 @@ import { constant } from '../../expr/expression.js';
 import { formatExpression, formatName } from '../../expr/print.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';
-import { assign } from '../assignment.js';
 import type { Directive, DirectiveTable } from '../extension.js';
+import { assign } from '../parse/assignment.js';
 import { conventionalAttributes } from './section-syntax.js';
 
 const readSymbol = ({ parser, scanner, object: { symbols } }: Assembler): AsmSymbol =>

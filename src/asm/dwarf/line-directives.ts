@@ -2,9 +2,9 @@
 import { Char, isDigit } from '../../core/chars.js';
 import { scanInteger } from '../../expr/literals.js';
 import type { Assembler } from '../assembler.js';
-import { type Listing, quote } from '../listing.js';
-import type { Section } from '../section.js';
-import type { Location } from '../source.js';
+import type { Section } from '../layout/section.js';
+import { type Listing, quote } from '../output/listing.js';
+import type { Location } from '../parse/source.js';
 import type { SourceFileName } from './file-table.js';
 import { type SourcePosition, sourcePosition } from './line-program.js';
 import type { LineTable } from './line-table.js';

@@ -2,7 +2,7 @@
 import { byteString, utf8Bytes } from '../../core/text.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';
-import type { Section } from '../section.js';
+import type { Section } from '../layout/section.js';
 import { ADDRESS_SIZE, Attribute, Form, Tag } from './constants.js';
 import { listFile, listLoc } from './line-directives.js';
 import { sourcePosition } from './line-program.js';

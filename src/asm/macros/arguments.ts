@@ -2,7 +2,7 @@ import { Char, isWordPart } from '../../core/chars.js';
 import type { Sink } from '../../core/sink.js';
 import { WideSink } from '../../core/wide-sink.js';
 import { closingQuote } from '../../expr/literals.js';
-import type { StatementParser } from '../parser.js';
+import type { StatementParser } from '../parse/parser.js';
 
 /** Blanks around these do not separate arguments. `%` is not among them, since `.altmacro` starts a value with it. */
 const OPERATORS = new Uint8Array(256);

@@ -3,7 +3,7 @@ import { Sink } from '../../core/sink.js';
 import { readable } from '../../core/text.js';
 import type { Assembler } from '../assembler.js';
 import type { DirectiveTable, Extension } from '../extension.js';
-import type { Location } from '../source.js';
+import type { Location } from '../parse/source.js';
 import { Arguments, readAlternate, readArgument, readRest } from './arguments.js';
 import { brackets, skipBody, startBody } from './body.js';
 import { Template } from './template.js';

@@ -1,6 +1,6 @@
 import { Char, isWordPart } from '../../core/chars.js';
 import type { WideSink } from '../../core/wide-sink.js';
-import type { Location } from '../source.js';
+import type { Location } from '../parse/source.js';
 import type { Arguments } from './arguments.js';
 
 /** What follows a run of text, besides the number of a parameter. */

@@ -1,7 +1,7 @@
 /** The rules that read kernels' headers and metadata, and no instruction. */
 import { readable } from '../../core/text.js';
 import { Binding, SymbolType } from '../../elf/constants.js';
-import { DESCRIPTOR_SIZE } from '../../object/kernel-descriptor.js';
+import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
 import { resourcesOf } from '../../target/resources.js';
 import { plural, type Report, type Severity } from '../findings.js';
 import type { Image } from '../image.js';

@@ -1,13 +1,13 @@
 import { join, parse } from 'node:path';
 import { parseArgs } from 'node:util';
-import { runBatch, takeOverJobs } from '../build-batch.js';
-import type { Job, JobResult, JobSettings } from '../build-job.js';
-import { readIgnored } from '../checking.js';
+import { runBatch, takeOverJobs } from '../build/batch.js';
+import type { Job, JobResult, JobSettings } from '../build/job.js';
 import { command, Exit, refuse } from '../command.js';
-import { writeDependencies } from '../dependency-file.js';
-import { fileIdentity, makeDirectory, STANDARD_STREAM } from '../files.js';
-import { expandResponseFiles } from '../response-files.js';
-import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../source-options.js';
+import { writeDependencies } from '../io/dependency-file.js';
+import { fileIdentity, makeDirectory, STANDARD_STREAM } from '../io/files.js';
+import { expandResponseFiles } from '../io/response-files.js';
+import { readIgnored } from '../options/check.js';
+import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js';
 
 const HELP = `usage: wavesmith build FILE... [-o OUT | --out-dir DIR] [OPTIONS]
 

@@ -9,15 +9,15 @@ import { formatDiagnostic } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { asciiJson } from '../../inspect/report/json.js';
 import { formatOf } from '../../object/containers/formats.js';
-import { includeSearch } from '../assembling.js';
-import { formatFinding, readIgnored } from '../checking.js';
 import { command, Exit, UsageError } from '../command.js';
-import { inputName, openInput, totalSize } from '../files.js';
+import { inputName, openInput, totalSize } from '../io/files.js';
+import { CHOICE_OPTIONS, choiceHelp, membersOf } from '../io/open-input.js';
+import { expandResponseFiles } from '../io/response-files.js';
+import { Progress, print } from '../io/terminal.js';
 import { prepareForInput } from '../long-run.js';
-import { CHOICE_OPTIONS, choiceHelp, membersOf } from '../opening.js';
-import { expandResponseFiles } from '../response-files.js';
-import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../source-options.js';
-import { Progress, print } from '../terminal.js';
+import { formatFinding, readIgnored } from '../options/check.js';
+import { includeSearch } from '../options/limits.js';
+import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js';
 
 const HELP = `usage: wavesmith check FILE... [--json] [OPTIONS]
 

@@ -15,9 +15,9 @@ import {
   textEntries,
   writeObjectBundle,
   writeTextBundle,
-} from '../../inspect/bundler/formats.js';
-import { checkHosts, findConflict, formatId, isHost, normalId, readTargets } from '../../inspect/bundler/ids.js';
-import { type BundledMember, unbundle, unbundleArchive } from '../../inspect/bundler/unbundle.js';
+} from '../../llvm-tools/bundler/formats.js';
+import { checkHosts, findConflict, formatId, isHost, normalId, readTargets } from '../../llvm-tools/bundler/ids.js';
+import { type BundledMember, unbundle, unbundleArchive } from '../../llvm-tools/bundler/unbundle.js';
 import { type BundleId, writeBundle } from '../../object/containers/bundle.js';
 import {
   compressBundle,
@@ -27,9 +27,9 @@ import {
 } from '../../object/containers/compressed-bundle.js';
 import { formatOf } from '../../object/containers/formats.js';
 import { command, Exit } from '../command.js';
-import { inputName, openInput, readInput, STANDARD_STREAM, writeOutput } from '../files.js';
-import { inHashOrder } from '../hash-order.js';
-import { LlvmOptions } from '../llvm-options.js';
+import { inputName, openInput, readInput, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { inHashOrder } from '../llvm/hash-order.js';
+import { LlvmOptions } from '../options/llvm.js';
 
 const INTRODUCTION = `usage: wavesmith clang-offload-bundler --type=TYPE --targets=ID,... --input=FILE... --output=FILE...
 

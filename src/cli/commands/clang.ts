@@ -2,13 +2,13 @@ import { extname, format, parse } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { assemble } from '../../asm/assemble.js';
 import { printable } from '../../core/diagnostics.js';
-import { report } from '../assembling.js';
-import { assemblerOptions, type ClangOptions, readClangOptions, refuse } from '../clang-options.js';
 import { command, Exit } from '../command.js';
-import { writeDependencies } from '../dependency-file.js';
-import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../files.js';
-import { LINKED_FILE_MODE } from '../linking.js';
-import { linkAsLld, readLldOptions } from '../lld.js';
+import { writeDependencies } from '../io/dependency-file.js';
+import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { linkAsLld, readLldOptions } from '../llvm/lld.js';
+import { assemblerOptions, type ClangOptions, readClangOptions, refuse } from '../options/clang.js';
+import { report } from '../options/limits.js';
+import { LINKED_FILE_MODE } from '../options/link.js';
 
 const INTRODUCTION = `usage: wavesmith clang [OPTIONS] FILE...
 

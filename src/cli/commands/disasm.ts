@@ -2,9 +2,9 @@ import { parseArgs } from 'node:util';
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { disassemble } from '../../disasm/disassemble.js';
 import { command, Exit, UsageError } from '../command.js';
-import { refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../files.js';
+import { refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { CHOICE_OPTIONS, choiceHelp, openCodeObject } from '../io/open-input.js';
 import { prepareForInput } from '../long-run.js';
-import { CHOICE_OPTIONS, choiceHelp, openCodeObject } from '../opening.js';
 
 const HELP = `usage: wavesmith disasm FILE [-o OUT] [OPTIONS]
 

@@ -4,9 +4,9 @@ import { parseArgs } from 'node:util';
 import { bytesSource } from '../../core/byte-source.js';
 import { InputError } from '../../core/errors.js';
 import { command, Exit, UsageError } from '../command.js';
-import { openInput, readInput, STANDARD_STREAM } from '../files.js';
-import { readNumber } from '../opening.js';
-import { type ServeOptions, serve } from '../page-server.js';
+import { openInput, readInput, STANDARD_STREAM } from '../io/files.js';
+import { readNumber } from '../io/open-input.js';
+import { type ServeOptions, serve } from '../io/page-server.js';
 
 const HELP = `usage: wavesmith explore [FILE] [--port N]
 

@@ -4,9 +4,9 @@ import { readAll } from '../../core/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { memberFileName } from '../../object/containers/file-name.js';
 import { command, Exit, UsageError } from '../command.js';
-import { makeDirectory, STANDARD_STREAM, writeOutput } from '../files.js';
-import { CHOICE_OPTIONS, choiceHelp, openMembers } from '../opening.js';
-import { Progress, print } from '../terminal.js';
+import { makeDirectory, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { CHOICE_OPTIONS, choiceHelp, openMembers } from '../io/open-input.js';
+import { Progress, print } from '../io/terminal.js';
 
 const HELP = `usage: wavesmith extract FILE --out-dir DIR
 

@@ -1,8 +1,8 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import { command, Exit } from '../command.js';
-import { writeOutput } from '../files.js';
-import { LINKED_FILE_MODE } from '../linking.js';
-import { linkAsLld, readLldOptions } from '../lld.js';
+import { writeOutput } from '../io/files.js';
+import { linkAsLld, readLldOptions } from '../llvm/lld.js';
+import { LINKED_FILE_MODE } from '../options/link.js';
 
 const INTRODUCTION = `usage: wavesmith ld.lld [OPTIONS] FILE...
 

@@ -1,12 +1,12 @@
 import { parseArgs } from 'node:util';
 import { Builder } from '../../api/builder.js';
 import type { LinkOptions } from '../../link/options.js';
-import { report } from '../assembling.js';
-import { readIgnored } from '../checking.js';
 import { command, Exit, UsageError } from '../command.js';
-import { inputName, readInput, refuseToOverwrite, writeOutput } from '../files.js';
-import { hostOptions, LINKED_FILE_MODE, readLibrary } from '../linking.js';
-import { expandResponseFiles } from '../response-files.js';
+import { inputName, readInput, refuseToOverwrite, writeOutput } from '../io/files.js';
+import { expandResponseFiles } from '../io/response-files.js';
+import { readIgnored } from '../options/check.js';
+import { report } from '../options/limits.js';
+import { hostOptions, LINKED_FILE_MODE, readLibrary } from '../options/link.js';
 
 const HELP = `usage: wavesmith link FILE... -o OUT
 

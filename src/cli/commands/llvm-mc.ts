@@ -1,12 +1,12 @@
 import { assemble } from '../../asm/assemble.js';
-import { disassembleByteList } from '../../asm/byte-list.js';
 import type { AssemblerOptions } from '../../asm/options.js';
 import { InputError } from '../../core/errors.js';
-import { includeSearch, limitOptions, readDefinitions, readLimits, report } from '../assembling.js';
+import { disassembleByteList } from '../../llvm-tools/mc/byte-list.js';
 import { command, Exit } from '../command.js';
-import { inputName, readInput, STANDARD_STREAM, writeOutput } from '../files.js';
-import { LlvmOptions } from '../llvm-options.js';
+import { inputName, readInput, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { prepareForInput } from '../long-run.js';
+import { includeSearch, limitOptions, readDefinitions, readLimits, report } from '../options/limits.js';
+import { LlvmOptions } from '../options/llvm.js';
 
 const INTRODUCTION = `usage: wavesmith llvm-mc [OPTIONS] [FILE]
 

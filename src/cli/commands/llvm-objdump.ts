@@ -1,12 +1,12 @@
 import { InputError } from '../../core/errors.js';
 import { readable } from '../../core/text.js';
-import { OBJDUMP_VIEWS, type ObjdumpOptions, type ObjdumpView, objdump } from '../../inspect/llvm/objdump.js';
+import { OBJDUMP_VIEWS, type ObjdumpOptions, type ObjdumpView, objdump } from '../../llvm-tools/objdump/objdump.js';
 import { makeTarget } from '../../target/target.js';
 import { command, Exit } from '../command.js';
-import { totalSize } from '../files.js';
-import { LlvmOptions } from '../llvm-options.js';
+import { totalSize } from '../io/files.js';
+import { printFiles } from '../llvm/print-files.js';
 import { prepareForInput } from '../long-run.js';
-import { printFiles } from '../reading.js';
+import { LlvmOptions } from '../options/llvm.js';
 
 const INTRODUCTION = `usage: wavesmith llvm-objdump OPTIONS FILE...
 

@@ -1,3 +1,3 @@
-import { readobjCommand } from '../readobj.js';
+import { readobjCommand } from '../llvm/readobj.js';
 
 export const run = readobjCommand('llvm-readobj', 'LLVM');

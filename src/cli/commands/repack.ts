@@ -19,8 +19,8 @@ import {
   refuseToOverwrite,
   STANDARD_STREAM,
   writeRuns,
-} from '../files.js';
-import { CHOICE_OPTIONS, type Choice, choiceHelp, openCodeObject } from '../opening.js';
+} from '../io/files.js';
+import { CHOICE_OPTIONS, type Choice, choiceHelp, openCodeObject } from '../io/open-input.js';
 
 const HELP = `usage: wavesmith repack CONTAINER CODE_OBJECT -o OUT [OPTIONS]
 

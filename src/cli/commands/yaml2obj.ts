@@ -1,11 +1,11 @@
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { utf8Text } from '../../core/text.js';
-import { DEFAULT_MAX_SIZE, yaml2obj } from '../../inspect/llvm/yaml2obj/yaml2obj.js';
+import { DEFAULT_MAX_SIZE, yaml2obj } from '../../llvm-tools/yaml2obj/yaml2obj.js';
 import { YamlError } from '../../object/yaml/document.js';
 import { command, Exit } from '../command.js';
-import { inputName, readInput, STANDARD_STREAM, writeOutput } from '../files.js';
-import { LlvmOptions } from '../llvm-options.js';
+import { inputName, readInput, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { LlvmOptions } from '../options/llvm.js';
 
 const INTRODUCTION = `usage: wavesmith yaml2obj [OPTIONS] [FILE]
 

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { readable } from '../../core/text.js';
 import type { ValueMap } from '../../msgpack/value.js';
-import { type BitField, readNarrowField } from '../../object/bit-field.js';
+import { type BitField, readNarrowField } from '../../object/headers/bit-field.js';
 import {
   DESCRIPTOR_SIZE,
   DESCRIPTOR_SUFFIX,
@@ -10,9 +10,9 @@ import {
   descriptorDirectives,
   SGPR_BLOCKS,
   VGPR_BLOCKS,
-} from '../../object/kernel-descriptor.js';
+} from '../../object/headers/kernel-descriptor.js';
+import { preloadedRegisters } from '../../object/headers/preloaded-registers.js';
 import { SGPR_BLOCK, vgprBlock } from '../../object/occupancy.js';
-import { preloadedRegisters } from '../../object/preloaded-registers.js';
 import type { Target } from '../../target/target.js';
 import type { KernelArgument, KernelFacts } from './model.js';
 import type { Symbols } from './symbols.js';

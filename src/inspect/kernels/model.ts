@@ -1,5 +1,5 @@
 /** A code object's kernels as plain data. `info --json` prints these as they are. */
-import type { PreloadedRegister } from '../../object/preloaded-registers.js';
+import type { PreloadedRegister } from '../../object/headers/preloaded-registers.js';
 import type { Os } from '../../target/triple.js';
 
 export type OccupancyLimit = 'vgprs' | 'sgprs' | 'lds' | 'workGroupSize';

@@ -1,7 +1,7 @@
 /** The inputs that a kernel can ask for, and why an ABI may not have one. */
 import { nearestNames } from '../../core/suggestions.js';
 import type { Target } from '../../target/target.js';
-import { AXES } from '../preloaded-registers.js';
+import { AXES } from '../headers/preloaded-registers.js';
 import { hiddenArgumentNames } from './hidden-arguments.js';
 import { AbiError, type CallingConvention, describeAbi, isHsaOrMesaKernel } from './request.js';
 

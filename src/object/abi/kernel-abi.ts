@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { resourcesOf } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
-import type { Registers } from '../preloaded-registers.js';
+import type { Registers } from '../headers/preloaded-registers.js';
 import { type Argument, placeArguments } from './arguments.js';
 import { firstArgumentOffset, type HiddenLayout, placeHiddenArguments } from './hidden-arguments.js';
 import { checkInput } from './inputs.js';

@@ -1,7 +1,7 @@
 /** Which registers a kernel or a shader has the hardware fill. */
 import { resourcesOf } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
-import { type Preload, preloadsOf, SGPR_INPUTS, SYSTEM_SGPRS, USER_SGPRS } from '../preloaded-registers.js';
+import { type Preload, preloadsOf, SGPR_INPUTS, SYSTEM_SGPRS, USER_SGPRS } from '../headers/preloaded-registers.js';
 import type { Argument } from './arguments.js';
 import { AbiError, type CallingConvention, isHsaOrMesaKernel } from './request.js';
 

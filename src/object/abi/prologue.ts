@@ -2,7 +2,7 @@
 import { alignUp } from '../../core/align.js';
 import { resourcesOf } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
-import { formatRegisters, type Preload, type Registers } from '../preloaded-registers.js';
+import { formatRegisters, type Preload, type Registers } from '../headers/preloaded-registers.js';
 import { isMergedShader } from './preloads.js';
 import { type CallingConvention, isHsaOrMesaKernel } from './request.js';
 

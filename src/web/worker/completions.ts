@@ -1,6 +1,6 @@
 /** The words that a GPU takes at the start of a line. */
 import { ENCODINGS, type Instruction, InstructionSet } from '../../isa/instruction-set.js';
-import { DIRECTIVE_PREFIX, descriptorDirectives } from '../../object/kernel-descriptor.js';
+import { DIRECTIVE_PREFIX, descriptorDirectives } from '../../object/headers/kernel-descriptor.js';
 import { makeTarget } from '../../target/target.js';
 import type { Completion } from '../protocol.js';
 

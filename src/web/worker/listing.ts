@@ -5,7 +5,7 @@ import { SymbolType } from '../../elf/constants.js';
 import type { ElfFile } from '../../elf/file.js';
 import { Symbols } from '../../inspect/kernels/symbols.js';
 import { safe } from '../../inspect/report/table.js';
-import { KERNEL_CODE_SIZE } from '../../object/kernel-code.js';
+import { KERNEL_CODE_SIZE } from '../../object/headers/kernel-code.js';
 import { makeTarget } from '../../target/target.js';
 import type { Disassembly, KernelRow, ListedInstruction } from '../protocol.js';
 import { printed, wordsOf } from './machine-code.js';

@@ -3,7 +3,7 @@ import { Char } from '../../../core/chars.js';
 import { nearestNames } from '../../../core/suggestions.js';
 import { readable } from '../../../core/text.js';
 import type { Culprit, KernelRequest, Parameter } from '../../../object/abi/request.js';
-import { DIRECTIVE_PREFIX } from '../../../object/kernel-descriptor.js';
+import { DIRECTIVE_PREFIX } from '../../../object/headers/kernel-descriptor.js';
 import type { Assembler } from '../../assembler.js';
 
 export const SETTINGS = ['.inputs', '.workgroup_size', '.wavefront_size', '.lds', '.scratch'];

@@ -3,7 +3,7 @@ import { alignUp } from '../../../core/align.js';
 import { formatName } from '../../../expr/print.js';
 import type { Value } from '../../../msgpack/value.js';
 import { scratchUnit } from '../../../object/abi/kernel-abi.js';
-import { maximumOf } from '../../../object/bit-field.js';
+import { maximumOf } from '../../../object/headers/bit-field.js';
 import {
   DIRECTIVE_PREFIX,
   LDS_BLOCKS,
@@ -11,12 +11,12 @@ import {
   RSRC2,
   SGPR_BLOCKS,
   VGPR_BLOCKS,
-} from '../../../object/kernel-descriptor.js';
+} from '../../../object/headers/kernel-descriptor.js';
+import { USER_SGPRS } from '../../../object/headers/preloaded-registers.js';
 import { blockCount, SGPR_BLOCK, vgprBlock } from '../../../object/occupancy.js';
-import { USER_SGPRS } from '../../../object/preloaded-registers.js';
 import { printYaml } from '../../../object/yaml/printer.js';
 import { mayBeOn } from '../../../target/target.js';
-import type { KernelCodeLayout } from '../kernel-code.js';
+import type { KernelCodeLayout } from '../headers/kernel-code.js';
 import type { Kernel } from './kernel.js';
 import { mapOf } from './metadata.js';
 

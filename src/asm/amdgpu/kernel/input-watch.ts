@@ -5,9 +5,9 @@ import { Char, isWordPart } from '../../../core/chars.js';
 import type { Scanner } from '../../../core/scanner.js';
 import type { Expression } from '../../../expr/expression.js';
 import type { KernelAbi } from '../../../object/abi/kernel-abi.js';
-import { formatRegisters, type Registers } from '../../../object/preloaded-registers.js';
+import { formatRegisters, type Registers } from '../../../object/headers/preloaded-registers.js';
 import type { Assembler } from '../../assembler.js';
-import type { Location } from '../../source.js';
+import type { Location } from '../../parse/source.js';
 
 /** A name in the current statement. */
 interface Use {

@@ -5,12 +5,12 @@ import { readable } from '../../../core/text.js';
 import { type KernelAbi, kernelAbi } from '../../../object/abi/kernel-abi.js';
 import { enablingFields } from '../../../object/abi/preloads.js';
 import { AbiError } from '../../../object/abi/request.js';
-import { maximumOf } from '../../../object/bit-field.js';
-import { DIRECTIVE_PREFIX, RSRC1, RSRC2 } from '../../../object/kernel-descriptor.js';
+import { maximumOf } from '../../../object/headers/bit-field.js';
+import { DIRECTIVE_PREFIX, RSRC1, RSRC2 } from '../../../object/headers/kernel-descriptor.js';
 import { ACCUM_GRANULE, extraSgprs, largestWorkGroup, totalVgprs } from '../../../object/occupancy.js';
 import { mayBeOn, type Target } from '../../../target/target.js';
 import type { Assembler } from '../../assembler.js';
-import { type DescriptorLayout, descriptorLayoutOf } from '../kernel-descriptor.js';
+import { type DescriptorLayout, descriptorLayoutOf } from '../headers/kernel-descriptor.js';
 import { type Declaration, LARGEST_WORKGROUP } from './declaration.js';
 
 /** The fields that follow from the declaration, and what to write in their place. */

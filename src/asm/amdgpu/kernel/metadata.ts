@@ -1,7 +1,7 @@
 /** What amdhsa's runtime is told of the kernels that `.kernel` declares. */
 import type { Value, ValueMap } from '../../../msgpack/value.js';
 import type { Argument } from '../../../object/abi/arguments.js';
-import { DESCRIPTOR_SUFFIX } from '../../../object/kernel-descriptor.js';
+import { DESCRIPTOR_SUFFIX } from '../../../object/headers/kernel-descriptor.js';
 import { mayBeOn, type Target } from '../../../target/target.js';
 import { formatTargetId } from '../../../target/target-id.js';
 import type { Kernel } from './kernel.js';

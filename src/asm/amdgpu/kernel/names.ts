@@ -6,7 +6,7 @@ import type { RegisterName, RegisterNames } from '../../../expr/reader.js';
 import { type AsmSymbol, SymbolKind } from '../../../expr/symbol.js';
 import { REGISTER_INPUTS } from '../../../object/abi/inputs.js';
 import type { KernelAbi } from '../../../object/abi/kernel-abi.js';
-import { formatRegisters } from '../../../object/preloaded-registers.js';
+import { formatRegisters } from '../../../object/headers/preloaded-registers.js';
 import type { Assembler } from '../../assembler.js';
 import { InputWatch } from './input-watch.js';
 

@@ -1,0 +1,85 @@
+import { Sink } from '../../core/sink.js';
+import { readable } from '../../core/text.js';
+import { type Distance, Evaluator } from '../../expr/evaluate.js';
+import { SymbolKind } from '../../expr/symbol.js';
+import type { Assembler } from '../assembler.js';
+import { StatementError } from '../parse/reporter.js';
+import type { Section } from './section.js';
+
+/** Sizes that depend on one another in a circle never settle. Real sources take a handful of passes. */
+const MAX_PASSES = 1000;
+
+/** Gives every fragment its address. */
+export class Layout {
+  constructor(private readonly assembler: Assembler) {}
+
+  private readonly distance: Distance = (to, from) => {
+    if (to.kind !== SymbolKind.Label || from.kind !== SymbolKind.Label || to.section !== from.section) return undefined;
+    const section = this.assembler.object.sections[to.section];
+    return section.addressOf(to) - section.addressOf(from);
+  };
+
+  /** For the addresses as they are now. */
+  evaluator(): Evaluator {
+    return new Evaluator(this.distance, this.assembler.limits.expressionDepth);
+  }
+
+  settle(): void {
+    const { sections } = this.assembler.object;
+    const stretches = sections.flatMap(({ fragments }) => fragments.flatMap(({ stretch }) => stretch ?? []));
+    for (let pass = 0; ; pass++) {
+      let changed = false;
+      for (const section of sections) changed = this.measure(section) || changed;
+      if (!changed) {
+        // Growth is for good, so it is decided only on addresses that agree with one another.
+        const evaluator = this.evaluator();
+        for (const stretch of stretches) changed = stretch.relax?.(evaluator) || changed;
+      }
+      if (!changed) break;
+      if (pass === MAX_PASSES) {
+        const location = stretches.findLast((stretch) => stretch.location)?.location;
+        throw new StatementError('the layout does not settle: a size depends on itself', location, true);
+      }
+    }
+    this.checkSize();
+  }
+
+  /** The section's bytes, with its stretches written out. */
+  contents(section: Section, evaluator: Evaluator): Uint8Array {
+    const { data, fragments } = section;
+    if (section.size === data.length && fragments.length === 1) return data.view();
+    const out = new Sink(section.size);
+    for (const [index, { start, stretch, stretchSize }] of fragments.entries()) {
+      out.copy(data.bytes, start, fragments[index + 1]?.start ?? data.length);
+      const end = out.length + stretchSize;
+      if (stretch) this.assembler.reporter.attempt(() => stretch.write(out, stretchSize, evaluator));
+      out.length = end;
+    }
+    return out.view();
+  }
+
+  private measure({ fragments }: Section): boolean {
+    const evaluator = this.evaluator();
+    let changed = false;
+    for (let i = 1; i < fragments.length; i++) {
+      const before = fragments[i - 1];
+      const size = before.stretch?.measure(fragments[i].start + before.shift, evaluator) ?? 0;
+      changed ||= size !== before.stretchSize;
+      before.stretchSize = size;
+      fragments[i].shift = before.shift + size;
+    }
+    return changed;
+  }
+
+  private checkSize(): void {
+    const { object, input, limits } = this.assembler;
+    let total = 0;
+    for (const { name, size, alignment, fragments } of object.sections) {
+      total += size + alignment;
+      if (total <= limits.sectionSize) continue;
+      const largest = fragments.reduce((a, b) => (b.stretchSize > a.stretchSize ? b : a));
+      const cause = `with ${readable(name)} the sections hold more than ${limits.sectionSize} bytes`;
+      input.refuse(cause, 'section-size', largest.stretch?.location);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+/** What the memories of encoded lines have in common. */
+import type { Encoder, RegisterUse } from '../../codec/encoder.js';
+import { Char } from '../../core/chars.js';
+import type { Scanner } from '../../core/scanner.js';
+import type { Sink } from '../../core/sink.js';
+
+/** The numbers that are kept for a line. Its words follow them. */
+export enum Kept {
+  WordCount,
+  NextFreeSgpr,
+  NextFreeVgpr,
+  NextFreeAgpr,
+  Words,
+}
+
+export function keep(encoder: Encoder<unknown>, numbers: Int32Array | number[], at: number): void {
+  const { words, wordCount } = encoder;
+  numbers[at + Kept.WordCount] = wordCount;
+  numbers[at + Kept.NextFreeSgpr] = encoder.nextFreeSgpr;
+  numbers[at + Kept.NextFreeVgpr] = encoder.nextFreeVgpr;
+  numbers[at + Kept.NextFreeAgpr] = encoder.nextFreeAgpr;
+  for (let i = 0; i < wordCount; i++) numbers[at + Kept.Words + i] = words[i];
+}
+
+/** Looking costs a quarter of parsing, so where under a quarter of a trial's lines are known, it takes a rest. */
+const TRIAL = 8192;
+const REST = 8 * TRIAL;
+
+/** Copies the words of lines that were encoded before. Its registers are the highest of the last run. */
+export abstract class Replayer implements RegisterUse {
+  nextFreeSgpr = 0;
+  nextFreeVgpr = 0;
+  nextFreeAgpr = 0;
+  /** Counts up through a rest, while it is negative, and then through a trial. */
+  private clock = 0;
+  private hits = 0;
+
+  /**
+   * Appends the words of the run of known lines from the scanner's last word on, as far as they start before `end`,
+   * and moves the scanner to the last one's newline. False if the first is not known.
+   */
+  replay(scanner: Scanner, end: number, out: Sink): boolean {
+    if (++this.clock >= TRIAL) {
+      this.clock = this.hits < TRIAL / 4 ? -REST : 0;
+      this.hits = 0;
+    }
+    if (this.isResting) return false;
+    const count = this.copy(scanner, end, out);
+    this.clock += count;
+    this.hits += count;
+    return count > 0;
+  }
+
+  protected get isResting(): boolean {
+    return this.clock < 0;
+  }
+
+  /** `replay`, but it returns the number of lines. */
+  protected abstract copy(scanner: Scanner, end: number, out: Sink): number;
+}
+
+/** A block comment may carry a statement past its line, and a lone carriage return starts another within it. */
+export const fillsLine = ({ bytes, pos }: Scanner, newline: number): boolean =>
+  pos <= newline && (bytes[pos] !== Char.Return || pos + 1 === newline);

@@ -1,0 +1,74 @@
+/** Making one output file of `build`. A job and its result are plain data, since they pass between threads. */
+import { Builder, type BuilderSettings, isLinkable } from '../../api/builder.js';
+import type { LineMemory } from '../../asm/line-cache/constant-lines.js';
+import type { AssemblerOptions } from '../../asm/options.js';
+import { formatDiagnostic, printable } from '../../core/diagnostics.js';
+import { InputError } from '../../core/errors.js';
+import { inputName, readInput, refuseToOverwrite, writeOutput, writeOutputInBackground } from '../io/files.js';
+import { includeSearch } from '../options/limits.js';
+import { LINKED_FILE_MODE, memberPath } from '../options/link.js';
+
+export interface Job {
+  readonly inputs: readonly string[];
+  readonly output: string;
+}
+
+export interface JobSettings extends BuilderSettings {
+  readonly assembler: Omit<AssemblerOptions, 'include'>;
+  readonly includeFolders: readonly string[];
+  /** Write an object or text, and do not link. */
+  readonly compile: boolean;
+  readonly allowUndefined: boolean;
+}
+
+export interface JobResult {
+  readonly succeeded: boolean;
+  /** For standard error. */
+  readonly messages: string;
+  /** The files that were read besides the inputs. */
+  readonly found: readonly string[];
+}
+
+function make(
+  builder: Builder,
+  job: Job,
+  settings: JobSettings,
+  found: Set<string>,
+  memory?: LineMemory,
+): Uint8Array | undefined {
+  const files = job.inputs.map((path) => ({ name: inputName(path), bytes: readInput(path) }));
+  const assembler = { ...settings.assembler, memory, include: includeSearch(settings.includeFolders, true, found) };
+  function readMember(archive: string, member: string): Uint8Array {
+    found.add(memberPath(archive, member));
+    return readInput(memberPath(archive, member));
+  }
+  const { compile, allowUndefined } = settings;
+  if (!compile) return builder.build(job.output, files, assembler, { allowUndefined, readMember });
+
+  const [file] = files;
+  const expands = assembler.output === 'text';
+  if (!isLinkable(file.bytes)) return expands ? builder.assemble(file, assembler) : builder.compile(file, assembler);
+  const flag = expands ? '--expand' : '-c';
+  throw new InputError(printable(`${file.name} is already assembled, so ${flag} has nothing to do`));
+}
+
+/** A job of a batch has the batch's `memory`, and is done but for the wait for its file when this returns. */
+export async function runJob(job: Job, settings: JobSettings, memory?: LineMemory): Promise<JobResult> {
+  const builder = new Builder(settings);
+  const found = new Set<string>();
+  let succeeded = false;
+  try {
+    const bytes = make(builder, job, settings, found, memory);
+    if (bytes) {
+      refuseToOverwrite(job.output, found);
+      const write = memory ? writeOutputInBackground : writeOutput;
+      await write(job.output, bytes, settings.compile ? undefined : LINKED_FILE_MODE);
+      succeeded = true;
+    }
+  } catch (error) {
+    builder.report(error);
+  }
+  const printed = builder.printed.replace(/[^\n]+/g, printable);
+  const messages = printed + builder.diagnostics.map((each) => formatDiagnostic(each, 'build')).join('');
+  return { succeeded, messages, found: [...found] };
+}

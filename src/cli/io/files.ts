@@ -1,0 +1,189 @@
+import {
+  type BigIntStats,
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  rename,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { type ByteSource, bytesSource } from '../../core/byte-source.js';
+import { printable } from '../../core/diagnostics.js';
+import { InputError } from '../../core/errors.js';
+
+/** The name that stands for standard input or output. */
+export const STANDARD_STREAM = '-';
+
+/** Turns the system's refusal into an `InputError` that names the file. */
+function attempt<T>(action: string, path: string, body: () => T): T {
+  try {
+    return body();
+  } catch (error) {
+    if (!(error instanceof Error && 'code' in error)) throw error;
+    const reason = getSystemErrorMap().get('errno' in error ? Number(error.errno) : 0)?.[1] ?? error.message;
+    throw new InputError(printable(`cannot ${action} ${path}: ${reason}`));
+  }
+}
+
+/** The name of an input in messages. */
+export const inputName = (path: string): string => (path === STANDARD_STREAM ? '<stdin>' : path);
+
+/** A plain `Uint8Array`, since a `Buffer` among them would slow every scanning loop. */
+export function readInput(path: string): Uint8Array {
+  const buffer = attempt('read', inputName(path), () => readFileSync(path === STANDARD_STREAM ? 0 : path));
+  return new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.length);
+}
+
+export interface OpenFile extends ByteSource {
+  close(): void;
+}
+
+/** The most that one call of `readSync` takes is just under 2 GiB. */
+const LARGEST_READ = 2 ** 30;
+/** What a typed array can hold. */
+const LARGEST_PART = 2 ** 32;
+
+/** For positioned reads. A pipe cannot be read that way, so it is taken in whole. */
+export function openInput(path: string): OpenFile {
+  const name = inputName(path);
+  const descriptor = path === STANDARD_STREAM ? 0 : attempt('read', name, () => openSync(path, 'r'));
+  const close = () => {
+    if (descriptor !== 0) closeSync(descriptor);
+  };
+  const status = fstatSync(descriptor);
+  if (!status.isFile()) return { ...bytesSource(readInput(path)), close };
+
+  function read(offset: number, size: number): Uint8Array {
+    if (size > LARGEST_PART) throw new InputError(`cannot read ${name}: the part at offset ${offset} is over 4 GiB`);
+    // Every byte is about to be read, so none needs clearing.
+    const bytes = new Uint8Array(Buffer.allocUnsafeSlow(size).buffer);
+    for (let done = 0; done < size; ) {
+      const wanted = Math.min(size - done, LARGEST_READ);
+      const count = attempt('read', name, () => readSync(descriptor, bytes, done, wanted, offset + done));
+      if (count === 0) throw new InputError(`cannot read ${name}: it became shorter while it was read`);
+      done += count;
+    }
+    return bytes;
+  }
+  return { size: status.size, read, close };
+}
+
+/** Undefined unless the path leads to a regular file. Any fault shows when the file is read or written. */
+function regularFile(path: string): BigIntStats | undefined {
+  try {
+    const status = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return status?.isFile() ? status : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** For a search along a path: undefined where there is no such file. */
+export const readIfPresent = (path: string): Uint8Array | undefined => regularFile(path) && readInput(path);
+
+export const totalSize = (paths: readonly string[]): number =>
+  paths.reduce((sum, path) => sum + Number(regularFile(path)?.size ?? 0), 0);
+
+export const permissionsOf = (path: string): number => Number(regularFile(path)?.mode ?? 0o666) & 0o777;
+
+/** The same for all paths that lead to one file, through links too. */
+export function fileIdentity(path: string): string {
+  const status = regularFile(path);
+  return status ? `${status.dev}:${status.ino}` : resolve(path);
+}
+
+export function refuseToOverwrite(output: string, inputs: Iterable<string>): void {
+  if (output === STANDARD_STREAM) return;
+  let identity: string | undefined;
+  for (const input of inputs) {
+    identity ??= fileIdentity(output);
+    if (fileIdentity(input) !== identity) continue;
+    throw new InputError(printable(`the output ${output} is also an input`));
+  }
+}
+
+export function makeDirectory(path: string): void {
+  attempt('create', path, () => mkdirSync(path, { recursive: true }));
+}
+
+/** Writes the file whole or not at all. `mode` is cut by the umask. */
+export const writeOutput = (path: string, bytes: Uint8Array, mode?: number): void => writeRuns(path, [bytes], mode);
+
+/** `writeOutput` for contents that come in several runs. */
+export function writeRuns(path: string, runs: Iterable<Uint8Array>, mode?: number): void {
+  const draft = writeDraft(path, runs, mode);
+  if (draft) onDraft(draft, () => renameSync(draft.temporary, draft.destination));
+}
+
+/** `writeOutput` for one of many. Replacing a file waits for the disk, and meanwhile the next can be made. */
+export async function writeOutputInBackground(path: string, bytes: Uint8Array, mode?: number): Promise<void> {
+  const draft = writeDraft(path, [bytes], mode);
+  if (!draft) return;
+  const error = await new Promise((done) => rename(draft.temporary, draft.destination, done));
+  onDraft(draft, () => {
+    if (error) throw error;
+  });
+}
+
+/** A file that is written under another name, and then renamed. */
+interface Draft {
+  readonly path: string;
+  readonly temporary: string;
+  /** Where `path` leads. */
+  readonly destination: string;
+}
+
+/** Undefined where the contents have gone straight to their place. */
+function writeDraft(path: string, runs: Iterable<Uint8Array>, mode = 0o666): Draft | undefined {
+  if (path === STANDARD_STREAM) {
+    // A reader that has seen enough, such as `head`, is no fault.
+    if (process.stdout.listenerCount('error') === 0) process.stdout.on('error', exitOnStreamError);
+    for (const run of runs) process.stdout.write(run);
+    return undefined;
+  }
+  return attempt('write', path, () => {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    // A device or a pipe can only be written, not replaced.
+    if (existing && !existing.isFile()) return void fillFile(openSync(path, 'w'), runs);
+    const destination = existing ? realpathSync.native(path) : path;
+    // Not made from the file's own name, which may already be as long as a name can be.
+    const temporary = join(dirname(destination), `.wavesmith-${Math.random().toString(36).slice(2)}.tmp`);
+    const draft = { path, temporary, destination };
+    onDraft(draft, () => fillFile(openSync(temporary, 'wx', mode), runs));
+    return draft;
+  });
+}
+
+/** A step that fails leaves no draft behind. */
+function onDraft({ path, temporary }: Draft, step: () => void): void {
+  attempt('write', path, () => {
+    try {
+      step();
+    } catch (error) {
+      rmSync(temporary, { force: true });
+      throw error;
+    }
+  });
+}
+
+function fillFile(descriptor: number, runs: Iterable<Uint8Array>): void {
+  try {
+    for (const run of runs) writeFileSync(descriptor, run);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function exitOnStreamError(error: NodeJS.ErrnoException): void {
+  if (error.code === 'EPIPE') process.exit();
+  process.stderr.write(`error: cannot write the output: ${error.message}\n`);
+  process.exit(1);
+}

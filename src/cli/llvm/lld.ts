@@ -1,0 +1,48 @@
+/** A link that the flags of ld.lld describe. */
+import { InputError } from '../../core/errors.js';
+import { type LinkInput, link } from '../../link/link.js';
+import { inputName, readInput } from '../io/files.js';
+import { expandResponseFiles } from '../io/response-files.js';
+import { hostOptions, readLibrary } from '../options/link.js';
+import { LLD_OPTIONS, regularSpelling, type Settings } from '../options/lld.js';
+import { LlvmOptions } from '../options/llvm.js';
+
+/** The options that shape a finished file, and so can't apply to a partial link. */
+const FINAL_ONLY = ['shared', 'pie', 'gc-sections', 'strip-all', 'discard-all', 'discard-locals', 'export-dynamic'];
+const CONFLICTS = [['shared', 'pie'], ...FINAL_ONLY.map((name) => ['relocatable', name])];
+
+function refuseWarning(message: string): never {
+  throw new InputError(message);
+}
+
+export const readLldOptions = (args: readonly string[]): LlvmOptions<string> =>
+  new LlvmOptions(LLD_OPTIONS, expandResponseFiles(args).map(regularSpelling));
+
+export function linkAsLld(options: LlvmOptions<string>, commandName: string, read = readInput): Uint8Array {
+  for (const [first, second] of CONFLICTS) {
+    if (options.has(first) && options.has(second)) {
+      throw new InputError(`-${first} and -${second} may not be used together`);
+    }
+  }
+
+  const settings: Settings = { ...hostOptions(commandName), kind: 'executable', required: options.values('undefined') };
+  const folders = options.values('library-path');
+  const inputs: LinkInput[] = [];
+  for (const { name, value } of options.sequence) {
+    const { wholeArchive } = settings;
+    if (name === undefined) {
+      inputs.push({ name: inputName(value), bytes: read(value), wholeArchive });
+    } else if (name === 'library') {
+      inputs.push({ ...readLibrary(value, folders), wholeArchive });
+    } else {
+      const { sets, value: takesValue } = LLD_OPTIONS[name] ?? {};
+      if (!takesValue && value !== 'true') throw new InputError(`'--${name}' takes no value`);
+      Object.assign(settings, typeof sets === 'function' ? sets(value) : sets);
+    }
+  }
+  if (inputs.length === 0) throw new InputError('no input files');
+  if (settings.kind === 'relocatable' && settings.buildId) throw new InputError('-r cannot add a build ID');
+  if (options.has('strip-all')) settings.strip = 'all';
+  if (settings.fatalWarnings) settings.warn = refuseWarning;
+  return link(inputs, settings);
+}

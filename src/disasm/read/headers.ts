@@ -1,0 +1,167 @@
+/** Kernel descriptors and `amd_kernel_code_t` become blocks of named fields. */
+import { readable } from '../../core/text.js';
+import { RelocationType, SymbolType, Visibility } from '../../elf/constants.js';
+import { writeField } from '../../object/headers/bit-field.js';
+import {
+  decodeKernelCode,
+  KERNEL_CODE_SIZE,
+  kernelCodeFields,
+  kernelCodeRefusal,
+} from '../../object/headers/kernel-code.js';
+import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, ENTRY_OFFSET } from '../../object/headers/kernel-descriptor.js';
+import type { Target } from '../../target/target.js';
+import { DescriptorFields, differingWords } from '../write/descriptor-fields.js';
+import { hex, type Names, spell } from '../write/names.js';
+import { visibilityLine } from '../write/symbol-lines.js';
+import type { Program } from './program.js';
+import type { Relocation } from './relocations.js';
+import { isObject, type Part, type Place, type SourceSymbol } from './section.js';
+
+/** By offset. Both kinds of header have these in the same places. */
+const WORD_NAMES: Readonly<Record<number, string | undefined>> = {
+  48: 'COMPUTE_PGM_RSRC1',
+  52: 'COMPUTE_PGM_RSRC2',
+  56: 'the code properties',
+};
+const DESCRIPTOR_WORD_NAMES = { ...WORD_NAMES, 44: 'COMPUTE_PGM_RSRC3' };
+
+export const hasKernelCode = ({ triple, codeObjectVersion }: Target): boolean =>
+  triple.os !== 'amdhsa' || codeObjectVersion === 2;
+
+const lanesOf = ({ processor }: Target, isWave32: boolean): 32 | 64 =>
+  processor.features.has('gfx1250') || (processor.major >= 10 && isWave32) ? 32 : 64;
+
+function flipLines(name: string, flips: ReadonlyMap<number, number>, names = WORD_NAMES): string {
+  let text = '';
+  for (const [at, bits] of flips) {
+    text += `\t.wavesmith_flip ${spell(name)}+${at}, ${hex(bits)} // reserved bits${names[at] ? ` of ${names[at]}` : ''}\n`;
+  }
+  return text;
+}
+
+const holds = ({ bytes }: Part, offset: number, size: number): boolean => offset >= 0 && offset + size <= bytes.length;
+
+class Headers {
+  private readonly byPart = new Map<Part, Map<number, Relocation>>();
+  readonly taken = new Set<Relocation>();
+
+  constructor(
+    private readonly program: Program,
+    relocations: readonly Relocation[],
+    private readonly isSymbolic: boolean,
+  ) {
+    for (const relocation of relocations) {
+      const known = this.byPart.get(relocation.part) ?? new Map();
+      this.byPart.set(relocation.part, known.set(relocation.offset, relocation));
+    }
+  }
+
+  addDescriptor(symbol: SourceSymbol, part: Part, fields: DescriptorFields): void {
+    const { program } = this;
+    const { offset } = symbol;
+    const record = part.bytes.subarray(offset, offset + DESCRIPTOR_SIZE);
+    const { lines, flips, isWave32 } = fields.describe(record);
+    const entryOffset = part.view.getBigInt64(offset + ENTRY_OFFSET.offset, true);
+    const kernel = program.symbolNamed(symbol.name.slice(0, -DESCRIPTOR_SUFFIX.length));
+    const relocations = this.relocationsIn(part, offset, DESCRIPTOR_SIZE);
+    const entry = program.linked ? program.follow({ part, offset }, Number(entryOffset)) : kernel;
+    entry?.part?.kernels.set(entry.offset, lanesOf(program.target, isWave32));
+
+    const leadsToKernel = program.linked
+      ? relocations.length === 0 && entry?.part === kernel?.part && entry?.offset === kernel?.offset
+      : relocations.length === 1 && isEntryRelocation(relocations[0], offset, kernel);
+    const canLink = !program.linked || kernel?.isFixed || this.isSymbolic;
+    if (!kernel || !leadsToKernel || !canLink || kernel.entry.binding !== symbol.entry.binding) {
+      if (program.linked && entry?.part) this.looseEntries.push({ symbol, entry: entry as Place });
+      return;
+    }
+    for (const relocation of relocations) this.taken.add(relocation);
+    kernel.hasDescriptor = symbol.hasDescriptor = true;
+    part.dependencies.push({ offset, target: kernel });
+
+    let text = `\t.amdhsa_kernel ${spell(kernel.name)}\n${lines}\t.end_amdhsa_kernel\n`;
+    text += flipLines(symbol.name, flips, DESCRIPTOR_WORD_NAMES);
+    // The block makes the kernel protected, and the descriptor as visible as the kernel was until then.
+    if (kernel.visibility === Visibility.Default) text += `\t.wavesmith_default_visibility ${spell(kernel.name)}\n`;
+    else if (kernel.visibility !== Visibility.Protected) text += visibilityLine(kernel);
+    part.blocks.set(offset, { size: DESCRIPTOR_SIZE, text: text + visibilityLine(symbol) });
+  }
+
+  /** Descriptors that stay data, because no block would lead to their code. */
+  readonly looseEntries: { readonly symbol: SourceSymbol; readonly entry: Place }[] = [];
+
+  addKernelCode({ name, offset }: SourceSymbol, part: Part): void {
+    const record = part.bytes.subarray(offset, offset + KERNEL_CODE_SIZE);
+    const { values } = decodeKernelCode(record);
+    const isWave32 = values.get('enable_wavefront_size32') === 1n || values.get('wavefront_size') === 5n;
+    const target = { ...this.program.target, wavefrontSize: lanesOf(this.program.target, isWave32) };
+    part.kernels.set(offset, target.wavefrontSize);
+    const given = new Uint8Array(KERNEL_CODE_SIZE);
+    let text = '\t.amd_kernel_code_t\n';
+    for (const field of kernelCodeFields()) {
+      const found = values.get(field.name) ?? 0n;
+      const value = kernelCodeRefusal(field.name, found, target) ? found ^ 1n : found;
+      writeField(given, field, value);
+      text += `\t\t${field.name} = ${field.name === 'call_convention' ? BigInt.asIntN(field.width, value) : value}\n`;
+    }
+    text += `\t.end_amd_kernel_code_t\n${flipLines(name, differingWords(given, record))}`;
+    const isRelocated = this.relocationsIn(part, offset, KERNEL_CODE_SIZE).length > 0;
+    part.blocks.set(offset, { size: KERNEL_CODE_SIZE, text: isRelocated ? '' : text });
+  }
+
+  private relocationsIn(part: Part, start: number, size: number): Relocation[] {
+    const known = this.byPart.get(part);
+    return known ? Array.from({ length: size }, (_, index) => known.get(start + index) ?? []).flat() : [];
+  }
+}
+
+function isEntryRelocation(
+  { offset, type, symbol, addend, hasResidue }: Relocation,
+  start: number,
+  kernel?: SourceSymbol,
+): boolean {
+  if (!kernel || hasResidue || type !== RelocationType.Rel64 || offset !== start + ENTRY_OFFSET.offset) return false;
+  const byName = symbol === kernel;
+  const bySection = kernel.isLocal && symbol?.entry.type === SymbolType.Section && symbol.part === kernel.part;
+  return (byName || bySection) && addend === BigInt(ENTRY_OFFSET.offset + (byName ? 0 : kernel.offset));
+}
+
+/** Returns the relocations that the blocks do not stand for. */
+export function addHeaders(
+  program: Program,
+  names: Names,
+  relocations: readonly Relocation[],
+  isSymbolic: boolean,
+): Relocation[] {
+  const headers = new Headers(program, relocations, isSymbolic);
+  const fields = hasKernelCode(program.target) ? undefined : new DescriptorFields(program.target);
+  for (const part of program.parts) {
+    let free = 0;
+    for (const symbol of part.symbols) {
+      const { name, offset, size, entry } = symbol;
+      if (offset < free) continue;
+      if (!fields) {
+        const isKernel = entry.type === SymbolType.AmdgpuHsaKernel && holds(part, offset, KERNEL_CODE_SIZE);
+        if (isKernel) headers.addKernelCode(symbol, part);
+      } else if (
+        isObject(symbol) &&
+        name.endsWith(DESCRIPTOR_SUFFIX) &&
+        size === DESCRIPTOR_SIZE &&
+        holds(part, offset, size)
+      ) {
+        headers.addDescriptor(symbol, part, fields);
+      }
+      free = offset + (part.blocks.get(offset)?.size ?? 0);
+    }
+  }
+  for (const {
+    symbol: { name, part, offset },
+    entry,
+  } of headers.looseEntries) {
+    const asData = `${names.local(entry)}-${names.local({ part: part as Part, offset })}`;
+    part?.references.set(offset + ENTRY_OFFSET.offset, { size: ENTRY_OFFSET.size, asData, asOperand: undefined });
+    part?.dependencies.push({ offset, target: entry });
+    program.warn(`${readable(name)} is written as data, since no .amdhsa_kernel block gives it`);
+  }
+  return relocations.filter((relocation) => !headers.taken.has(relocation));
+}

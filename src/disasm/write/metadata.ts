@@ -1,0 +1,51 @@
+/** The metadata of amdhsa as YAML. It can be megabytes, so it is read back only where there is any doubt. */
+import { readable, sameBytes } from '../../core/text.js';
+import { MsgpackReader } from '../../msgpack/reader.js';
+import type { Value } from '../../msgpack/value.js';
+import { encodeMsgpack } from '../../msgpack/writer.js';
+import { isHsaMetadata, parseHsaMetadata } from '../../object/metadata/hsa.js';
+import { printYaml } from '../../object/yaml/printer.js';
+
+/** Most of the note, and the same for many kernels of a template. */
+const ARGUMENTS = '.args';
+/** The printer tags a string that looks like a number, and puts one with escapes in double quotes. */
+const UNUSUAL_SCALAR = /[!"]/;
+
+function hasOnlyPlainValues(value: Value, keys: Set<Value>): boolean {
+  if (Array.isArray(value)) return value.every((item) => hasOnlyPlainValues(item, keys));
+  if (!(value instanceof Map)) return typeof value !== 'object';
+  for (const [key, member] of value) {
+    keys.add(key);
+    if (typeof member === 'object' && !hasOnlyPlainValues(member, keys)) return false;
+  }
+  return true;
+}
+
+/** Whether YAML is sure to carry every key and value. */
+function isPlain(metadata: Value, yaml: string): boolean {
+  const keys = new Set<Value>();
+  const isWord = (key: Value) => typeof key === 'string' && /^(\.(?!inf$|nan$)|amdhsa\.)[a-z][a-z\d_]*$/.test(key);
+  return !UNUSUAL_SCALAR.test(yaml) && hasOnlyPlainValues(metadata, keys) && [...keys].every(isWord);
+}
+
+/** What has been checked once needs no second look. */
+function dropRepeatedArguments(metadata: Value): void {
+  const kernels = metadata instanceof Map ? metadata.get('amdhsa.kernels') : undefined;
+  const seen = new Set<Value | undefined>();
+  for (const kernel of Array.isArray(kernels) ? kernels : []) {
+    if (!(kernel instanceof Map)) continue;
+    const list = kernel.get(ARGUMENTS);
+    if (seen.has(list)) kernel.delete(ARGUMENTS);
+    seen.add(list);
+  }
+}
+
+/** Undefined, or an `InputError`, unless `.amdgpu_metadata` makes these very bytes of it. */
+export function exactYaml(description: Uint8Array): string | undefined {
+  const metadata = new MsgpackReader(undefined, ARGUMENTS).decode(description);
+  if (!sameBytes(encodeMsgpack(metadata, new Map()), description)) return undefined;
+  const yaml = printYaml(metadata);
+  dropRepeatedArguments(metadata);
+  if (isPlain(metadata, yaml)) return isHsaMetadata(metadata) ? yaml : undefined;
+  return sameBytes(encodeMsgpack(parseHsaMetadata(readable(yaml))), description) ? yaml : undefined;
+}

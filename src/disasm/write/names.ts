@@ -1,0 +1,71 @@
+/** How the source spells symbols, places and numbers. */
+import { SymbolType } from '../../elf/constants.js';
+import { formatName } from '../../expr/print.js';
+import type { Program } from '../read/program.js';
+import { lastAtOrBefore, type Place, type SourceSymbol } from '../read/section.js';
+
+/** Names that an operand would take for a number, a register or a modifier. */
+const MISLEADING =
+  /^(\.?\d|\$|([sva]|acc|ttmp)\d*(\.[lh])?$|(src_|vcc|exec|flat_scratch|xnack_mask|t[bm]a|shared_|private_|pops_|lds_direct)|(m0|scc|null|pc|off|neg|abs|sext|lit|lit64)$)/;
+
+export const spell = (name: string): string =>
+  MISLEADING.test(name) && formatName(name) === name ? `"${name}"` : formatName(name);
+
+/** A term to append to an expression. */
+export const plus = (value: number | bigint): string => (value > 0 ? `+${value}` : value < 0 ? String(value) : '');
+
+export const hex = (value: number | bigint): string => `0x${value.toString(16)}`;
+
+/** A symbol or a label, and a distance from it. */
+export interface Name {
+  readonly base: string;
+  readonly delta: number;
+}
+
+export class Names {
+  constructor(private readonly program: Program) {}
+
+  /** By a symbol where one suits. Within code only a label of the very place follows an edit. */
+  of(place: Place, suits = (symbol: SourceSymbol) => symbol.isFixed): Name {
+    const { part, offset } = place;
+    const { symbols } = part;
+    const last = lastAtOrBefore(symbols, offset);
+    for (let index = last; index >= 0 && symbols[index].offset === symbols[last].offset; index--) {
+      const symbol = symbols[index];
+      const delta = offset - symbol.offset;
+      if ((delta === 0 || (!part.isCode && delta < symbol.size)) && suits(symbol)) {
+        return { base: spell(symbol.name), delta };
+      }
+    }
+    return { base: this.label(place), delta: 0 };
+  }
+
+  /** A name whose distance from others in its section the assembler works out, with no relocation. */
+  local(place: Place): string {
+    const { base, delta } = this.of(
+      place,
+      (symbol) => symbol.isLocal && symbol.entry.type !== SymbolType.AmdgpuHsaKernel,
+    );
+    return base + plus(delta);
+  }
+
+  anchor(place: Place): string {
+    return this.intern(place.part.anchors, '.Lpc_', place);
+  }
+
+  private label(place: Place): string {
+    return this.intern(place.part.labels, '.L_', place);
+  }
+
+  /** In a linked file a label has its address, which other tools show too. */
+  private intern(labels: Map<number, string>, stem: string, { part, offset }: Place): string {
+    let name = labels.get(offset);
+    if (name === undefined) {
+      const hasAddress = this.program.linked && part.isLoaded && offset >= 0 && offset < part.size;
+      const digits = (hasAddress ? part.address + offset : offset).toString(16).replace('-', 'm');
+      name = this.program.unique(stem + (hasAddress ? digits : `${part.header.index}_${digits}`));
+      labels.set(offset, name);
+    }
+    return name;
+  }
+}

@@ -1,0 +1,202 @@
+/** Puts the source together: the target, the symbols, each section, and the notes. */
+import { Sink } from '../../core/sink.js';
+import { GRP_COMDAT, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
+import type { ElfSection } from '../../elf/file.js';
+import { type SectionOperands, sectionDirective } from '../../elf/section-directive.js';
+import { formatLinkSettings, LINK_SETTINGS_SECTION, type LinkSettings } from '../../object/link-settings.js';
+import { formatTargetId } from '../../target/target-id.js';
+import { hasKernelCode } from '../read/headers.js';
+import type { Program } from '../read/program.js';
+import { lastAtOrBefore, type Part, type SourceSymbol } from '../read/section.js';
+import type { Selection } from '../read/select.js';
+import { quote } from './data-lines.js';
+import { alignmentAt, isFiller, Marks } from './marks.js';
+import { hex, type Names, spell } from './names.js';
+import { NoteWriter, notesIn } from './notes.js';
+import { declaration } from './symbol-lines.js';
+import { type Range, SectionWriter } from './write-section.js';
+
+/** These only tell a linker how to combine sections, which in a linked file it has done. */
+const INPUT_FLAGS = SectionFlag.Merge | SectionFlag.Strings | SectionFlag.LinkOrder | SectionFlag.Group;
+/** About how much text a byte of code gives. */
+const GROWTH = 10;
+
+export interface SourceOptions {
+  readonly settings: LinkSettings;
+  /** The wavefront size that the source starts with. */
+  readonly lanes: 32 | 64;
+  readonly selection: Selection | undefined;
+}
+
+export class SourceWriter {
+  private readonly out: Sink;
+  private readonly state: { lanes: number };
+  private readonly directives = new Map<Part, string>();
+
+  constructor(
+    private readonly program: Program,
+    private readonly names: Names,
+    private readonly options: SourceOptions,
+  ) {
+    const size = options.selection ? 0 : program.parts.reduce((sum, part) => sum + (part.isCode ? part.size : 0), 0);
+    this.out = new Sink(Math.min(GROWTH * size, 2 ** 30));
+    this.state = { lanes: options.lanes };
+  }
+
+  write(): Uint8Array {
+    const { program, out } = this;
+    const { selection } = this.options;
+    const symbols = program.symbols.filter((symbol) => selection?.symbols.has(symbol) ?? true);
+    this.describeSections();
+    this.writeTarget();
+    this.writeSettings();
+    const globals = symbols.filter(({ isLocal }) => !isLocal);
+    this.writeDeclarations(globals, program.linked && !selection ? "// In the order of the loader's tables.\n" : '');
+
+    // Code comes first for the reader. An object's sections keep their order, which decides how they are linked.
+    const rank = (part: Part) => (program.linked ? Number(!part.isCode) + Number(!part.isLoaded) : 0);
+    const notes = new Map(program.parts.map((part) => [part, notesIn(part, program.target)]));
+    for (const part of program.parts.toSorted((a, b) => rank(a) - rank(b))) {
+      const ranges = selection ? selection.ranges.get(part) : [{ start: 0, end: part.size }];
+      if (ranges && !notes.get(part)) this.writeSection(part, ranges);
+    }
+    this.writeDeclarations(
+      symbols.filter(({ isLocal, part }) => isLocal && !part),
+      '',
+    );
+    if (!selection) this.writeAddressTable();
+    const writer = new NoteWriter(out, program.target, selection?.key);
+    for (const [part, list] of notes) if (list) writer.write(list, this.directives.get(part) ?? '');
+    return out.view();
+  }
+
+  /** What llvm-mc takes from its flags, or does not know in the releases that have V2 and V3, is hidden from it. */
+  private writeTarget(): void {
+    const { target, linked } = this.program;
+    const { lanes } = this.options;
+    const isHsa = target.triple.os === 'amdhsa';
+    const version = isHsa ? `\t.amdhsa_code_object_version ${target.codeObjectVersion}\n` : '';
+    const id = `\t.amdgcn_target "${formatTargetId(target)}"\n`;
+    const isShared = isHsa && target.codeObjectVersion > 3;
+    const native =
+      (isShared ? '' : version + id) + (lanes === target.wavefrontSize ? '' : `\t.wavesmith_wavefront_size ${lanes}\n`);
+    this.out.text(`// Written by wavesmith disasm. Build it with: wavesmith build ${linked ? '' : '-c '}FILE\n`);
+    this.out.text((isShared ? version + id : '') + (native && `.ifdef .wavesmith.native\n${native}.endif\n`));
+  }
+
+  private writeSettings(): void {
+    const lines = formatLinkSettings(this.options.settings).map((line) => `\t.asciz ${quote(line)}\n`);
+    if (lines.length === 0) return;
+    const directive = sectionDirective({
+      name: LINK_SETTINGS_SECTION,
+      type: SectionType.Progbits,
+      flags: SectionFlag.Exclude,
+    });
+    this.out.text(`\n// How the original was linked.\n${directive}\n${lines.join('')}`);
+  }
+
+  private writeDeclarations(symbols: readonly SourceSymbol[], comment: string): void {
+    if (symbols.length > 0) this.out.text(`\n${comment}`);
+    this.out.longText(symbols.map(declaration).join(''));
+  }
+
+  private describeSections(): void {
+    const { program } = this;
+    const groups = this.readGroups();
+    const taken = new Set<string>();
+    for (const part of program.parts) {
+      const { name, header } = part;
+      const group = groups.get(header);
+      const described =
+        header.flags & SectionFlag.LinkOrder ? program.partOf(program.elf.sections[header.link]) : undefined;
+      const isMergeable =
+        header.flags & SectionFlag.Merge && header.entrySize > 0 && !(program.linked && part.isLoaded);
+      const flags =
+        (header.flags & ~INPUT_FLAGS) |
+        (isMergeable ? header.flags & (SectionFlag.Merge | SectionFlag.Strings) : 0) |
+        (group ? SectionFlag.Group : 0) |
+        (described && !program.linked ? SectionFlag.LinkOrder : 0);
+      const key = `${name} ${group?.name}`;
+      // The assembler starts with a `.text` of the usual kind.
+      const isOddText =
+        name === '.text' &&
+        !group &&
+        (flags !== (SectionFlag.Alloc | SectionFlag.ExecInstr) || header.type !== SectionType.Progbits);
+      const operands: SectionOperands = {
+        name,
+        type: header.type,
+        flags,
+        entrySize: isMergeable ? header.entrySize : undefined,
+        linkedTo: described && !program.linked ? this.names.local({ part: described, offset: 0 }) : undefined,
+        group,
+        unique: taken.has(key) || isOddText ? header.index : undefined,
+      };
+      taken.add(key);
+      const isUsualText = name === '.text' && !group && operands.unique === undefined;
+      this.directives.set(part, isUsualText ? '\t.text' : sectionDirective(operands));
+    }
+  }
+
+  private readGroups(): Map<ElfSection, SectionOperands['group']> {
+    const { elf, relocationSymbols, linked } = this.program;
+    const groups = new Map<ElfSection, SectionOperands['group']>();
+    for (const header of elf.sections) {
+      if (linked || header.type !== SectionType.Group) continue;
+      const [flags, ...members] = elf.words(header);
+      const table = elf.linked(header, header.link);
+      const signature = relocationSymbols[header.info];
+      const name = signature ? signature.name || signature.part?.name : elf.symbols(table)[header.info]?.name;
+      const group = { name: (name ?? '').replace(/[^ -~]|["\\]/g, '_'), comdat: (flags & GRP_COMDAT) !== 0 };
+      for (const index of members) groups.set(elf.linked(header, index), group);
+    }
+    return groups;
+  }
+
+  private writeSection(part: Part, ranges: readonly Range[]): void {
+    const { out, program } = this;
+    const marks = new Marks(part, hasKernelCode(program.target)).list;
+    const writer = new SectionWriter(out, part, marks, this.state);
+    out.text(`\n${this.directives.get(part)}\n`);
+    if (part.alignment > 1 && ranges[0].start === 0) out.text(`\t.p2align ${Math.log2(part.alignment)}\n`);
+    for (const range of ranges) {
+      if (range.start > 0) this.alignRange(part, range.start);
+      writer.write(range);
+    }
+    if (part.isCode && ranges[ranges.length - 1].end < part.size) this.writeGuard(part);
+  }
+
+  /** Nameless data may hold tables of any alignment, so it keeps its distance from a boundary. */
+  private alignRange(part: Part, start: number): void {
+    const isNamed = part.symbols[lastAtOrBefore(part.symbols, start)]?.offset === start;
+    const alignment = isNamed || part.isCode ? alignmentAt(part, start) : part.alignment;
+    const skip = start % alignment;
+    this.out.text(`\n\t.p2align ${Math.log2(alignment)}\n${skip > 0 ? `\t.zero ${skip}\n` : ''}`);
+  }
+
+  /** The chip fetches past the last instruction, so the padding that ends the section stays with any part of it. */
+  private writeGuard(part: Part): void {
+    const end = part.size & ~3;
+    const last = part.symbols.findLast(({ entry }) => entry.type === SymbolType.Func);
+    const floor = last && last.size > 0 ? last.offset + last.size : 0;
+    let start = end;
+    while (start > floor && isFiller(part, start - 4)) start -= 4;
+    if (start < end) this.out.text(`\t.fill ${(end - start) / 4}, 4, ${hex(part.view.getUint32(end - 4, true))}\n`);
+  }
+
+  /** `.llvm_addrsig` lists symbols by their indices, in LEB128. */
+  private writeAddressTable(): void {
+    const { program, out } = this;
+    const table = program.linked ? undefined : program.sectionOfType(SectionType.LlvmAddrsig);
+    if (!table) return;
+    out.text('\n\t.addrsig\n');
+    let [index, shift] = [0, 0];
+    for (const byte of program.elf.data(table)) {
+      index += (byte & 0x7f) * 2 ** shift;
+      shift += 7;
+      if (byte & 0x80) continue;
+      const name = program.relocationSymbols[index]?.name;
+      if (name) out.text(`\t.addrsig_sym ${spell(name)}\n`);
+      [index, shift] = [0, 0];
+    }
+  }
+}

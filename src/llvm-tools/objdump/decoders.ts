@@ -1,0 +1,93 @@
+/** Chooses the processor and the wavefront size with which a file's code is read. */
+import { Decoder } from '../../codec/decoder.js';
+import { EM_AMDGPU, FileType, SectionType, SymbolType } from '../../elf/constants.js';
+import type { ElfFile, ElfSection } from '../../elf/file.js';
+import { readField } from '../../object/headers/bit-field.js';
+import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, descriptorDirectives } from '../../object/headers/kernel-descriptor.js';
+import { MACH_MASK } from '../../target/elf-identity.js';
+import { PROCESSORS } from '../../target/processors.js';
+import { isCodeObjectVersion, makeTarget, type Target } from '../../target/target.js';
+import { hex } from '../elf/format.js';
+import type { Tables } from '../elf/tables.js';
+import type { Label } from './labels.js';
+import { LineCache } from './line-cache.js';
+
+export interface TargetChoice {
+  /** In place of the processor that the file names. */
+  readonly mcpu?: string;
+  readonly mattr?: string;
+}
+
+function chooseTarget(elf: ElfFile, { mcpu, mattr }: TargetChoice): Target {
+  if (elf.machine !== EM_AMDGPU) elf.fail('not a file for AMD GPUs: `wavesmith extract` gives the code objects in it');
+  const mach = elf.header.flags & MACH_MASK;
+  const version = elf.header.abiVersion + 2;
+  return makeTarget({
+    mcpu:
+      mcpu ??
+      PROCESSORS.find((processor) => processor.mach === mach && mach !== 0)?.name ??
+      elf.fail(`the header names no known processor (0x${hex(mach)}): give one with --mcpu`),
+    mattr,
+    codeObjectVersion: isCodeObjectVersion(version) ? version : undefined,
+  });
+}
+
+/** By the name of each kernel that has a descriptor. */
+function wavefrontSizes(tables: Tables, target: Target): Map<string, 32 | 64> {
+  const { elf } = tables;
+  const sizes = new Map<string, 32 | 64>();
+  const { field, refusal } = descriptorDirectives(target).find(({ name }) => name === 'wavefront_size32') ?? {};
+  if (!field || refusal || target.processor.features.has('gfx1250')) return sizes;
+  const contents = new Map<ElfSection, Uint8Array>();
+  for (const { name, type, section, value } of tables.symbols(
+    tables.find(SectionType.Symtab) ?? tables.find(SectionType.Dynsym),
+  )) {
+    if (!section || type !== SymbolType.Object || !name.endsWith(DESCRIPTOR_SUFFIX)) continue;
+    const bytes = contents.get(section) ?? elf.data(section);
+    contents.set(section, bytes);
+    const offset = Number(value) - (elf.header.type === FileType.Rel ? 0 : section.address);
+    if (offset < 0 || offset + DESCRIPTOR_SIZE > bytes.length) continue;
+    sizes.set(name.slice(0, -DESCRIPTOR_SUFFIX.length), readField(bytes.subarray(offset), field) ? 32 : 64);
+  }
+  return sizes;
+}
+
+/** A decoder, with the lines that it has given. */
+export interface CachedDecoder {
+  readonly decoder: Decoder;
+  readonly cache: LineCache;
+}
+
+/** The same bits name `vcc` in a wave64 kernel and `vcc_lo` in a wave32 one, and only its descriptor says which. */
+export class Decoders {
+  readonly target: Target;
+  /** For code outside kernels: in their size if they agree, since only they can call it. */
+  readonly usual: CachedDecoder;
+  private readonly kernels: ReadonlyMap<string, 32 | 64>;
+  private readonly bySize = new Map<number, CachedDecoder>();
+
+  constructor(tables: Tables, choice: TargetChoice) {
+    this.target = chooseTarget(tables.elf, choice);
+    this.kernels = /wavefrontsize/i.test(choice.mattr ?? '') ? new Map() : wavefrontSizes(tables, this.target);
+    const [size, otherSize] = new Set(this.kernels.values());
+    this.usual = this.withSize(size && !otherSize ? size : this.target.wavefrontSize);
+  }
+
+  /** For the code after some labels of one address. Undefined where they only mark a place within a function. */
+  after(labels: readonly Label[]): CachedDecoder | undefined {
+    for (const { name } of labels) {
+      const size = this.kernels.get(name);
+      if (size) return this.withSize(size);
+    }
+    return labels.some(({ type }) => type === SymbolType.Func) ? this.usual : undefined;
+  }
+
+  private withSize(wavefrontSize: 32 | 64): CachedDecoder {
+    const decoder = this.bySize.get(wavefrontSize) ?? {
+      decoder: new Decoder({ ...this.target, wavefrontSize }),
+      cache: new LineCache(),
+    };
+    this.bySize.set(wavefrontSize, decoder);
+    return decoder;
+  }
+}
