@@ -1,7 +1,7 @@
 /** What the metadata of amdhsa says of each kernel, in the same terms for every code object version. */
 import { byteString } from '../core/text.js';
 import { decodeMsgpack } from '../msgpack/reader.js';
-import { isInteger, type Value } from '../msgpack/value.js';
+import { isInteger, type MsgpackValue } from '../msgpack/value.js';
 import { blaming, notesOf } from '../object/code-object.js';
 import { parseV2Metadata } from '../object/metadata/hsa-v2.js';
 import { isNote, NOTE_KINDS } from '../object/notes.js';
@@ -31,23 +31,23 @@ export interface KernelMetadata {
   readonly isCompiled: boolean;
 }
 
-const member = (map: Value | undefined, key: string): Value | undefined =>
+const member = (map: MsgpackValue | undefined, key: string): MsgpackValue | undefined =>
   map instanceof Map ? map.get(key) : undefined;
 
-function number(map: Value | undefined, key: string): number | undefined {
+function number(map: MsgpackValue | undefined, key: string): number | undefined {
   const value = member(map, key);
   return isInteger(value) ? Number(value) : undefined;
 }
 
-function list(map: Value | undefined, key: string): Value[] {
+function list(map: MsgpackValue | undefined, key: string): MsgpackValue[] {
   const value = member(map, key);
   return Array.isArray(value) ? value : [];
 }
 
-const product = (sizes: readonly Value[]): number | undefined =>
+const product = (sizes: readonly MsgpackValue[]): number | undefined =>
   sizes.length === 0 ? undefined : sizes.reduce<number>((total, size) => total * Number(size), 1);
 
-function fromMessagePack(kernel: Value): KernelMetadata {
+function fromMessagePack(kernel: MsgpackValue): KernelMetadata {
   const args = list(kernel, '.args');
   const kinds = args.map((argument) => member(argument, '.value_kind'));
   return {
@@ -70,11 +70,11 @@ function fromMessagePack(kernel: Value): KernelMetadata {
 }
 
 /** V2 finds a kernel by its name, and lays arguments out by their alignments. */
-function fromYaml(kernel: Value): KernelMetadata {
+function fromYaml(kernel: MsgpackValue): KernelMetadata {
   const properties = member(kernel, 'CodeProps');
   const args = list(kernel, 'Args');
   let end = 0;
-  function place(argument: Value): Argument {
+  function place(argument: MsgpackValue): Argument {
     const [alignment, size] = [number(argument, 'Align') || 1, number(argument, 'Size') ?? 0];
     end = Math.ceil(end / alignment) * alignment + size;
     return { offset: end - size, size, isPointer: member(argument, 'ValueKind') === 'GlobalBuffer' };

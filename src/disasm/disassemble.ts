@@ -30,13 +30,15 @@ export interface Disassembly {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-function cautionsOf({ parts }: Program, selection: Selection | undefined): string[] {
-  const all = parts.flatMap((part) => {
-    const ranges = selection ? (selection.ranges.get(part) ?? []) : [{ start: 0, end: part.size }];
-    const kept = [...part.cautions].filter(([at]) => ranges.some(({ start, end }) => start <= at && at < end));
-    return kept.sort(([a], [b]) => a - b).map(([at, text]) => ({ part, at, text }));
+function cautionsOf({ sections }: Program, selection: Selection | undefined): string[] {
+  const all = sections.flatMap((section) => {
+    const ranges = selection ? (selection.ranges.get(section) ?? []) : [{ start: 0, end: section.size }];
+    const kept = [...section.cautions].filter(([at]) => ranges.some(({ start, end }) => start <= at && at < end));
+    return kept.sort(([a], [b]) => a - b).map(([at, text]) => ({ section, at, text }));
   });
-  const shown = all.slice(0, SHOWN_CAUTIONS).map(({ part, at, text }) => printable(`${part.describe(at)}: ${text}`));
+  const shown = all
+    .slice(0, SHOWN_CAUTIONS)
+    .map(({ section, at, text }) => printable(`${section.describe(at)}: ${text}`));
   const more = all.length - shown.length;
   return more > 0 ? [...shown, `${more} more places where moving code is unsafe are marked in the source`] : shown;
 }
@@ -61,7 +63,8 @@ function run(elf: ElfFile, { kernel }: DisassemblyOptions): Disassembly {
   const relocations = addHeaders(program, names, readRelocations(program), linking.symbolic !== undefined);
   const lanes = scanCode(program);
   new References(program, names).resolve(relocations);
-  for (const part of program.parts) if (linked && part.name === '.eh_frame') resolveFrames(program, names, part);
+  for (const section of program.sections)
+    if (linked && section.name === '.eh_frame') resolveFrames(program, names, section);
 
   const selection = kernel === undefined ? undefined : selectKernel(program, kernel);
   const needsLoader = relocations.some(

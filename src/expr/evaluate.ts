@@ -4,7 +4,7 @@ import { isComparison, isDivision, Operator, operate, operateUnary, wrap } from 
 import { type AsmSymbol, SymbolKind } from './symbol.js';
 
 /** `add - subtract + constant`, the most that a relocation can express. */
-export interface Value {
+export interface RelocatableValue {
   readonly constant: bigint;
   readonly add?: AsmSymbol;
   readonly subtract?: AsmSymbol;
@@ -32,13 +32,15 @@ export const tooDeep = (limit: number): string =>
 const NOT_RELOCATABLE = new NoValue('expected relocatable expression');
 const DIVISION_BY_ZERO = new NoValue('division by zero', true);
 
-export const isAbsolute = (value: Value | NoValue): value is Value & { add: undefined; subtract: undefined } =>
+export const isAbsolute = (
+  value: RelocatableValue | NoValue,
+): value is RelocatableValue & { add: undefined; subtract: undefined } =>
   !(value instanceof NoValue) && value.add === undefined && value.subtract === undefined;
 
 /** Evaluates expressions against one state of the symbols and the layout: make a new one when either changes. */
 export class Evaluator {
   /** Symbols defined through one another form a graph, which would take exponential time to walk as a tree. */
-  private variables: Map<AsmSymbol, Value | NoValue> | undefined;
+  private variables: Map<AsmSymbol, RelocatableValue | NoValue> | undefined;
   private depth = 0;
 
   constructor(
@@ -52,7 +54,7 @@ export class Evaluator {
     return isAbsolute(value) ? value.constant : undefined;
   }
 
-  evaluate(expression: Expression): Value | NoValue {
+  evaluate(expression: Expression): RelocatableValue | NoValue {
     if (this.depth >= this.maxDepth) return new NoValue(tooDeep(this.maxDepth), true);
     this.depth++;
     const value = this.evaluateNode(expression);
@@ -61,7 +63,7 @@ export class Evaluator {
   }
 
   /** What `symbol` stands for, looking through assignments. */
-  resolve(symbol: AsmSymbol): Value | NoValue {
+  resolve(symbol: AsmSymbol): RelocatableValue | NoValue {
     if (symbol.kind === SymbolKind.Constant) return { constant: symbol.toBigInt() };
     if (symbol.expression === undefined) return { constant: 0n, add: symbol };
     this.variables ??= new Map();
@@ -77,7 +79,7 @@ export class Evaluator {
     return value;
   }
 
-  private evaluateNode(node: Expression): Value | NoValue {
+  private evaluateNode(node: Expression): RelocatableValue | NoValue {
     switch (node.kind) {
       case 'constant':
         return { constant: node.value };
@@ -103,14 +105,18 @@ export class Evaluator {
     }
   }
 
-  private specify(symbol: AsmSymbol, specifier: Specifier): Value | NoValue {
+  private specify(symbol: AsmSymbol, specifier: Specifier): RelocatableValue | NoValue {
     const value = this.resolve(symbol);
     if (value instanceof NoValue) return value;
     if (!value.add && !value.subtract) return { constant: 0n, add: symbol, specifier };
     return value.subtract || value.specifier ? NOT_RELOCATABLE : { ...value, specifier };
   }
 
-  private combine(operator: Operator, left: Value | NoValue, right: Value | NoValue): Value | NoValue {
+  private combine(
+    operator: Operator,
+    left: RelocatableValue | NoValue,
+    right: RelocatableValue | NoValue,
+  ): RelocatableValue | NoValue {
     if (left instanceof NoValue || right instanceof NoValue) return worstFailure([left, right]);
     if (isDivision(operator) && isAbsolute(right) && right.constant === 0n) return DIVISION_BY_ZERO;
     if (isAbsolute(left) && isAbsolute(right)) return { constant: operate(operator, left.constant, right.constant) };
@@ -122,7 +128,7 @@ export class Evaluator {
   }
 
   /** Cancels each added label against a subtracted one at a known distance. */
-  private sum(left: Value, right: Value): Value | NoValue {
+  private sum(left: RelocatableValue, right: RelocatableValue): RelocatableValue | NoValue {
     const first = this.cancel(left, right.subtract);
     const second = this.cancel(right, left.subtract);
     const added = first === undefined && left.add ? left : undefined;
@@ -141,15 +147,19 @@ export class Evaluator {
   }
 
   /** How far the symbol that `value` adds lies past `from`. */
-  private cancel({ add, specifier }: Value, from: AsmSymbol | undefined): number | undefined {
+  private cancel({ add, specifier }: RelocatableValue, from: AsmSymbol | undefined): number | undefined {
     if (!add || !from || specifier || !this.distance) return undefined;
     return add === from ? 0 : this.distance(add, from);
   }
 }
 
-const negated = ({ constant, add, subtract }: Value): Value => ({ constant: -constant, add: subtract, subtract: add });
+const negated = ({ constant, add, subtract }: RelocatableValue): RelocatableValue => ({
+  constant: -constant,
+  add: subtract,
+  subtract: add,
+});
 
-function worstFailure(values: readonly (Value | NoValue)[]): NoValue {
+function worstFailure(values: readonly (RelocatableValue | NoValue)[]): NoValue {
   const failures = values.filter((value) => value instanceof NoValue);
   return failures.find((failure) => failure.permanent) ?? failures[0] ?? NOT_RELOCATABLE;
 }

@@ -1,13 +1,13 @@
 import { InputError } from '../core/errors.js';
 import { mixHash } from '../core/scanner.js';
 import { byteString, sameBytes } from '../core/text.js';
-import { exactInteger, Float, MAX_DEPTH, Marker, type Value, type ValueMap } from './value.js';
+import { exactInteger, Float, MAX_DEPTH, Marker, type MsgpackMap, type MsgpackValue } from './value.js';
 
 const CACHE_SIZE = 1024;
-const NOTHING: ReadonlySet<Value> = new Set();
+const NOTHING: ReadonlySet<MsgpackValue> = new Set();
 
 /** Throws an `InputError` for damaged input. Bytes after the first value are ignored, since notes are padded. */
-export const decodeMsgpack = (bytes: Uint8Array): Value => new MsgpackReader().decode(bytes);
+export const decodeMsgpack = (bytes: Uint8Array): MsgpackValue => new MsgpackReader().decode(bytes);
 
 /**
  * Reads in time and memory proportional to the input, whatever sizes it claims.
@@ -20,18 +20,18 @@ export class MsgpackReader {
   private readonly recentStrings = new Array<string>(CACHE_SIZE).fill('');
   /** Where each was first met in this document, or 0. */
   private readonly recentStarts = new Uint32Array(CACHE_SIZE);
-  private readonly sharedValues = new Map<number, { bytes: Uint8Array; value: Value }>();
+  private readonly sharedValues = new Map<number, { bytes: Uint8Array; value: MsgpackValue }>();
 
   /**
    * A map entry whose key is among `unwanted` is left out, at a fraction of the cost of reading it.
    * Under the key `shared`, values with the same bytes are read once, and are one object.
    */
   constructor(
-    private readonly unwanted: ReadonlySet<Value> = NOTHING,
+    private readonly unwanted: ReadonlySet<MsgpackValue> = NOTHING,
     private readonly shared?: string,
   ) {}
 
-  decode(bytes: Uint8Array): Value {
+  decode(bytes: Uint8Array): MsgpackValue {
     this.bytes = bytes;
     this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.recentStarts.fill(0);
@@ -39,7 +39,7 @@ export class MsgpackReader {
     return this.value(0);
   }
 
-  private value(depth: number): Value {
+  private value(depth: number): MsgpackValue {
     const marker = this.bytes[this.take(1)];
     if (marker < Marker.FixMap) return marker;
     if (marker < Marker.FixArray) return this.map(marker & 15, depth);
@@ -87,16 +87,16 @@ export class MsgpackReader {
     }
   }
 
-  private array(count: number, depth: number): Value[] {
+  private array(count: number, depth: number): MsgpackValue[] {
     this.checkDepth(depth);
-    const items: Value[] = [];
+    const items: MsgpackValue[] = [];
     while (items.length < count) items.push(this.value(depth + 1));
     return items;
   }
 
-  private map(count: number, depth: number): ValueMap {
+  private map(count: number, depth: number): MsgpackMap {
     this.checkDepth(depth);
-    const map: ValueMap = new Map();
+    const map: MsgpackMap = new Map();
     for (let left = count; left > 0; left--) {
       const key = this.value(depth + 1);
       if (this.unwanted.has(key)) this.skip(depth + 1);
@@ -105,7 +105,7 @@ export class MsgpackReader {
     return map;
   }
 
-  private sharedValue(depth: number): Value {
+  private sharedValue(depth: number): MsgpackValue {
     const start = this.pos;
     this.skip(depth);
     const bytes = this.bytes.subarray(start, this.pos);

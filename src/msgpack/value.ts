@@ -5,13 +5,13 @@ export class Float {
 
 /** An integer is a number where that is exact, and a bigint beyond. A string is a byte string. */
 export type Scalar = null | boolean | number | bigint | Float | string;
-export type ValueMap = Map<Value, Value>;
-export type Value = Scalar | Uint8Array | Value[] | ValueMap;
+export type MsgpackMap = Map<MsgpackValue, MsgpackValue>;
+export type MsgpackValue = Scalar | Uint8Array | MsgpackValue[] | MsgpackMap;
 
 /** Real metadata nests five levels deep. The limit keeps every walk of a value within the stack. */
 export const MAX_DEPTH = 64;
 
-export const isInteger = (value: Value | undefined): value is number | bigint =>
+export const isInteger = (value: MsgpackValue | undefined): value is number | bigint =>
   typeof value === 'number' || typeof value === 'bigint';
 
 /** The representation that `Scalar` gives an integer. */

@@ -1,21 +1,21 @@
 import { Sink } from '../core/sink.js';
 import { orderedKeys } from './key-order.js';
-import { Float, Marker, type Value } from './value.js';
+import { Float, Marker, type MsgpackValue } from './value.js';
 
 const SMALLEST_NORMAL_FLOAT32 = 2 ** -126;
 const LARGEST_FLOAT32 = (2 - 2 ** -23) * 2 ** 127;
 
 /** The bytes of each list so far. It is worth keeping where one object stands for a list that occurs many times. */
-type Written = Map<Value[], Uint8Array>;
+type Written = Map<MsgpackValue[], Uint8Array>;
 
 /** The bytes that LLVM writes for a value: the shortest form of everything, and maps in `orderedKeys` order. */
-export function encodeMsgpack(value: Value, written?: Written): Uint8Array {
+export function encodeMsgpack(value: MsgpackValue, written?: Written): Uint8Array {
   const sink = new Sink(1024);
   write(sink, value, written);
   return sink.view();
 }
 
-function write(sink: Sink, value: Value, written?: Written): void {
+function write(sink: Sink, value: MsgpackValue, written?: Written): void {
   if (typeof value === 'string') {
     if (value.length < 32) sink.u8(Marker.FixString | value.length);
     else writeUnsigned(sink, Marker.String8, value.length);
@@ -40,7 +40,7 @@ function write(sink: Sink, value: Value, written?: Written): void {
   }
 }
 
-function writeArray(sink: Sink, items: Value[], written: Written | undefined): void {
+function writeArray(sink: Sink, items: MsgpackValue[], written: Written | undefined): void {
   const known = written?.get(items);
   if (known) {
     sink.append(known);

@@ -1,4 +1,4 @@
-import type { ValueMap } from '../../msgpack/value.js';
+import type { MsgpackMap } from '../../msgpack/value.js';
 import type { Target } from '../../target/target.js';
 
 /**
@@ -19,8 +19,8 @@ export class StatedWavefront {
     this.readAsWave32 ||= wavefrontSize === 32;
   }
 
-  stateMetadata(metadata: ValueMap, target: Target): void {
-    for (const kernel of metadata.get('amdhsa.kernels') as ValueMap[])
+  stateMetadata(metadata: MsgpackMap, target: Target): void {
+    for (const kernel of metadata.get('amdhsa.kernels') as MsgpackMap[])
       this.state(kernel.get('.wavefront_size'), target);
   }
 }

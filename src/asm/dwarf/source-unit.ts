@@ -22,14 +22,14 @@ enum Abbreviation {
   Label,
 }
 
-interface Place {
+interface FileAndLine {
   readonly file: number;
   readonly line: number;
 }
 
 export class SourceUnit {
   private readonly fileNumbers = new Map<string, number>();
-  private readonly labels: (Place & { readonly name: string; readonly address: AsmSymbol })[] = [];
+  private readonly labels: (FileAndLine & { readonly name: string; readonly address: AsmSymbol })[] = [];
   private name = '';
 
   constructor(
@@ -87,7 +87,7 @@ export class SourceUnit {
   }
 
   /** The statement's line in a file. All the code of a macro belongs to its call. */
-  private place(): Place {
+  private place(): FileAndLine {
     let { source, statementStart: offset } = this.assembler.input;
     while (source.kind !== 'file' && source.parent) [source, offset] = [source.parent, source.calledAt];
     if (this.name === '') {

@@ -1,7 +1,7 @@
 import { miscasedRegisterHint } from '../../codec/miscased-register.js';
 import { readable } from '../../core/text.js';
 import { Binding, RelocationType, SectionFlag, SymbolType } from '../../elf/constants.js';
-import { type Evaluator, NoValue, type Value } from '../../expr/evaluate.js';
+import { type Evaluator, NoValue, type RelocatableValue } from '../../expr/evaluate.js';
 import type { Expression, Specifier } from '../../expr/expression.js';
 import { Operator, wrap } from '../../expr/operators.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';
@@ -60,7 +60,7 @@ export const branchReaches = (distance: number): boolean =>
 const isLocal = (symbol: AsmSymbol): boolean => (symbol.binding ?? Binding.Local) === Binding.Local;
 
 /** How far `value` lies past `address` in `section`, unless that is the linker's to say. */
-export function localDistance(value: Value, section: Section, address: number): number | undefined {
+export function localDistance(value: RelocatableValue, section: Section, address: number): number | undefined {
   const { add, alias } = value;
   if (add?.kind !== SymbolKind.Label || add.section !== section.id || value.subtract || value.specifier)
     return undefined;
@@ -106,7 +106,7 @@ export class FixupResolver {
     this.record(home, offset, type, target.alias?.symbol ?? target.add, target.constant - (target.alias?.offset ?? 0n));
   }
 
-  private evaluate(expression: Expression, location: Location | undefined): Value {
+  private evaluate(expression: Expression, location: Location | undefined): RelocatableValue {
     const value = this.evaluator.evaluate(expression);
     if (value instanceof NoValue) throw new StatementError(value.reason, location);
     return value;
@@ -137,7 +137,11 @@ export class FixupResolver {
     return this.explicitAddends ? 0n : addend;
   }
 
-  private typeOf({ kind, size, location }: Fixup, { add, specifier }: Value, pcRelative: boolean): RelocationType {
+  private typeOf(
+    { kind, size, location }: Fixup,
+    { add, specifier }: RelocatableValue,
+    pcRelative: boolean,
+  ): RelocationType {
     if (add && SCRATCH_SYMBOLS.has(add.name)) return RelocationType.Abs32Lo;
     if (specifier) return SPECIFIED_TYPES[specifier];
     if (kind === 'branch') {
@@ -150,7 +154,13 @@ export class FixupResolver {
   }
 
   /** Returns the addend. */
-  private relocate(section: Section, offset: number, type: RelocationType, value: Value, location?: Location): bigint {
+  private relocate(
+    section: Section,
+    offset: number,
+    type: RelocationType,
+    value: RelocatableValue,
+    location?: Location,
+  ): bigint {
     const { add, alias } = value;
     let symbol = alias?.symbol ?? add;
     let addend = value.constant - (alias?.offset ?? 0n);

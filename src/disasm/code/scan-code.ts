@@ -1,34 +1,34 @@
 /** Finds the instructions of the code sections. */
 
 import type { Program } from '../read/program.js';
-import { isFunction, isObject, type Part } from '../read/section.js';
+import { isFunction, isObject, type SourceSection } from '../read/section.js';
 import { Code, Lines } from './code.js';
 
 /** Decoding starts afresh at each symbol, and passes over data objects and kernel headers. */
-function scanPart(part: Part, lines: Lines, usualLanes: 32 | 64): Code {
-  const code = new Code(part.bytes, lines);
+function scanSection(section: SourceSection, lines: Lines, usualLanes: 32 | 64): Code {
+  const code = new Code(section.bytes, lines);
   let lanes = usualLanes;
   let at = 0;
-  for (const symbol of part.symbols) {
+  for (const symbol of section.symbols) {
     const { offset, size } = symbol;
-    if (offset < 0 || offset >= part.size) continue;
+    if (offset < 0 || offset >= section.size) continue;
     if (at < offset) code.scan(at, offset, lanes);
-    lanes = part.kernels.get(offset) ?? (isFunction(symbol) ? usualLanes : lanes);
-    at = Math.max(at, offset + (part.blocks.get(offset)?.size ?? (isObject(symbol) ? size : 0)));
+    lanes = section.kernels.get(offset) ?? (isFunction(symbol) ? usualLanes : lanes);
+    at = Math.max(at, offset + (section.blocks.get(offset)?.size ?? (isObject(symbol) ? size : 0)));
   }
-  if (at < part.size) code.scan(at, part.size, lanes);
+  if (at < section.size) code.scan(at, section.size, lanes);
   return code;
 }
 
 /** Returns the wavefront size of code outside kernels: theirs if they agree, since only they can call it. */
-export function scanCode({ parts, target }: Program): 32 | 64 {
-  const [size, otherSize] = new Set(parts.flatMap((part) => [...part.kernels.values()]));
+export function scanCode({ sections, target }: Program): 32 | 64 {
+  const [size, otherSize] = new Set(sections.flatMap((section) => [...section.kernels.values()]));
   const usualLanes = size && !otherSize ? size : target.wavefrontSize;
-  const code = parts.filter((part) => part.isCode);
+  const code = sections.filter((section) => section.isCode);
   const lines = new Lines(
     target,
-    code.reduce((words, part) => words + (part.size >>> 2), 0),
+    code.reduce((words, section) => words + (section.size >>> 2), 0),
   );
-  for (const part of code) part.code = scanPart(part, lines, usualLanes);
+  for (const section of code) section.code = scanSection(section, lines, usualLanes);
   return usualLanes;
 }

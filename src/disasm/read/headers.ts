@@ -15,7 +15,7 @@ import { hex, type Names, spell } from '../write/names.js';
 import { visibilityLine } from '../write/symbol-lines.js';
 import type { Program } from './program.js';
 import type { Relocation } from './relocations.js';
-import { isObject, type Part, type Place, type SourceSymbol } from './section.js';
+import { isObject, type SectionOffset, type SourceSection, type SourceSymbol } from './section.js';
 
 /** By offset. Both kinds of header have these in the same places. */
 const WORD_NAMES: Readonly<Record<number, string | undefined>> = {
@@ -39,10 +39,11 @@ function flipLines(name: string, flips: ReadonlyMap<number, number>, names = WOR
   return text;
 }
 
-const holds = ({ bytes }: Part, offset: number, size: number): boolean => offset >= 0 && offset + size <= bytes.length;
+const holds = ({ bytes }: SourceSection, offset: number, size: number): boolean =>
+  offset >= 0 && offset + size <= bytes.length;
 
 class Headers {
-  private readonly byPart = new Map<Part, Map<number, Relocation>>();
+  private readonly bySection = new Map<SourceSection, Map<number, Relocation>>();
   readonly taken = new Set<Relocation>();
 
   constructor(
@@ -51,51 +52,51 @@ class Headers {
     private readonly isSymbolic: boolean,
   ) {
     for (const relocation of relocations) {
-      const known = this.byPart.get(relocation.part) ?? new Map();
-      this.byPart.set(relocation.part, known.set(relocation.offset, relocation));
+      const known = this.bySection.get(relocation.section) ?? new Map();
+      this.bySection.set(relocation.section, known.set(relocation.offset, relocation));
     }
   }
 
-  addDescriptor(symbol: SourceSymbol, part: Part, fields: DescriptorFields): void {
+  addDescriptor(symbol: SourceSymbol, section: SourceSection, fields: DescriptorFields): void {
     const { program } = this;
     const { offset } = symbol;
-    const record = part.bytes.subarray(offset, offset + DESCRIPTOR_SIZE);
+    const record = section.bytes.subarray(offset, offset + DESCRIPTOR_SIZE);
     const { lines, flips, isWave32 } = fields.describe(record);
-    const entryOffset = part.view.getBigInt64(offset + ENTRY_OFFSET.offset, true);
+    const entryOffset = section.view.getBigInt64(offset + ENTRY_OFFSET.offset, true);
     const kernel = program.symbolNamed(symbol.name.slice(0, -DESCRIPTOR_SUFFIX.length));
-    const relocations = this.relocationsIn(part, offset, DESCRIPTOR_SIZE);
-    const entry = program.linked ? program.follow({ part, offset }, Number(entryOffset)) : kernel;
-    entry?.part?.kernels.set(entry.offset, lanesOf(program.target, isWave32));
+    const relocations = this.relocationsIn(section, offset, DESCRIPTOR_SIZE);
+    const entry = program.linked ? program.follow({ section, offset }, Number(entryOffset)) : kernel;
+    entry?.section?.kernels.set(entry.offset, lanesOf(program.target, isWave32));
 
     const leadsToKernel = program.linked
-      ? relocations.length === 0 && entry?.part === kernel?.part && entry?.offset === kernel?.offset
+      ? relocations.length === 0 && entry?.section === kernel?.section && entry?.offset === kernel?.offset
       : relocations.length === 1 && isEntryRelocation(relocations[0], offset, kernel);
     const canLink = !program.linked || kernel?.isFixed || this.isSymbolic;
     if (!kernel || !leadsToKernel || !canLink || kernel.entry.binding !== symbol.entry.binding) {
-      if (program.linked && entry?.part) this.looseEntries.push({ symbol, entry: entry as Place });
+      if (program.linked && entry?.section) this.looseEntries.push({ symbol, entry: entry as SectionOffset });
       return;
     }
     for (const relocation of relocations) this.taken.add(relocation);
     kernel.hasDescriptor = symbol.hasDescriptor = true;
-    part.dependencies.push({ offset, target: kernel });
+    section.dependencies.push({ offset, target: kernel });
 
     let text = `\t.amdhsa_kernel ${spell(kernel.name)}\n${lines}\t.end_amdhsa_kernel\n`;
     text += flipLines(symbol.name, flips, DESCRIPTOR_WORD_NAMES);
     // The block makes the kernel protected, and the descriptor as visible as the kernel was until then.
     if (kernel.visibility === Visibility.Default) text += `\t.wavesmith_default_visibility ${spell(kernel.name)}\n`;
     else if (kernel.visibility !== Visibility.Protected) text += visibilityLine(kernel);
-    part.blocks.set(offset, { size: DESCRIPTOR_SIZE, text: text + visibilityLine(symbol) });
+    section.blocks.set(offset, { size: DESCRIPTOR_SIZE, text: text + visibilityLine(symbol) });
   }
 
   /** Descriptors that stay data, because no block would lead to their code. */
-  readonly looseEntries: { readonly symbol: SourceSymbol; readonly entry: Place }[] = [];
+  readonly looseEntries: { readonly symbol: SourceSymbol; readonly entry: SectionOffset }[] = [];
 
-  addKernelCode({ name, offset }: SourceSymbol, part: Part): void {
-    const record = part.bytes.subarray(offset, offset + KERNEL_CODE_SIZE);
+  addKernelCode({ name, offset }: SourceSymbol, section: SourceSection): void {
+    const record = section.bytes.subarray(offset, offset + KERNEL_CODE_SIZE);
     const { values } = decodeKernelCode(record);
     const isWave32 = values.get('enable_wavefront_size32') === 1n || values.get('wavefront_size') === 5n;
     const target = { ...this.program.target, wavefrontSize: lanesOf(this.program.target, isWave32) };
-    part.kernels.set(offset, target.wavefrontSize);
+    section.kernels.set(offset, target.wavefrontSize);
     const given = new Uint8Array(KERNEL_CODE_SIZE);
     let text = '\t.amd_kernel_code_t\n';
     for (const field of kernelCodeFields()) {
@@ -105,12 +106,12 @@ class Headers {
       text += `\t\t${field.name} = ${field.name === 'call_convention' ? BigInt.asIntN(field.width, value) : value}\n`;
     }
     text += `\t.end_amd_kernel_code_t\n${flipLines(name, differingWords(given, record))}`;
-    const isRelocated = this.relocationsIn(part, offset, KERNEL_CODE_SIZE).length > 0;
-    part.blocks.set(offset, { size: KERNEL_CODE_SIZE, text: isRelocated ? '' : text });
+    const isRelocated = this.relocationsIn(section, offset, KERNEL_CODE_SIZE).length > 0;
+    section.blocks.set(offset, { size: KERNEL_CODE_SIZE, text: isRelocated ? '' : text });
   }
 
-  private relocationsIn(part: Part, start: number, size: number): Relocation[] {
-    const known = this.byPart.get(part);
+  private relocationsIn(section: SourceSection, start: number, size: number): Relocation[] {
+    const known = this.bySection.get(section);
     return known ? Array.from({ length: size }, (_, index) => known.get(start + index) ?? []).flat() : [];
   }
 }
@@ -122,7 +123,7 @@ function isEntryRelocation(
 ): boolean {
   if (!kernel || hasResidue || type !== RelocationType.Rel64 || offset !== start + ENTRY_OFFSET.offset) return false;
   const byName = symbol === kernel;
-  const bySection = kernel.isLocal && symbol?.entry.type === SymbolType.Section && symbol.part === kernel.part;
+  const bySection = kernel.isLocal && symbol?.entry.type === SymbolType.Section && symbol.section === kernel.section;
   return (byName || bySection) && addend === BigInt(ENTRY_OFFSET.offset + (byName ? 0 : kernel.offset));
 }
 
@@ -135,32 +136,32 @@ export function addHeaders(
 ): Relocation[] {
   const headers = new Headers(program, relocations, isSymbolic);
   const fields = hasKernelCode(program.target) ? undefined : new DescriptorFields(program.target);
-  for (const part of program.parts) {
+  for (const section of program.sections) {
     let free = 0;
-    for (const symbol of part.symbols) {
+    for (const symbol of section.symbols) {
       const { name, offset, size, entry } = symbol;
       if (offset < free) continue;
       if (!fields) {
-        const isKernel = entry.type === SymbolType.AmdgpuHsaKernel && holds(part, offset, KERNEL_CODE_SIZE);
-        if (isKernel) headers.addKernelCode(symbol, part);
+        const isKernel = entry.type === SymbolType.AmdgpuHsaKernel && holds(section, offset, KERNEL_CODE_SIZE);
+        if (isKernel) headers.addKernelCode(symbol, section);
       } else if (
         isObject(symbol) &&
         name.endsWith(DESCRIPTOR_SUFFIX) &&
         size === DESCRIPTOR_SIZE &&
-        holds(part, offset, size)
+        holds(section, offset, size)
       ) {
-        headers.addDescriptor(symbol, part, fields);
+        headers.addDescriptor(symbol, section, fields);
       }
-      free = offset + (part.blocks.get(offset)?.size ?? 0);
+      free = offset + (section.blocks.get(offset)?.size ?? 0);
     }
   }
   for (const {
-    symbol: { name, part, offset },
+    symbol: { name, section, offset },
     entry,
   } of headers.looseEntries) {
-    const asData = `${names.local(entry)}-${names.local({ part: part as Part, offset })}`;
-    part?.references.set(offset + ENTRY_OFFSET.offset, { size: ENTRY_OFFSET.size, asData, asOperand: undefined });
-    part?.dependencies.push({ offset, target: entry });
+    const asData = `${names.local(entry)}-${names.local({ section: section as SourceSection, offset })}`;
+    section?.references.set(offset + ENTRY_OFFSET.offset, { size: ENTRY_OFFSET.size, asData, asOperand: undefined });
+    section?.dependencies.push({ offset, target: entry });
     program.warn(`${readable(name)} is written as data, since no .amdhsa_kernel block gives it`);
   }
   return relocations.filter((relocation) => !headers.taken.has(relocation));

@@ -119,7 +119,7 @@ function buildId({ elf }: Program): string | undefined {
 function entry(program: Program): string | undefined {
   const address = program.elf.header.entry;
   if (address === 0) return undefined;
-  const symbol = program.symbols.find((each) => !each.isLocal && each.part && each.entry.value === address);
+  const symbol = program.symbols.find((each) => !each.isLocal && each.section && each.entry.value === address);
   return symbol?.name ?? hex(address);
 }
 
@@ -150,5 +150,5 @@ export function findSectionOrder(program: Program): string[] | undefined {
   const names = loadedSections(program).map(({ name }) => name);
   const ranks = names.map((name) => USUAL_ORDER.indexOf(name));
   const isUsual = ranks.every((rank, index) => rank > (ranks[index - 1] ?? -1));
-  return isUsual && !program.parts.some(({ name }) => name === '.got') ? undefined : names;
+  return isUsual && !program.sections.some(({ name }) => name === '.got') ? undefined : names;
 }

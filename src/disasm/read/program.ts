@@ -5,7 +5,7 @@ import { Binding, EM_AMDGPU, FileType, SectionFlag, SectionType, SymbolType, Vis
 import type { ElfFile, ElfSection, ElfSymbol } from '../../elf/file.js';
 import { targetOfCodeObject } from '../../object/code-object.js';
 import type { Target } from '../../target/target.js';
-import { Part, type Place, type SourceSymbol } from './section.js';
+import { type SectionOffset, SourceSection, type SourceSymbol } from './section.js';
 
 /** Sections that the assembler or the linker makes from the rest. */
 const DERIVED_TYPES = [
@@ -30,7 +30,7 @@ const isDebug = ({ name, flags }: ElfSection): boolean => !(flags & SectionFlag.
 export class Program {
   readonly target: Target;
   readonly linked: boolean;
-  parts: Part[];
+  sections: SourceSection[];
   /** Without those of sections and of the linker. Global ones are in the order in which the linker met them. */
   readonly symbols: SourceSymbol[] = [];
   /** By index in the table that relocations use. */
@@ -38,7 +38,7 @@ export class Program {
   readonly droppedSections: readonly string[];
   readonly warnings: string[] = [];
   private readonly byName = new Map<string, SourceSymbol>();
-  private readonly partsByHeader = new Map<ElfSection, Part>();
+  private readonly sectionsByHeader = new Map<ElfSection, SourceSection>();
 
   constructor(readonly elf: ElfFile) {
     const { type } = elf.header;
@@ -54,9 +54,9 @@ export class Program {
     this.linked = type !== FileType.Rel;
     const written = elf.sections.filter((section) => !this.isDerived(section));
     this.droppedSections = written.filter(isDebug).map(({ name }) => readable(name));
-    this.parts = written.filter((section) => !isDebug(section)).map((section) => this.makePart(section));
+    this.sections = written.filter((header) => !isDebug(header)).map((header) => this.makeSection(header));
     this.relocationSymbols = this.readSymbols();
-    for (const part of this.parts) part.symbols.sort((a, b) => a.offset - b.offset);
+    for (const section of this.sections) section.symbols.sort((a, b) => a.offset - b.offset);
   }
 
   warn(message: string): void {
@@ -72,8 +72,8 @@ export class Program {
     return this.elf.sections.find((section) => section.type === type);
   }
 
-  partOf(header: ElfSection | undefined): Part | undefined {
-    return header && this.partsByHeader.get(header);
+  sectionOf(header: ElfSection | undefined): SourceSection | undefined {
+    return header && this.sectionsByHeader.get(header);
   }
 
   symbolNamed(name: string): SourceSymbol | undefined {
@@ -81,33 +81,33 @@ export class Program {
   }
 
   /** What lies `distance` bytes from a place. An object's sections have no addresses, so none leads to another. */
-  follow({ part, offset }: Place, distance: number): Place | undefined {
-    if (this.linked) return this.placeAt(part.address + offset + distance);
+  follow({ section, offset }: SectionOffset, distance: number): SectionOffset | undefined {
+    if (this.linked) return this.placeAt(section.address + offset + distance);
     const to = offset + distance;
-    return to >= 0 && to <= part.size ? { part, offset: to } : undefined;
+    return to >= 0 && to <= section.size ? { section, offset: to } : undefined;
   }
 
   /** In a linked file. The end of a section counts if no other starts there. */
-  placeAt(address: number): Place | undefined {
-    const part =
-      this.parts.find((each) => each.isLoaded && each.address <= address && address < each.address + each.size) ??
-      this.parts.find((each) => each.isLoaded && address === each.address + each.size);
-    return part && { part, offset: address - part.address };
+  placeAt(address: number): SectionOffset | undefined {
+    const section =
+      this.sections.find((each) => each.isLoaded && each.address <= address && address < each.address + each.size) ??
+      this.sections.find((each) => each.isLoaded && address === each.address + each.size);
+    return section && { section, offset: address - section.address };
   }
 
   private isDerived({ type, name }: ElfSection): boolean {
     return DERIVED_TYPES.includes(type) || (this.linked && (name === RELRO_PADDING || name === BUILD_ID));
   }
 
-  private makePart(header: ElfSection): Part {
+  private makeSection(header: ElfSection): SourceSection {
     const { alignment } = header;
     if (alignment > 2 ** 31 || !Number.isInteger(Math.log2(alignment || 1))) {
       this.elf.failIn(header, `has the invalid alignment ${alignment}`);
     }
     const name = this.writable(header.name, /[^\x20-\x7e\xa0-\xff]|["\\]|^$/g);
-    const part = new Part(header, name, this.elf.data(header), this.linked);
-    this.partsByHeader.set(header, part);
-    return part;
+    const section = new SourceSection(header, name, this.elf.data(header), this.linked);
+    this.sectionsByHeader.set(header, section);
+    return section;
   }
 
   /** No quoting carries a control character through the assembler, and none may reach a terminal. */
@@ -134,17 +134,17 @@ export class Program {
   }
 
   private add(entry: ElfSymbol): SourceSymbol | undefined {
-    const { binding, type, section } = entry;
-    const part = this.partOf(section);
+    const { binding, type, section: header } = entry;
+    const section = this.sectionOf(header);
     const isSection = type === SymbolType.Section;
-    if ((section && !part) || (entry.name === '' && !isSection)) return undefined;
+    if ((header && !section) || (entry.name === '' && !isSection)) return undefined;
     const visibility: Visibility = entry.other & 3;
     const symbol: SourceSymbol = {
       name: isSection ? '' : type === SymbolType.File ? entry.name : this.unique(this.writable(entry.name)),
       entry,
       visibility,
-      part,
-      offset: Number(entry.value) - (part?.address ?? 0),
+      section,
+      offset: Number(entry.value) - (section?.address ?? 0),
       size: Number(entry.size),
       isLocal: binding === Binding.Local,
       isFixed: binding === Binding.Local || (this.linked && visibility !== Visibility.Default),
@@ -153,7 +153,7 @@ export class Program {
     if (isSection) return symbol;
     if (type !== SymbolType.File) this.byName.set(symbol.name, symbol);
     this.symbols.push(symbol);
-    part?.symbols.push(symbol);
+    section?.symbols.push(symbol);
     return symbol;
   }
 
@@ -168,6 +168,6 @@ export class Program {
   }
 
   private isSectionName(name: string): boolean {
-    return !name.startsWith('.L') && this.parts.some((part) => part.name === name);
+    return !name.startsWith('.L') && this.sections.some((section) => section.name === name);
   }
 }

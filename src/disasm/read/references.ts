@@ -4,7 +4,7 @@ import { BRANCH_FIELD } from '../code/spelling.js';
 import { type Names, plus, spell } from '../write/names.js';
 import type { Program } from './program.js';
 import { addRelocation, type Relocation } from './relocations.js';
-import { isFunction, type Part, type Place, type SourceSymbol } from './section.js';
+import { isFunction, type SectionOffset, type SourceSection, type SourceSymbol } from './section.js';
 import { type PcUse, tracePc } from './trace-pc.js';
 
 const SLOT_SIZE = 8;
@@ -12,60 +12,62 @@ const SLOT_SIZE = 8;
 const FAULTY_OFFSET = 0x3f;
 
 interface Use extends PcUse {
-  readonly part: Part;
+  readonly section: SourceSection;
 }
 
-const caution = (part: Part, at: number, cause: string): void => {
-  part.cautions.set(at, `${cause}, so moving code here is unsafe`);
+const caution = (section: SourceSection, at: number, cause: string): void => {
+  section.cautions.set(at, `${cause}, so moving code here is unsafe`);
 };
 
-function refer(part: Part, offset: number, size: number, text: string): void {
-  part.references.set(offset, { size, asData: text, asOperand: text });
+function refer(section: SourceSection, offset: number, size: number, text: string): void {
+  section.references.set(offset, { size, asData: text, asOperand: text });
 }
 
 export class References {
   /** The symbols of the GOT, if the linker will make the same one from the references to them. */
   private slots: readonly SourceSymbol[] | undefined;
-  private readonly got: Part | undefined;
+  private readonly got: SourceSection | undefined;
 
   constructor(
     private readonly program: Program,
     private readonly names: Names,
   ) {
-    this.got = program.linked ? program.parts.find(({ name }) => name === '.got') : undefined;
+    this.got = program.linked ? program.sections.find(({ name }) => name === '.got') : undefined;
   }
 
   resolve(relocations: readonly Relocation[]): void {
     const { program, names } = this;
-    const uses = program.parts.flatMap((part) => part.code?.pcUses.flatMap((at) => this.trace(part, at)) ?? []);
+    const uses = program.sections.flatMap(
+      (section) => section.code?.pcUses.flatMap((at) => this.trace(section, at)) ?? [],
+    );
     this.slots = this.linkerMadeSlots(uses, relocations);
 
     const anchors = new Map<string, number>();
-    const key = (part: Part, offset: number | undefined) => `${part.header.index} ${offset}`;
-    for (const { part, anchor, distance, high } of uses) {
-      anchors.set(key(part, distance.field), anchor).set(key(part, high?.field), anchor);
+    const key = (section: SourceSection, offset: number | undefined) => `${section.header.index} ${offset}`;
+    for (const { section, anchor, distance, high } of uses) {
+      anchors.set(key(section, distance.field), anchor).set(key(section, high?.field), anchor);
     }
     for (const relocation of relocations) {
-      if (this.slots && relocation.part === this.got) continue;
-      addRelocation(program, names, relocation, anchors.get(key(relocation.part, relocation.offset)));
+      if (this.slots && relocation.section === this.got) continue;
+      addRelocation(program, names, relocation, anchors.get(key(relocation.section, relocation.offset)));
     }
-    const relocated = new Set(relocations.map(({ part, offset }) => key(part, offset)));
-    for (const use of uses) if (!relocated.has(key(use.part, use.distance.field))) this.addUse(use);
-    for (const part of program.parts) {
-      for (const at of part.code?.branches ?? [])
-        if (program.linked || !relocated.has(key(part, at))) this.addBranch(part, at);
+    const relocated = new Set(relocations.map(({ section, offset }) => key(section, offset)));
+    for (const use of uses) if (!relocated.has(key(use.section, use.distance.field))) this.addUse(use);
+    for (const section of program.sections) {
+      for (const at of section.code?.branches ?? [])
+        if (program.linked || !relocated.has(key(section, at))) this.addBranch(section, at);
     }
-    if (this.slots) program.parts = program.parts.filter((part) => part !== this.got);
+    if (this.slots) program.sections = program.sections.filter((section) => section !== this.got);
   }
 
-  private trace(part: Part, at: number): Use[] {
-    const { uses, isComplete } = tracePc(part, at);
-    if (!isComplete) caution(part, at, 'cannot tell what address is made from the program counter');
-    return uses.map((use) => ({ ...use, part }));
+  private trace(section: SourceSection, at: number): Use[] {
+    const { uses, isComplete } = tracePc(section, at);
+    if (!isComplete) caution(section, at, 'cannot tell what address is made from the program counter');
+    return uses.map((use) => ({ ...use, section }));
   }
 
-  private targetOf({ part, anchor, distance }: Use): Place | undefined {
-    return this.program.follow({ part, offset: anchor }, distance.value);
+  private targetOf({ section, anchor, distance }: Use): SectionOffset | undefined {
+    return this.program.follow({ section, offset: anchor }, distance.value);
   }
 
   /** The linker gives a slot to each symbol that needs one, in the order of the symbols. */
@@ -73,9 +75,9 @@ export class References {
     const { got, program } = this;
     if (!got || got.symbols.length > 0) return undefined;
     const used = new Set(
-      uses.map((use) => this.targetOf(use)).flatMap((place) => (place?.part === got ? place.offset : [])),
+      uses.map((use) => this.targetOf(use)).flatMap((place) => (place?.section === got ? place.offset : [])),
     );
-    const filled = relocations.filter(({ part }) => part === got);
+    const filled = relocations.filter(({ section }) => section === got);
     const order = new Map(program.symbols.map((symbol, index) => [symbol, index]));
     const slots = filled
       .flatMap(({ type, symbol, addend, offset }) =>
@@ -88,53 +90,55 @@ export class References {
     return isUsual && slots.length > 0 ? slots.map(({ symbol }) => symbol) : undefined;
   }
 
-  private addBranch(part: Part, at: number): void {
-    const words = part.view.getInt16(at, true);
+  private addBranch(section: SourceSection, at: number): void {
+    const words = section.view.getInt16(at, true);
     const offset = at + 4 + 4 * words;
-    const target = offset >= 0 && offset <= part.size ? { part, offset } : this.program.follow({ part, offset }, 0);
-    if (!target?.part.isCode) {
-      caution(part, at, 'the branch leads out of the code');
+    const target =
+      offset >= 0 && offset <= section.size ? { section, offset } : this.program.follow({ section, offset }, 0);
+    if (!target?.section.isCode) {
+      caution(section, at, 'the branch leads out of the code');
     } else if (words === FAULTY_OFFSET && this.program.target.processor.features.has('offset-3f-bug')) {
-      caution(part, at, 'the branch keeps its offset of 63, which the assembler would avoid');
+      caution(section, at, 'the branch keeps its offset of 63, which the assembler would avoid');
     } else {
-      part.references.set(at, { size: BRANCH_FIELD.size, asData: undefined, asOperand: this.names.local(target) });
-      part.dependencies.push({ offset: at, target });
+      section.references.set(at, { size: BRANCH_FIELD.size, asData: undefined, asOperand: this.names.local(target) });
+      section.dependencies.push({ offset: at, target });
     }
   }
 
   private addUse(use: Use): void {
-    const { part, at, distance, high } = use;
+    const { section, at, distance, high } = use;
     const target = this.targetOf(use);
     const carry =
       distance.sign < 0 || (distance.value < 0 && Object.is(high?.value, -0))
         ? 0
         : Math.floor(distance.value / 2 ** 32);
     const isPlain = distance.sign > 0 && (high?.field === undefined || (high.sign > 0 && high.bias === 0));
-    if (!target || (high && high.value !== carry) || (!isPlain && target.part !== part)) {
-      caution(part, at, 'the pc-relative address leads to nothing that the source has');
+    if (!target || (high && high.value !== carry) || (!isPlain && target.section !== section)) {
+      caution(section, at, 'the pc-relative address leads to nothing that the source has');
       return;
     }
-    if (use.isIndexed && target.part.isCode) caution(part, at, 'the code works out other addresses from this one');
+    if (use.isIndexed && target.section.isCode)
+      caution(section, at, 'the code works out other addresses from this one');
 
-    const anchor = this.names.anchor({ part, offset: use.anchor });
+    const anchor = this.names.anchor({ section, offset: use.anchor });
     const highField = isPlain ? high?.field : undefined;
-    const slot = target.part === this.got ? this.slots?.[target.offset / SLOT_SIZE] : undefined;
-    part.dependencies.push({ offset: at, target: slot ?? target });
+    const slot = target.section === this.got ? this.slots?.[target.offset / SLOT_SIZE] : undefined;
+    section.dependencies.push({ offset: at, target: slot ?? target });
     const isCall =
-      this.program.linked && target.part.symbols.some((each) => each.offset === target.offset && isFunction(each));
-    if (target.part === part && !(isPlain && isCall)) {
+      this.program.linked && target.section.symbols.some((each) => each.offset === target.offset && isFunction(each));
+    if (target.section === section && !(isPlain && isCall)) {
       const name = this.names.local(target);
       const span =
         distance.sign > 0 ? `${name}-${anchor}${plus(-distance.bias)}` : `${anchor}-${name}${plus(distance.bias)}`;
-      refer(part, distance.field, distance.size, highField === undefined ? span : `(${span})&0xffffffff`);
-      if (highField !== undefined) refer(part, highField, 4, `(${name}-${anchor})>>32`);
+      refer(section, distance.field, distance.size, highField === undefined ? span : `(${span})&0xffffffff`);
+      if (highField !== undefined) refer(section, highField, 4, `(${name}-${anchor})>>32`);
       return;
     }
     const { base, delta } = slot ? { base: spell(slot.name), delta: 0 } : this.names.of(target);
     const spelled = (specifier: string, bias: number) => `${base}${specifier}-${anchor}${plus(delta - bias)}`;
     const stem = slot ? '@gotpcrel32' : '@rel32';
     const whole = slot ? '@gotpcrel' : '@rel64';
-    refer(part, distance.field, distance.size, spelled(distance.size === 8 ? whole : `${stem}@lo`, distance.bias));
-    if (highField !== undefined) refer(part, highField, 4, spelled(`${stem}@hi`, 0));
+    refer(section, distance.field, distance.size, spelled(distance.size === 8 ? whole : `${stem}@lo`, distance.bias));
+    if (highField !== undefined) refer(section, highField, 4, spelled(`${stem}@hi`, 0));
   }
 }

@@ -8,9 +8,9 @@ import { Fact } from '../code/line.js';
 import { BRANCH_FIELD } from '../code/spelling.js';
 import { hex, type Names, plus, spell } from '../write/names.js';
 import type { Program } from './program.js';
-import type { Part, Place, Reference, SourceSymbol } from './section.js';
+import type { Reference, SectionOffset, SourceSection, SourceSymbol } from './section.js';
 
-export interface Relocation extends Place {
+export interface Relocation extends SectionOffset {
   readonly type: RelocationType;
   readonly symbol: SourceSymbol | undefined;
   readonly addend: bigint;
@@ -42,7 +42,7 @@ const KINDS: Partial<Record<RelocationType, Kind>> = {
   [RelocationType.GotPcRel32Hi]: kind(4, '@gotpcrel32@hi', true),
 };
 
-function storedAddend({ view }: Part, offset: number, size: number): bigint {
+function storedAddend({ view }: SourceSection, offset: number, size: number): bigint {
   if (size === 8) return view.getBigInt64(offset, true);
   return BigInt(size === 4 ? view.getInt32(offset, true) : view.getInt16(offset, true) * 4 + 4);
 }
@@ -50,17 +50,17 @@ function storedAddend({ view }: Part, offset: number, size: number): bigint {
 function readRelocation(program: Program, table: ElfSection, record: RelocationRecord): Relocation[] {
   const { elf, linked, relocationSymbols } = program;
   const { type, symbolIndex } = record;
-  const home = linked ? undefined : program.partOf(elf.linked(table, table.info));
+  const home = linked ? undefined : program.sectionOf(elf.linked(table, table.info));
   if (!linked && !home) return [];
-  const place = home ? { part: home, offset: record.offset } : program.placeAt(record.offset);
+  const place = home ? { section: home, offset: record.offset } : program.placeAt(record.offset);
   const size = KINDS[type]?.size ?? 0;
-  if (!place || place.offset + size > place.part.bytes.length) {
+  if (!place || place.offset + size > place.section.bytes.length) {
     return elf.failIn(table, `relocates ${hex(record.offset)}, where the file has no bytes`);
   }
   if (RELOCATION_NAMES[type] === undefined) elf.failIn(table, `has a relocation of the unknown type ${type}`);
   const symbol = relocationSymbols[symbolIndex];
   if (!symbol && symbolIndex !== 0) elf.failIn(table, `refers to symbol ${symbolIndex}, which a source cannot name`);
-  const stored = size === 0 ? 0n : storedAddend(place.part, place.offset, size);
+  const stored = size === 0 ? 0n : storedAddend(place.section, place.offset, size);
   const hasResidue = record.addend !== undefined && stored !== 0n;
   return [{ ...place, type, symbol, addend: BigInt(record.addend ?? stored), hasResidue }];
 }
@@ -74,15 +74,15 @@ export function readRelocations(program: Program): Relocation[] {
 }
 
 /** Where a relocation leads, if it names no symbol of the source. `skew` is the part of the addend that is no offset. */
-function placeOf(program: Program, { type, symbol, addend }: Relocation, skew: number): Place | undefined {
+function placeOf(program: Program, { type, symbol, addend }: Relocation, skew: number): SectionOffset | undefined {
   if (type === RelocationType.Relative64) {
     const address = Number(addend);
-    const loaded = program.parts.filter((part) => part.isLoaded);
-    const part = loaded.findLast((each) => each.address <= address) ?? loaded[0];
-    return program.placeAt(address) ?? { part, offset: address - part.address };
+    const loaded = program.sections.filter((section) => section.isLoaded);
+    const section = loaded.findLast((each) => each.address <= address) ?? loaded[0];
+    return program.placeAt(address) ?? { section, offset: address - section.address };
   }
-  if (symbol?.entry.type !== SymbolType.Section || !symbol.part) return undefined;
-  return { part: symbol.part, offset: Math.max(0, Math.min(symbol.part.size, Number(addend) - skew)) };
+  if (symbol?.entry.type !== SymbolType.Section || !symbol.section) return undefined;
+  return { section: symbol.section, offset: Math.max(0, Math.min(symbol.section.size, Number(addend) - skew)) };
 }
 
 function referenceOf(type: RelocationType, base: string, rest: string, isAnchored: boolean): Reference {
@@ -96,33 +96,33 @@ function referenceOf(type: RelocationType, base: string, rest: string, isAnchore
 }
 
 /** Whether an expression in the field's place can stand for the relocation. */
-function fitsExpression({ part, offset, type, symbol, addend, hasResidue }: Relocation): boolean {
+function fitsExpression({ section, offset, type, symbol, addend, hasResidue }: Relocation): boolean {
   const size = KINDS[type]?.size;
   if (!size || (!symbol && type !== RelocationType.Relative64)) return false;
   if (type === RelocationType.Rel16) {
-    const isLabel = symbol?.part && (addend === 0n || symbol.entry.type === SymbolType.Section);
-    return Boolean(isLabel && part.instructionAt(offset)?.is(Fact.Branches));
+    const isLabel = symbol?.section && (addend === 0n || symbol.entry.type === SymbolType.Section);
+    return Boolean(isLabel && section.instructionAt(offset)?.is(Fact.Branches));
   }
   for (let at = offset - 7; at < offset + size; at++) {
-    const other = part.references.get(at) ?? part.blocks.get(at);
+    const other = section.references.get(at) ?? section.blocks.get(at);
     if (other && at + other.size > offset) return false;
   }
   return !hasResidue;
 }
 
 /** gfx1250 has the GOT's 32-bit distance in the low half of a 64-bit literal. */
-const fillsWideLiteral = ({ part, offset, type }: Relocation): boolean =>
+const fillsWideLiteral = ({ section, offset, type }: Relocation): boolean =>
   type === RelocationType.GotPcRel &&
-  part.instructionAt(offset - 4)?.size === 12 &&
-  part.view.getInt32(offset + 4) === 0;
+  section.instructionAt(offset - 4)?.size === 12 &&
+  section.view.getInt32(offset + 4) === 0;
 
 /** `anchor` is the offset from which the code counts a pc-relative field, where that is known. */
 export function addRelocation(program: Program, names: Names, relocation: Relocation, anchor?: number): void {
-  const { part, offset, type, symbol } = relocation;
+  const { section, offset, type, symbol } = relocation;
   const fits = fitsExpression(program.linked ? { ...relocation, hasResidue: false } : relocation);
   if (program.linked && (!fits || relocation.hasResidue || symbol?.isFixed)) {
     program.warnInexact(
-      `the linker will not make the same ${RELOCATION_NAMES[type]} at ${readable(part.name)}+${hex(offset)}`,
+      `the linker will not make the same ${RELOCATION_NAMES[type]} at ${readable(section.name)}+${hex(offset)}`,
     );
     if (!fits) return;
   }
@@ -130,16 +130,16 @@ export function addRelocation(program: Program, names: Names, relocation: Reloca
   const skew = offset - from;
   const place = placeOf(program, relocation, skew);
   const target = place ?? symbol;
-  if (target) part.dependencies.push({ offset, target });
+  if (target) section.dependencies.push({ offset, target });
 
   const { base, delta } = place ? names.of(place) : { base: symbol ? spell(symbol.name) : '0', delta: 0 };
-  const spent = place ? place.part.address + place.offset - delta : 0;
+  const spent = place ? place.section.address + place.offset - delta : 0;
   const rest = plus(relocation.addend - BigInt(spent + skew));
   if (fits) {
-    const origin = skew === 0 ? '' : `-${names.anchor({ part, offset: from })}`;
+    const origin = skew === 0 ? '' : `-${names.anchor({ section, offset: from })}`;
     const reference = referenceOf(type, base, origin + rest, skew !== 0);
-    part.references.set(offset, fillsWideLiteral(relocation) ? { ...reference, size: 8 } : reference);
+    section.references.set(offset, fillsWideLiteral(relocation) ? { ...reference, size: 8 } : reference);
   } else {
-    part.relocations.push({ offset, text: `${RELOCATION_NAMES[type]}, ${base}${rest}` });
+    section.relocations.push({ offset, text: `${RELOCATION_NAMES[type]}, ${base}${rest}` });
   }
 }

@@ -5,8 +5,8 @@ import type { ElfSection, ElfSymbol } from '../../elf/file.js';
 import type { Code } from '../code/code.js';
 import type { Line } from '../code/line.js';
 
-export interface Place {
-  readonly part: Part;
+export interface SectionOffset {
+  readonly section: SourceSection;
   readonly offset: number;
 }
 
@@ -16,7 +16,7 @@ export interface SourceSymbol {
   readonly entry: ElfSymbol;
   readonly visibility: Visibility;
   /** Undefined for an absolute, common or undefined symbol. */
-  readonly part: Part | undefined;
+  readonly section: SourceSection | undefined;
   readonly offset: number;
   readonly size: number;
   readonly isLocal: boolean;
@@ -50,7 +50,7 @@ export interface Block {
 /** What the bytes at `offset` need in a source that has only some of the file. */
 export interface Dependency {
   readonly offset: number;
-  readonly target: Place | SourceSymbol;
+  readonly target: SectionOffset | SourceSymbol;
 }
 
 /** The index of the last of `items`, sorted by offset, that starts at or before `offset`. -1 if there is none. */
@@ -64,7 +64,7 @@ export function lastAtOrBefore(items: readonly { readonly offset: number }[], of
   return low - 1;
 }
 
-export class Part {
+export class SourceSection {
   /** 0 in an object. */
   readonly address: number;
   readonly alignment: number;

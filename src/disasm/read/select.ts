@@ -8,7 +8,14 @@ import { Fact } from '../code/line.js';
 import { isFiller } from '../write/marks.js';
 import type { Range } from '../write/write-section.js';
 import type { Program } from './program.js';
-import { isFunction, isObject, lastAtOrBefore, type Part, type Place, type SourceSymbol } from './section.js';
+import {
+  isFunction,
+  isObject,
+  lastAtOrBefore,
+  type SectionOffset,
+  type SourceSection,
+  type SourceSymbol,
+} from './section.js';
 
 const SHOWN_KERNELS = 5;
 
@@ -16,44 +23,46 @@ const SHOWN_KERNELS = 5;
 interface Piece {
   readonly offset: number;
   end: number;
-  readonly needs: (Place | SourceSymbol)[];
+  readonly needs: (SectionOffset | SourceSymbol)[];
   isKept: boolean;
 }
 
 export interface Selection {
   /** The name by which metadata knows the kernel. */
   readonly key: string;
-  readonly ranges: ReadonlyMap<Part, readonly Range[]>;
+  readonly ranges: ReadonlyMap<SourceSection, readonly Range[]>;
   readonly symbols: ReadonlySet<SourceSymbol>;
 }
 
 /** Whether control runs off the end of the code from `start` to `end`. */
-function fallsThrough(part: Part, start: number, end: number): boolean {
+function fallsThrough(section: SourceSection, start: number, end: number): boolean {
   for (let at = (end & ~3) - 4; at >= start; at -= 4) {
-    const instruction = part.instructionAt(at);
-    if (instruction && (instruction.is(Fact.Stops) || !isFiller(part, at))) return !instruction.is(Fact.Stops);
+    const instruction = section.instructionAt(at);
+    if (instruction && (instruction.is(Fact.Stops) || !isFiller(section, at))) return !instruction.is(Fact.Stops);
   }
   return true;
 }
 
-function splitIntoPieces(part: Part): Piece[] {
+function splitIntoPieces(section: SourceSection): Piece[] {
   const cuts = new Set([0]);
   let covered = 0;
-  for (const symbol of part.symbols) {
+  for (const symbol of section.symbols) {
     const { offset, size } = symbol;
-    const isStart = isFunction(symbol) || isObject(symbol) || part.kernels.has(offset);
-    if (!isStart || offset < 0 || offset >= part.size) continue;
+    const isStart = isFunction(symbol) || isObject(symbol) || section.kernels.has(offset);
+    if (!isStart || offset < 0 || offset >= section.size) continue;
     if (offset >= covered) {
       cuts.add(covered).add(offset);
       covered = offset;
     }
-    covered = Math.min(part.size, Math.max(covered, offset + size));
+    covered = Math.min(section.size, Math.max(covered, offset + size));
   }
-  const offsets = [...cuts.add(covered)].filter((offset) => offset === 0 || offset < part.size).sort((a, b) => a - b);
+  const offsets = [...cuts.add(covered)]
+    .filter((offset) => offset === 0 || offset < section.size)
+    .sort((a, b) => a - b);
   const pieces = offsets.map(
-    (offset, index): Piece => ({ offset, end: offsets[index + 1] ?? part.size, needs: [], isKept: false }),
+    (offset, index): Piece => ({ offset, end: offsets[index + 1] ?? section.size, needs: [], isKept: false }),
   );
-  for (const { offset, target } of part.dependencies) pieces[lastAtOrBefore(pieces, offset)].needs.push(target);
+  for (const { offset, target } of section.dependencies) pieces[lastAtOrBefore(pieces, offset)].needs.push(target);
   return pieces;
 }
 
@@ -63,7 +72,7 @@ function findKernel(program: Program, wanted: string): SourceSymbol {
   const nameOf = (symbol: SourceSymbol) =>
     readable(isDescriptor(symbol) ? symbol.name.slice(0, -DESCRIPTOR_SUFFIX.length) : symbol.name);
   const kernels = program.symbols.filter(
-    (symbol) => symbol.part && (isDescriptor(symbol) || symbol.entry.type === SymbolType.AmdgpuHsaKernel),
+    (symbol) => symbol.section && (isDescriptor(symbol) || symbol.entry.type === SymbolType.AmdgpuHsaKernel),
   );
   const found =
     kernels.find((each) => nameOf(each) === wanted) ?? kernels.find((each) => demangle(nameOf(each)) === wanted);
@@ -77,33 +86,33 @@ function findKernel(program: Program, wanted: string): SourceSymbol {
 
 export function selectKernel(program: Program, name: string): Selection {
   const kernel = findKernel(program, name);
-  const pieces = new Map(program.parts.map((part) => [part, splitIntoPieces(part)]));
-  const pieceAt = ({ part, offset }: Place | SourceSymbol) => {
-    const list = part && pieces.get(part);
+  const pieces = new Map(program.sections.map((section) => [section, splitIntoPieces(section)]));
+  const pieceAt = ({ section, offset }: SectionOffset | SourceSymbol) => {
+    const list = section && pieces.get(section);
     return list?.[Math.max(0, lastAtOrBefore(list, offset))];
   };
   const symbols = new Set<SourceSymbol>();
-  const pending: (Place | SourceSymbol)[] = [kernel];
+  const pending: (SectionOffset | SourceSymbol)[] = [kernel];
   for (let need = pending.pop(); need; need = pending.pop()) {
     if ('entry' in need) symbols.add(need);
-    const { part } = need;
+    const { section } = need;
     const piece = pieceAt(need);
-    if (!part || !piece || piece.isKept) continue;
+    if (!section || !piece || piece.isKept) continue;
     piece.isKept = true;
     for (const each of piece.needs) pending.push(each);
-    if (part.isCode && piece.end < part.size && fallsThrough(part, piece.offset, piece.end))
-      pending.push({ part, offset: piece.end });
+    if (section.isCode && piece.end < section.size && fallsThrough(section, piece.offset, piece.end))
+      pending.push({ section, offset: piece.end });
   }
-  const ranges = new Map<Part, Range[]>();
-  for (const [part, list] of pieces) {
+  const ranges = new Map<SourceSection, Range[]>();
+  for (const [section, list] of pieces) {
     const kept: { start: number; end: number }[] = [];
     for (const { offset, end } of list.filter(({ isKept }) => isKept)) {
       const last = kept.at(-1);
       if (last?.end === offset) last.end = end;
       else kept.push({ start: offset, end });
     }
-    if (kept.length > 0) ranges.set(part, kept);
-    for (const symbol of part.symbols) if (pieceAt(symbol)?.isKept) symbols.add(symbol);
+    if (kept.length > 0) ranges.set(section, kept);
+    for (const symbol of section.symbols) if (pieceAt(symbol)?.isKept) symbols.add(symbol);
   }
   return { key: kernel.name, ranges, symbols };
 }

@@ -6,7 +6,7 @@
 import { RegisterOperand } from '../../codec/operands/register.js';
 import { Code } from '../../codec/registers.js';
 import { Fact } from '../code/line.js';
-import type { Part } from './section.js';
+import type { SourceSection } from './section.js';
 
 /** How many instructions a sequence may be spread over. */
 const WINDOW = 48;
@@ -54,10 +54,10 @@ interface Step {
   readonly literal: Term;
 }
 
-function stepAt(part: Part, at: number): Step | undefined {
-  const text = part.instructionAt(at);
-  if (!text || !part.code) return undefined;
-  const decoder = part.code.decode(at, text);
+function stepAt(section: SourceSection, at: number): Step | undefined {
+  const text = section.instructionAt(at);
+  if (!text || !section.code) return undefined;
+  const decoder = section.code.decode(at, text);
   const { form, draft } = decoder;
   if (!form) return undefined;
   const operands = form.operands.filter((operand) => operand instanceof RegisterOperand);
@@ -127,8 +127,8 @@ class Constants {
 }
 
 /** Of the instruction at `at`, which reads the program counter. */
-export function tracePc(part: Part, at: number): PcTrace {
-  const start = stepAt(part, at) as Step;
+export function tracePc(section: SourceSection, at: number): PcTrace {
+  const start = stepAt(section, at) as Step;
   const anchor = at + start.size;
   const constants = new Constants();
   const low = start.result;
@@ -146,7 +146,7 @@ export function tracePc(part: Part, at: number): PcTrace {
   /** A prefetch is only a hint, so it does no harm if code moves under it. */
   let isForPrefetch = false;
   for (let next = anchor, left = WINDOW; left > 0 && (holdsPc || awaitsHigh || sum !== undefined); left--) {
-    const step = stepAt(part, next);
+    const step = stepAt(section, next);
     if (!step) break;
     const use = uses[uses.length - 1];
     const isArithmetic = step.traits.has('add') || step.traits.has('subtract');

@@ -1,7 +1,7 @@
 /** The metadata of amdhsa as YAML. It can be megabytes, so it is read back only where there is any doubt. */
 import { readable, sameBytes } from '../../core/text.js';
 import { MsgpackReader } from '../../msgpack/reader.js';
-import type { Value } from '../../msgpack/value.js';
+import type { MsgpackValue } from '../../msgpack/value.js';
 import { encodeMsgpack } from '../../msgpack/writer.js';
 import { isHsaMetadata, parseHsaMetadata } from '../../object/metadata/hsa.js';
 import { printYaml } from '../../object/yaml/printer.js';
@@ -11,7 +11,7 @@ const ARGUMENTS = '.args';
 /** The printer tags a string that looks like a number, and puts one with escapes in double quotes. */
 const UNUSUAL_SCALAR = /[!"]/;
 
-function hasOnlyPlainValues(value: Value, keys: Set<Value>): boolean {
+function hasOnlyPlainValues(value: MsgpackValue, keys: Set<MsgpackValue>): boolean {
   if (Array.isArray(value)) return value.every((item) => hasOnlyPlainValues(item, keys));
   if (!(value instanceof Map)) return typeof value !== 'object';
   for (const [key, member] of value) {
@@ -22,16 +22,17 @@ function hasOnlyPlainValues(value: Value, keys: Set<Value>): boolean {
 }
 
 /** Whether YAML is sure to carry every key and value. */
-function isPlain(metadata: Value, yaml: string): boolean {
-  const keys = new Set<Value>();
-  const isWord = (key: Value) => typeof key === 'string' && /^(\.(?!inf$|nan$)|amdhsa\.)[a-z][a-z\d_]*$/.test(key);
+function isPlain(metadata: MsgpackValue, yaml: string): boolean {
+  const keys = new Set<MsgpackValue>();
+  const isWord = (key: MsgpackValue) =>
+    typeof key === 'string' && /^(\.(?!inf$|nan$)|amdhsa\.)[a-z][a-z\d_]*$/.test(key);
   return !UNUSUAL_SCALAR.test(yaml) && hasOnlyPlainValues(metadata, keys) && [...keys].every(isWord);
 }
 
 /** What has been checked once needs no second look. */
-function dropRepeatedArguments(metadata: Value): void {
+function dropRepeatedArguments(metadata: MsgpackValue): void {
   const kernels = metadata instanceof Map ? metadata.get('amdhsa.kernels') : undefined;
-  const seen = new Set<Value | undefined>();
+  const seen = new Set<MsgpackValue | undefined>();
   for (const kernel of Array.isArray(kernels) ? kernels : []) {
     if (!(kernel instanceof Map)) continue;
     const list = kernel.get(ARGUMENTS);

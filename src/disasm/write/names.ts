@@ -2,7 +2,7 @@
 import { SymbolType } from '../../elf/constants.js';
 import { formatName } from '../../expr/print.js';
 import type { Program } from '../read/program.js';
-import { lastAtOrBefore, type Place, type SourceSymbol } from '../read/section.js';
+import { lastAtOrBefore, type SectionOffset, type SourceSymbol } from '../read/section.js';
 
 /** Names that an operand would take for a number, a register or a modifier. */
 const MISLEADING =
@@ -26,14 +26,14 @@ export class Names {
   constructor(private readonly program: Program) {}
 
   /** By a symbol where one suits. Within code only a label of the very place follows an edit. */
-  of(place: Place, suits = (symbol: SourceSymbol) => symbol.isFixed): Name {
-    const { part, offset } = place;
-    const { symbols } = part;
+  of(place: SectionOffset, suits = (symbol: SourceSymbol) => symbol.isFixed): Name {
+    const { section, offset } = place;
+    const { symbols } = section;
     const last = lastAtOrBefore(symbols, offset);
     for (let index = last; index >= 0 && symbols[index].offset === symbols[last].offset; index--) {
       const symbol = symbols[index];
       const delta = offset - symbol.offset;
-      if ((delta === 0 || (!part.isCode && delta < symbol.size)) && suits(symbol)) {
+      if ((delta === 0 || (!section.isCode && delta < symbol.size)) && suits(symbol)) {
         return { base: spell(symbol.name), delta };
       }
     }
@@ -41,7 +41,7 @@ export class Names {
   }
 
   /** A name whose distance from others in its section the assembler works out, with no relocation. */
-  local(place: Place): string {
+  local(place: SectionOffset): string {
     const { base, delta } = this.of(
       place,
       (symbol) => symbol.isLocal && symbol.entry.type !== SymbolType.AmdgpuHsaKernel,
@@ -49,21 +49,21 @@ export class Names {
     return base + plus(delta);
   }
 
-  anchor(place: Place): string {
-    return this.intern(place.part.anchors, '.Lpc_', place);
+  anchor(place: SectionOffset): string {
+    return this.intern(place.section.anchors, '.Lpc_', place);
   }
 
-  private label(place: Place): string {
-    return this.intern(place.part.labels, '.L_', place);
+  private label(place: SectionOffset): string {
+    return this.intern(place.section.labels, '.L_', place);
   }
 
   /** In a linked file a label has its address, which other tools show too. */
-  private intern(labels: Map<number, string>, stem: string, { part, offset }: Place): string {
+  private intern(labels: Map<number, string>, stem: string, { section, offset }: SectionOffset): string {
     let name = labels.get(offset);
     if (name === undefined) {
-      const hasAddress = this.program.linked && part.isLoaded && offset >= 0 && offset < part.size;
-      const digits = (hasAddress ? part.address + offset : offset).toString(16).replace('-', 'm');
-      name = this.program.unique(stem + (hasAddress ? digits : `${part.header.index}_${digits}`));
+      const hasAddress = this.program.linked && section.isLoaded && offset >= 0 && offset < section.size;
+      const digits = (hasAddress ? section.address + offset : offset).toString(16).replace('-', 'm');
+      name = this.program.unique(stem + (hasAddress ? digits : `${section.header.index}_${digits}`));
       labels.set(offset, name);
     }
     return name;

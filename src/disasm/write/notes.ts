@@ -4,7 +4,7 @@ import type { Sink } from '../../core/sink.js';
 import { byteString, byteStringBytes, readable, sameBytes } from '../../core/text.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import { decodeMsgpack } from '../../msgpack/reader.js';
-import type { Value } from '../../msgpack/value.js';
+import type { MsgpackValue } from '../../msgpack/value.js';
 import { isHsaMetadata } from '../../object/metadata/hsa.js';
 import { parseV2Metadata, printV2Metadata } from '../../object/metadata/hsa-v2.js';
 import { PalMetadata } from '../../object/metadata/pal.js';
@@ -24,7 +24,7 @@ import { printYaml } from '../../object/yaml/printer.js';
 import type { Target } from '../../target/target.js';
 import { formatTargetId, v2IsaVersion } from '../../target/target-id.js';
 import { hasKernelCode } from '../read/headers.js';
-import type { Part } from '../read/section.js';
+import type { SourceSection } from '../read/section.js';
 import { writeData } from './data-lines.js';
 import { exactYaml } from './metadata.js';
 import { hex } from './names.js';
@@ -39,7 +39,7 @@ function unlessInvalid<T>(read: () => T): T | undefined {
 }
 
 /** Returns how many kernels are left. */
-function keepKernel(metadata: Value, list: string, key: string, name: string): number {
+function keepKernel(metadata: MsgpackValue, list: string, key: string, name: string): number {
   const kernels = metadata instanceof Map ? metadata.get(list) : undefined;
   if (!(metadata instanceof Map) || !Array.isArray(kernels)) return 0;
   const kept = kernels.filter((kernel) => kernel instanceof Map && kernel.get(key) === name);
@@ -48,8 +48,8 @@ function keepKernel(metadata: Value, list: string, key: string, name: string): n
 }
 
 /** The notes of a section, if directives can make all of it. */
-export function notesIn(part: Part, { triple }: Target): Note[] | undefined {
-  const { name, header, bytes, symbols, references, relocations, labels } = part;
+export function notesIn(section: SourceSection, { triple }: Target): Note[] | undefined {
+  const { name, header, bytes, symbols, references, relocations, labels } = section;
   const isUsual =
     name === NOTE_SECTION &&
     header.type === SectionType.Note &&

@@ -37,11 +37,11 @@ export function attributeLines(symbol: SourceSymbol, isLegacy: boolean): string 
 
 /** A symbol's binding, and all the rest of one that lies in no section. */
 export function declaration(symbol: SourceSymbol): string {
-  const { entry, isLocal, part, size } = symbol;
+  const { entry, isLocal, section, size } = symbol;
   const name = spell(symbol.name);
   if (entry.type === SymbolType.File) return `\t.file ${quote(symbol.name)}\n`;
   const binding = isLocal ? '' : `\t${entry.binding === Binding.Weak ? '.weak' : '.globl'} ${name}\n`;
-  if (part) return binding;
+  if (section) return binding;
   const head = binding + attributeLines(symbol, false);
   if (entry.sectionIndex === SectionIndex.AmdgpuLds) return `${head}\t.amdgpu_lds ${name}, ${size}, ${entry.value}\n`;
   if (entry.sectionIndex === SectionIndex.Common) {

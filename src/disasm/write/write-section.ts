@@ -2,7 +2,7 @@
 import type { Sink } from '../../core/sink.js';
 import type { Code } from '../code/code.js';
 import { Fact, type Line } from '../code/line.js';
-import { lastAtOrBefore, type Part, type Reference } from '../read/section.js';
+import { lastAtOrBefore, type Reference, type SourceSection } from '../read/section.js';
 import { writeData, writeNumbers } from './data-lines.js';
 import { isFiller, type Mark, Rank } from './marks.js';
 import { hex } from './names.js';
@@ -29,16 +29,16 @@ export class SectionWriter {
   /** `state` is the assembler's, which outlasts a section. */
   constructor(
     private readonly out: Sink,
-    private readonly part: Part,
+    private readonly section: SourceSection,
     private readonly marks: readonly Mark[],
     private readonly state: { lanes: number },
   ) {
-    this.fields = Float64Array.from([...part.references.keys(), ...part.blocks.keys(), NEVER]).sort();
+    this.fields = Float64Array.from([...section.references.keys(), ...section.blocks.keys(), NEVER]).sort();
   }
 
   /** Ranges come in order. */
   write({ start, end }: Range): void {
-    const { marks, part } = this;
+    const { marks, section } = this;
     this.at = start;
     if (start > 0) {
       this.nextMark = lastAtOrBefore(marks, start - 1) + 1;
@@ -49,7 +49,7 @@ export class SectionWriter {
       while (this.fields[this.nextField] < this.at) this.nextField++;
       this.writeRun(Math.min(end, marks[this.nextMark]?.offset ?? NEVER, this.fields[this.nextField]), end);
     }
-    if (end === part.size) this.writeMarks(NEVER);
+    if (end === section.size) this.writeMarks(NEVER);
     while (marks[this.nextMark]?.offset <= end && marks[this.nextMark].rank === Rank.Close) {
       const mark = marks[this.nextMark++];
       this.out.text(mark.text(mark.offset - this.at));
@@ -70,17 +70,17 @@ export class SectionWriter {
 
   /** Nothing is marked or referred from before `stop`. If that is here, one item is written. */
   private writeRun(stop: number, end: number): void {
-    const { part, out, at } = this;
-    const block = stop === at ? part.blocks.get(at) : undefined;
-    const instruction = part.instructionAt(at);
+    const { section, out, at } = this;
+    const block = stop === at ? section.blocks.get(at) : undefined;
+    const instruction = section.instructionAt(at);
     if (block?.text) {
       this.writeMarks(at + block.size);
       out.longText(block.text);
       this.at += block.size;
     } else if (instruction && !this.isCut(instruction)) {
-      this.writeCode(part.code as Code, instruction, stop);
-    } else if (stop === at && part.references.get(at)?.asData) {
-      this.writeField(part.references.get(at) as Reference);
+      this.writeCode(section.code as Code, instruction, stop);
+    } else if (stop === at && section.references.get(at)?.asData) {
+      this.writeField(section.references.get(at) as Reference);
     } else {
       this.writeBytes(stop === at ? Math.min(end, at + 1) : stop);
     }
@@ -88,19 +88,19 @@ export class SectionWriter {
 
   /** Whether a field lies in the instruction in a way that only data can show. */
   private isCut({ size }: Line): boolean {
-    const { fields, at, part } = this;
+    const { fields, at, section } = this;
     for (let index = this.nextField; fields[index] < at + size; index++) {
       const offset = fields[index];
-      if (offset % 4 !== 0 || offset + (part.references.get(offset)?.size ?? NEVER) > at + size) return true;
+      if (offset % 4 !== 0 || offset + (section.references.get(offset)?.size ?? NEVER) > at + size) return true;
     }
     return false;
   }
 
   private writeCode(code: Code, first: Line, stop: number): void {
-    const { out, part, at } = this;
+    const { out, section, at } = this;
     const count = this.isIdle ? this.fillerCount(at, stop) : 0;
     if (count >= SHORTEST_FILL) {
-      out.text(`\t.fill ${count}, 4, ${hex(part.view.getUint32(at, true))}`);
+      out.text(`\t.fill ${count}, 4, ${hex(section.view.getUint32(at, true))}`);
       out.text(first.is(Fact.Padding) ? ' //' : '\n');
       if (first.is(Fact.Padding)) first.write(out);
       this.at += 4 * count;
@@ -112,21 +112,21 @@ export class SectionWriter {
   }
 
   private fillerCount(start: number, stop: number): number {
-    const { view } = this.part;
-    if (!isFiller(this.part, start)) return 0;
+    const { view } = this.section;
+    if (!isFiller(this.section, start)) return 0;
     let at = start;
     while (at + 4 <= stop && view.getInt32(at, true) === view.getInt32(start, true)) at += 4;
     return (at - start) / 4;
   }
 
   private writeInstruction(code: Code, found: Line): void {
-    const { out, part, at, fields, nextField, state } = this;
+    const { out, section, at, fields, nextField, state } = this;
     const { size, lanes } = found;
     if (state.lanes !== lanes) out.text(`\t.wavesmith_wavefront_size ${lanes}\n`);
     state.lanes = lanes;
     this.writeMarks(at + size);
     const offset = fields[nextField];
-    const reference = offset < at + size ? part.references.get(offset) : undefined;
+    const reference = offset < at + size ? section.references.get(offset) : undefined;
     const hole = reference && { offset: offset - at, size: reference.size };
     const isKnown = found.is(Fact.Branches) ? hole?.offset === 0 && !reference?.asData : !hole;
     const text = isKnown ? found : code.respell(at, found, hole ?? 'none');
@@ -139,19 +139,19 @@ export class SectionWriter {
 
   /** For an instruction that no text encodes to. */
   private writeAsWords(text: Line, expression: string | undefined): void {
-    const { out, part } = this;
+    const { out, section } = this;
     out.text('\t//');
     text.write(out, expression);
     for (const end = this.at + text.size; this.at < end; ) {
-      const reference = part.references.get(this.at);
+      const reference = section.references.get(this.at);
       if (reference?.asData) {
         this.writeField(reference);
         continue;
       }
       const start = this.at;
       do this.at += 4;
-      while (this.at < end && !part.references.has(this.at));
-      writeNumbers(out, part.bytes, start, this.at, 4);
+      while (this.at < end && !section.references.has(this.at));
+      writeNumbers(out, section.bytes, start, this.at, 4);
     }
   }
 
@@ -163,11 +163,11 @@ export class SectionWriter {
 
   /** Up to the next instruction. */
   private writeBytes(stop: number): void {
-    const { out, part, at } = this;
+    const { out, section, at } = this;
     let end = stop;
-    if (part.isCode) for (end = at + 1; end < stop && !part.instructionAt(end); ) end++;
-    if (part.isZeros) out.text(`\t.zero ${end - at}\n`);
-    else writeData(out, part.bytes, at, end);
+    if (section.isCode) for (end = at + 1; end < stop && !section.instructionAt(end); ) end++;
+    if (section.isZeros) out.text(`\t.zero ${end - at}\n`);
+    else writeData(out, section.bytes, at, end);
     this.at = end;
   }
 }

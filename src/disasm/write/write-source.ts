@@ -7,7 +7,7 @@ import { formatLinkSettings, LINK_SETTINGS_SECTION, type LinkSettings } from '..
 import { formatTargetId } from '../../target/target-id.js';
 import { hasKernelCode } from '../read/headers.js';
 import type { Program } from '../read/program.js';
-import { lastAtOrBefore, type Part, type SourceSymbol } from '../read/section.js';
+import { lastAtOrBefore, type SourceSection, type SourceSymbol } from '../read/section.js';
 import type { Selection } from '../read/select.js';
 import { quote } from './data-lines.js';
 import { alignmentAt, isFiller, Marks } from './marks.js';
@@ -31,14 +31,16 @@ export interface SourceOptions {
 export class SourceWriter {
   private readonly out: Sink;
   private readonly state: { lanes: number };
-  private readonly directives = new Map<Part, string>();
+  private readonly directives = new Map<SourceSection, string>();
 
   constructor(
     private readonly program: Program,
     private readonly names: Names,
     private readonly options: SourceOptions,
   ) {
-    const size = options.selection ? 0 : program.parts.reduce((sum, part) => sum + (part.isCode ? part.size : 0), 0);
+    const size = options.selection
+      ? 0
+      : program.sections.reduce((sum, section) => sum + (section.isCode ? section.size : 0), 0);
     this.out = new Sink(Math.min(GROWTH * size, 2 ** 30));
     this.state = { lanes: options.lanes };
   }
@@ -54,19 +56,19 @@ export class SourceWriter {
     this.writeDeclarations(globals, program.linked && !selection ? "// In the order of the loader's tables.\n" : '');
 
     // Code comes first for the reader. An object's sections keep their order, which decides how they are linked.
-    const rank = (part: Part) => (program.linked ? Number(!part.isCode) + Number(!part.isLoaded) : 0);
-    const notes = new Map(program.parts.map((part) => [part, notesIn(part, program.target)]));
-    for (const part of program.parts.toSorted((a, b) => rank(a) - rank(b))) {
-      const ranges = selection ? selection.ranges.get(part) : [{ start: 0, end: part.size }];
-      if (ranges && !notes.get(part)) this.writeSection(part, ranges);
+    const rank = (section: SourceSection) => (program.linked ? Number(!section.isCode) + Number(!section.isLoaded) : 0);
+    const notes = new Map(program.sections.map((section) => [section, notesIn(section, program.target)]));
+    for (const section of program.sections.toSorted((a, b) => rank(a) - rank(b))) {
+      const ranges = selection ? selection.ranges.get(section) : [{ start: 0, end: section.size }];
+      if (ranges && !notes.get(section)) this.writeSection(section, ranges);
     }
     this.writeDeclarations(
-      symbols.filter(({ isLocal, part }) => isLocal && !part),
+      symbols.filter(({ isLocal, section }) => isLocal && !section),
       '',
     );
     if (!selection) this.writeAddressTable();
     const writer = new NoteWriter(out, program.target, selection?.key);
-    for (const [part, list] of notes) if (list) writer.write(list, this.directives.get(part) ?? '');
+    for (const [section, list] of notes) if (list) writer.write(list, this.directives.get(section) ?? '');
     return out.view();
   }
 
@@ -104,13 +106,13 @@ export class SourceWriter {
     const { program } = this;
     const groups = this.readGroups();
     const taken = new Set<string>();
-    for (const part of program.parts) {
-      const { name, header } = part;
+    for (const section of program.sections) {
+      const { name, header } = section;
       const group = groups.get(header);
       const described =
-        header.flags & SectionFlag.LinkOrder ? program.partOf(program.elf.sections[header.link]) : undefined;
+        header.flags & SectionFlag.LinkOrder ? program.sectionOf(program.elf.sections[header.link]) : undefined;
       const isMergeable =
-        header.flags & SectionFlag.Merge && header.entrySize > 0 && !(program.linked && part.isLoaded);
+        header.flags & SectionFlag.Merge && header.entrySize > 0 && !(program.linked && section.isLoaded);
       const flags =
         (header.flags & ~INPUT_FLAGS) |
         (isMergeable ? header.flags & (SectionFlag.Merge | SectionFlag.Strings) : 0) |
@@ -127,13 +129,13 @@ export class SourceWriter {
         type: header.type,
         flags,
         entrySize: isMergeable ? header.entrySize : undefined,
-        linkedTo: described && !program.linked ? this.names.local({ part: described, offset: 0 }) : undefined,
+        linkedTo: described && !program.linked ? this.names.local({ section: described, offset: 0 }) : undefined,
         group,
         unique: taken.has(key) || isOddText ? header.index : undefined,
       };
       taken.add(key);
       const isUsualText = name === '.text' && !group && operands.unique === undefined;
-      this.directives.set(part, isUsualText ? '\t.text' : sectionDirective(operands));
+      this.directives.set(section, isUsualText ? '\t.text' : sectionDirective(operands));
     }
   }
 
@@ -145,42 +147,42 @@ export class SourceWriter {
       const [flags, ...members] = elf.words(header);
       const table = elf.linked(header, header.link);
       const signature = relocationSymbols[header.info];
-      const name = signature ? signature.name || signature.part?.name : elf.symbols(table)[header.info]?.name;
+      const name = signature ? signature.name || signature.section?.name : elf.symbols(table)[header.info]?.name;
       const group = { name: (name ?? '').replace(/[^ -~]|["\\]/g, '_'), comdat: (flags & GRP_COMDAT) !== 0 };
       for (const index of members) groups.set(elf.linked(header, index), group);
     }
     return groups;
   }
 
-  private writeSection(part: Part, ranges: readonly Range[]): void {
+  private writeSection(section: SourceSection, ranges: readonly Range[]): void {
     const { out, program } = this;
-    const marks = new Marks(part, hasKernelCode(program.target)).list;
-    const writer = new SectionWriter(out, part, marks, this.state);
-    out.text(`\n${this.directives.get(part)}\n`);
-    if (part.alignment > 1 && ranges[0].start === 0) out.text(`\t.p2align ${Math.log2(part.alignment)}\n`);
+    const marks = new Marks(section, hasKernelCode(program.target)).list;
+    const writer = new SectionWriter(out, section, marks, this.state);
+    out.text(`\n${this.directives.get(section)}\n`);
+    if (section.alignment > 1 && ranges[0].start === 0) out.text(`\t.p2align ${Math.log2(section.alignment)}\n`);
     for (const range of ranges) {
-      if (range.start > 0) this.alignRange(part, range.start);
+      if (range.start > 0) this.alignRange(section, range.start);
       writer.write(range);
     }
-    if (part.isCode && ranges[ranges.length - 1].end < part.size) this.writeGuard(part);
+    if (section.isCode && ranges[ranges.length - 1].end < section.size) this.writeGuard(section);
   }
 
   /** Nameless data may hold tables of any alignment, so it keeps its distance from a boundary. */
-  private alignRange(part: Part, start: number): void {
-    const isNamed = part.symbols[lastAtOrBefore(part.symbols, start)]?.offset === start;
-    const alignment = isNamed || part.isCode ? alignmentAt(part, start) : part.alignment;
+  private alignRange(section: SourceSection, start: number): void {
+    const isNamed = section.symbols[lastAtOrBefore(section.symbols, start)]?.offset === start;
+    const alignment = isNamed || section.isCode ? alignmentAt(section, start) : section.alignment;
     const skip = start % alignment;
     this.out.text(`\n\t.p2align ${Math.log2(alignment)}\n${skip > 0 ? `\t.zero ${skip}\n` : ''}`);
   }
 
   /** The chip fetches past the last instruction, so the padding that ends the section stays with any part of it. */
-  private writeGuard(part: Part): void {
-    const end = part.size & ~3;
-    const last = part.symbols.findLast(({ entry }) => entry.type === SymbolType.Func);
+  private writeGuard(section: SourceSection): void {
+    const end = section.size & ~3;
+    const last = section.symbols.findLast(({ entry }) => entry.type === SymbolType.Func);
     const floor = last && last.size > 0 ? last.offset + last.size : 0;
     let start = end;
-    while (start > floor && isFiller(part, start - 4)) start -= 4;
-    if (start < end) this.out.text(`\t.fill ${(end - start) / 4}, 4, ${hex(part.view.getUint32(end - 4, true))}\n`);
+    while (start > floor && isFiller(section, start - 4)) start -= 4;
+    if (start < end) this.out.text(`\t.fill ${(end - start) / 4}, 4, ${hex(section.view.getUint32(end - 4, true))}\n`);
   }
 
   /** `.llvm_addrsig` lists symbols by their indices, in LEB128. */

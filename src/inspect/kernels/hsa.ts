@@ -1,7 +1,7 @@
 /** Kernels from code object V3 on: MessagePack metadata, and a descriptor for each. */
 import { InputError } from '../../core/errors.js';
 import { readable } from '../../core/text.js';
-import type { ValueMap } from '../../msgpack/value.js';
+import type { MsgpackMap } from '../../msgpack/value.js';
 import { type BitField, readNarrowField } from '../../object/headers/bit-field.js';
 import {
   DESCRIPTOR_SIZE,
@@ -21,7 +21,7 @@ import { asCount, asDimensions, asMaps, asString } from './values.js';
 /** Most of a library's metadata, and not needed for a kernel's figures. */
 export const DETAIL_KEYS = ['.args', '.language', '.language_version', '.kernarg_segment_align'];
 
-function argumentOf(entry: ValueMap): KernelArgument {
+function argumentOf(entry: MsgpackMap): KernelArgument {
   const text = (key: string) => readable(asString(entry.get(key)) ?? '') || undefined;
   const flags = ['const', 'restrict', 'volatile', 'pipe'].filter((flag) => entry.get(`.is_${flag}`) === true);
   const access = text('.actual_access') ?? text('.access');
@@ -37,7 +37,7 @@ function argumentOf(entry: ValueMap): KernelArgument {
 }
 
 /** A descriptor that no metadata mentions is a kernel too, as hand-written ones often are. */
-export function hsaKernels(documents: readonly ValueMap[], symbols: Symbols, target: Target): KernelFacts[] {
+export function hsaKernels(documents: readonly MsgpackMap[], symbols: Symbols, target: Target): KernelFacts[] {
   const { processor } = target;
   const fields = new Map(
     descriptorDirectives(target).map(({ name, field, refusal }) => [name, refusal ? undefined : field]),
@@ -49,7 +49,7 @@ export function hsaKernels(documents: readonly ValueMap[], symbols: Symbols, tar
   };
   const unlisted = new Set(symbols.all.filter(({ name }) => name.endsWith(DESCRIPTOR_SUFFIX)));
 
-  function kernel(name: string, descriptorName: string, entry: ValueMap): KernelFacts {
+  function kernel(name: string, descriptorName: string, entry: MsgpackMap): KernelFacts {
     const code = symbols.find(name) ?? symbols.find(descriptorName.slice(0, -DESCRIPTOR_SUFFIX.length));
     const symbol = symbols.find(descriptorName);
     const record = symbol && symbols.record(symbol, DESCRIPTOR_SIZE);

@@ -2,7 +2,7 @@
 import { readable } from '../../core/text.js';
 import { SymbolType } from '../../elf/constants.js';
 import type { ElfSymbol } from '../../elf/file.js';
-import type { ValueMap } from '../../msgpack/value.js';
+import type { MsgpackMap } from '../../msgpack/value.js';
 import { decodeKernelCode, KERNEL_CODE_SIZE } from '../../object/headers/kernel-code.js';
 import { preloadedRegisters } from '../../object/headers/preloaded-registers.js';
 import { SGPR_BLOCK, vgprBlock } from '../../object/occupancy.js';
@@ -44,7 +44,7 @@ export function kernelOfHeader(symbol: ElfSymbol, symbols: Symbols, { processor 
 const snakeCase = (word: string): string => word.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
 
 /** V2 gives each argument an alignment, not an offset. */
-function argumentsOf(entry: ValueMap): KernelArgument[] {
+function argumentsOf(entry: MsgpackMap): KernelArgument[] {
   let end = 0;
   return asMaps(entry.get('Args')).map((argument) => {
     const text = (key: string) => readable(asString(argument.get(key)) ?? '');
@@ -65,7 +65,7 @@ function argumentsOf(entry: ValueMap): KernelArgument[] {
   });
 }
 
-export function v2Kernels(documents: readonly ValueMap[], symbols: Symbols, target: Target): KernelFacts[] {
+export function v2Kernels(documents: readonly MsgpackMap[], symbols: Symbols, target: Target): KernelFacts[] {
   const entries = documents.flatMap((document) => asMaps(document.get('Kernels')));
   const byName = new Map(entries.map((entry) => [entry.get('Name'), entry]));
   const kernels = symbols.ofType(SymbolType.AmdgpuHsaKernel);

@@ -1,7 +1,7 @@
 /** Shaders, whose resources are given as values for hardware registers: in PAL's notes, or in Mesa's own section. */
 
 import { SymbolType } from '../../elf/constants.js';
-import type { Value, ValueMap } from '../../msgpack/value.js';
+import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 import { scratchUnit } from '../../object/abi/kernel-abi.js';
 import { palRegisterNames } from '../../object/metadata/pal-registers.js';
 import { SGPR_BLOCK, vgprBlock } from '../../object/occupancy.js';
@@ -15,7 +15,7 @@ import { asCount, asDimensions, asMap, asMaps, asString } from './values.js';
 export const CONFIG_SECTION = '.AMDGPU.config';
 
 /** Values by register number. */
-type Registers = ReadonlyMap<Value, Value>;
+type Registers = ReadonlyMap<MsgpackValue, MsgpackValue>;
 
 interface Stage {
   readonly name: string;
@@ -72,7 +72,13 @@ function shaderOfRegisters(name: string, stage: Stage, registers: Registers, tar
   };
 }
 
-function palShader(stage: Stage, entry: ValueMap, registers: Registers, symbols: Symbols, target: Target): KernelFacts {
+function palShader(
+  stage: Stage,
+  entry: MsgpackMap,
+  registers: Registers,
+  symbols: Symbols,
+  target: Target,
+): KernelFacts {
   const count = (key: string) => asCount(entry.get(key));
   const names = ['.entry_point_symbol', '.entry_point'].flatMap((key) => asString(entry.get(key)) ?? []);
   const name = names.find((each) => symbols.find(each)) ?? names[0] ?? `_amdgpu_${stage.name}_main`;
@@ -96,7 +102,7 @@ function palShader(stage: Stage, entry: ValueMap, registers: Registers, symbols:
 }
 
 /** One for each hardware stage of each pipeline. */
-export const palShaders = (document: ValueMap, symbols: Symbols, target: Target): KernelFacts[] =>
+export const palShaders = (document: MsgpackMap, symbols: Symbols, target: Target): KernelFacts[] =>
   asMaps(document.get('amdpal.pipelines')).flatMap((pipeline) => {
     const [stages, registers] = ['.hardware_stages', '.registers'].map((key) => asMap(pipeline.get(key)));
     const used = STAGES.filter(({ name, rsrc1 }) => stages.has(`.${name}`) || registers.has(rsrc1));
@@ -113,7 +119,7 @@ export function legacyPalShaders(words: readonly number[], symbols: Symbols, tar
   const used = STAGES.filter(({ rsrc1 }) => registers.has(rsrc1));
   const functions = symbols.ofType(SymbolType.Func, SymbolType.AmdgpuHsaKernel);
   return used.map((stage) => {
-    const entry: ValueMap = new Map();
+    const entry: MsgpackMap = new Map();
     for (const [key, first] of Object.entries(LEGACY_KEYS)) {
       const value = registers.get(first + STAGES.indexOf(stage));
       if (value !== undefined) entry.set(key, value);

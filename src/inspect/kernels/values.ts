@@ -1,13 +1,13 @@
 /** Reads metadata leniently: a value of the wrong type counts as missing. */
-import type { Value, ValueMap } from '../../msgpack/value.js';
+import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 
-type Maybe = Value | undefined;
+type Maybe = MsgpackValue | undefined;
 
 export const asCount = (value: Maybe): number | undefined =>
   typeof value === 'number' && value >= 0 ? value : undefined;
 export const asString = (value: Maybe): string | undefined => (typeof value === 'string' ? value : undefined);
-export const asMap = (value: Maybe): ValueMap => (value instanceof Map ? value : new Map());
-export const asMaps = (value: Maybe): ValueMap[] => (Array.isArray(value) ? value.map(asMap) : []);
+export const asMap = (value: Maybe): MsgpackMap => (value instanceof Map ? value : new Map());
+export const asMaps = (value: Maybe): MsgpackMap[] => (Array.isArray(value) ? value.map(asMap) : []);
 
 /** A work-group's three dimensions. All zeros stands for none. */
 export function asDimensions(value: Maybe): number[] | undefined {

@@ -3,7 +3,7 @@ import type { SectionType } from '../../elf/constants.js';
 import type { OutputSection } from './output-section.js';
 
 /** What a symbol's value is an offset into. Addresses are known once the image is laid out. */
-export interface Place {
+export interface SymbolBase {
   addressOf(offset: number): number;
   /** The number of the output section. */
   readonly outputIndex: number;
@@ -19,7 +19,7 @@ export interface SectionShape {
 }
 
 /** A run of bytes in an output section: an input section, or something that the linker makes. */
-export abstract class Chunk implements Place, SectionShape {
+export abstract class Chunk implements SymbolBase, SectionShape {
   readonly name: string;
   readonly type: SectionType;
   readonly flags: number;

@@ -2,7 +2,7 @@ import { SectionFlag, SectionType } from '../../elf/constants.js';
 import type { Word64 } from '../../elf/records.js';
 import type { LinkContext } from '../context.js';
 import { InputSection } from '../input/input-section.js';
-import type { Place } from '../layout/chunk.js';
+import type { SymbolBase } from '../layout/chunk.js';
 import { isCodeReference, isFrameSection } from '../layout/eh-frame.js';
 import { isExported } from './export-symbols.js';
 import { CommonChunk, entryName } from './resolve-symbols.js';
@@ -25,7 +25,7 @@ export function collectGarbage(context: LinkContext): void {
   const { symbols, options, chunks } = context;
   const sections = chunks.filter((chunk) => chunk instanceof InputSection);
   const describers = new Map<InputSection, InputSection[]>();
-  const usedPlaces = new Set<Place | undefined>();
+  const usedPlaces = new Set<SymbolBase | undefined>();
   const usedSymbols = new Set<LinkSymbol>();
   const pending: InputSection[] = [];
 

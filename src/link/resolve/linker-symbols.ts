@@ -1,7 +1,7 @@
 /** Symbols that the linker defines where objects refer to them and none defines them. */
 import { Binding, SectionFlag, SectionType, SymbolType, Visibility } from '../../elf/constants.js';
 import type { LinkContext } from '../context.js';
-import type { Place } from '../layout/chunk.js';
+import type { SymbolBase } from '../layout/chunk.js';
 import type { Layout } from '../layout/lay-out.js';
 import type { OutputSection } from '../layout/output-section.js';
 import { type LinkSymbol, SymbolState } from './symbol.js';
@@ -50,7 +50,7 @@ const RULES = Object.entries({
 });
 
 /** The start or the end of an output section, which exists only after the symbols are settled. */
-export class Boundary implements Place {
+export class Boundary implements SymbolBase {
   /** A symbol at the ELF header still needs a section, or it would be absolute. */
   outputIndex = 1;
   private address = 0;

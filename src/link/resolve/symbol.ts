@@ -4,7 +4,7 @@ import type { ElfSymbol } from '../../elf/file.js';
 import type { SymbolRecord, Word64 } from '../../elf/records.js';
 import { InputSection } from '../input/input-section.js';
 import type { ObjectFile } from '../input/object-file.js';
-import type { Place } from '../layout/chunk.js';
+import type { SymbolBase } from '../layout/chunk.js';
 import { add64 } from '../word64.js';
 
 export enum SymbolState {
@@ -29,7 +29,7 @@ export class LinkSymbol {
   type = SymbolType.NoType;
   visibility = Visibility.Default;
   /** Undefined for an absolute symbol. */
-  place: Place | undefined = undefined;
+  place: SymbolBase | undefined = undefined;
   value: Word64 = 0;
   size: Word64 = 0;
   /** A block of LDS, which has no address until something outside the linker gives it one. */
@@ -78,7 +78,7 @@ export class LinkSymbol {
   }
 
   /** Takes the attributes of an object's entry. */
-  assign(state: SymbolState, file: ObjectFile, entry: ElfSymbol, place?: Place): void {
+  assign(state: SymbolState, file: ObjectFile, entry: ElfSymbol, place?: SymbolBase): void {
     const hasValue = state !== SymbolState.Undefined;
     this.state = state;
     this.file = file;

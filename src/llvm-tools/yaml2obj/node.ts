@@ -1,6 +1,6 @@
 import { byteStringBytes, readable } from '../../core/text.js';
 import type { Word64 } from '../../elf/records.js';
-import type { Value } from '../../msgpack/value.js';
+import type { MsgpackValue } from '../../msgpack/value.js';
 import type { Path, YamlDocument } from '../../object/yaml/document.js';
 import { parseInteger } from '../../object/yaml/scalars.js';
 
@@ -11,7 +11,7 @@ export type Constants = ReadonlyMap<string, number>;
 export class YamlNode {
   constructor(
     private readonly document: YamlDocument,
-    private readonly value: Value = document.root,
+    private readonly value: MsgpackValue = document.root,
     private readonly path: Path = [],
   ) {}
 
@@ -72,7 +72,7 @@ export class YamlNode {
     return byteStringBytes(text.replace(/../g, (pair) => String.fromCharCode(Number.parseInt(pair, 16))));
   }
 
-  private child(step: Value, value: Value): YamlNode {
+  private child(step: MsgpackValue, value: MsgpackValue): YamlNode {
     return new YamlNode(this.document, value, [...this.path, step]);
   }
 }

@@ -11,7 +11,7 @@ import { type Format, formatOf, nextContainer, skipPadding } from './formats.js'
 import { type DeviceSection, elfDeviceSections, peDeviceSections } from './host.js';
 import type { Damage, Member } from './member.js';
 import { readOffloadBinary } from './offload-binary.js';
-import { Place } from './place.js';
+import { FileRegion } from './place.js';
 
 export interface SearchOptions {
   /** The most that one compressed bundle may expand to. */
@@ -36,7 +36,7 @@ const MOST_FAULTS = 100;
  * bundle stays in memory only while one of its members does. Throws an `InputError` if the file is of no known format.
  */
 export function findMembers(name: string, contents: ByteSource, options: SearchOptions = {}): Found {
-  const place = Place.ofFile(name, contents);
+  const place = FileRegion.ofFile(name, contents);
   const format = formatOf(contents);
   if (format) return new Search(options).file(place, format);
   throw new InputError(`${place.name}: not a code object, an archive, an offload bundle or a host binary`);
@@ -48,7 +48,7 @@ class Search {
 
   constructor(private readonly options: SearchOptions) {}
 
-  async *file(place: Place, format: Format): Found {
+  async *file(place: FileRegion, format: Format): Found {
     try {
       if (format === 'archive') yield* this.archive(place);
       else if (format === 'host-elf') yield* this.hostElf(place);
@@ -60,7 +60,7 @@ class Search {
     }
   }
 
-  private async *archive(place: Place): Found {
+  private async *archive(place: FileRegion): Found {
     for (const entry of archiveEntries(place.name, place.contents)) {
       try {
         const inner = this.archiveMember(place, entry);
@@ -72,7 +72,7 @@ class Search {
     }
   }
 
-  private archiveMember(place: Place, { name, offset, contents: range }: ArchiveEntry): Place {
+  private archiveMember(place: FileRegion, { name, offset, contents: range }: ArchiveEntry): FileRegion {
     const fullName = `${place.name}(${name})`;
     if (range) {
       const contents = sliceSource(place.contents, range.offset, range.size);
@@ -84,7 +84,7 @@ class Search {
   }
 
   /** Without a section table, as in a file that was cut short or stripped of it, containers are found by their magic. */
-  private async *hostElf(place: Place): Found {
+  private async *hostElf(place: FileRegion): Found {
     let sections: DeviceSection[] | undefined;
     try {
       const file = new ElfFile(place.name, place.contents);
@@ -95,7 +95,7 @@ class Search {
     yield* sections ? this.host(place, sections) : this.row(place, nextContainer);
   }
 
-  private async *host(place: Place, sections: readonly DeviceSection[]): Found {
+  private async *host(place: FileRegion, sections: readonly DeviceSection[]): Found {
     if (overlapTooMuch(place.contents, sections)) throw new InputError('the sections of device code overlap');
     for (const { bundleId, ...section } of sections) {
       const enter = () => place.enter({ format: 'section', ...section }, `section '${section.name}'`);
@@ -108,7 +108,7 @@ class Search {
   }
 
   /** Bundles and offload binaries, one after another. `skip` passes what lies between them. */
-  private async *row(place: Place, skip = skipPadding): Found {
+  private async *row(place: FileRegion, skip = skipPadding): Found {
     const { contents } = place;
     let faults = 0;
     for (let at = skip(contents, 0); at < contents.size; ) {
@@ -123,7 +123,7 @@ class Search {
   }
 
   /** Returns the size of the container at `offset`. */
-  private async *container(place: Place, offset: number): Found<number> {
+  private async *container(place: FileRegion, offset: number): Found<number> {
     const rest = sliceSource(place.contents, offset, place.contents.size - offset);
     const format = formatOf(rest);
     if (format === 'bundle') return yield* this.bundle(place, offset, rest);
@@ -146,7 +146,7 @@ class Search {
     return size;
   }
 
-  private *bundle(place: Place, start: number, source: ByteSource): Generator<Member | Damage, number> {
+  private *bundle(place: FileRegion, start: number, source: ByteSource): Generator<Member | Damage, number> {
     const { entries, tableSize } = readBundleTable(source);
     const ends = entries.map(({ offset, size }) => offset + size).filter((end) => end <= source.size);
     const container = { offset: start, size: ends.reduce((a, b) => Math.max(a, b), tableSize) };
@@ -162,7 +162,7 @@ class Search {
   }
 
   /** Entries for the host and for other makers' devices are passed over. */
-  private *member(enter: () => Place, outer: Place, { triple, target }: Label): Generator<Member | Damage> {
+  private *member(enter: () => FileRegion, outer: FileRegion, { triple, target }: Label): Generator<Member | Damage> {
     let place = outer;
     try {
       place = enter();

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import type { Damage, Layer } from './member.js';
 
 /** Bytes within a file, and the way to them. */
-export class Place {
+export class FileRegion {
   private constructor(
     readonly contents: ByteSource,
     readonly layers: readonly Layer[],
@@ -14,8 +14,8 @@ export class Place {
     private readonly offset?: number,
   ) {}
 
-  static ofFile(name: string, contents: ByteSource): Place {
-    return new Place(contents, [], printable(name));
+  static ofFile(name: string, contents: ByteSource): FileRegion {
+    return new FileRegion(contents, [], printable(name));
   }
 
   get name(): string {
@@ -27,18 +27,18 @@ export class Place {
   }
 
   /** Throws an `InputError` if the layer's range does not lie within this place. */
-  enter(layer: Layer, what: string): Place {
+  enter(layer: Layer, what: string): FileRegion {
     const { offset, size } = layer;
     if (offset + size > this.contents.size) {
       throw new InputError(`${what} (${size} bytes at offset ${(this.offset ?? 0) + offset}) runs past the end`);
     }
     const contents = sliceSource(this.contents, offset, size);
-    return new Place(contents, [...this.layers, layer], this.origin, (this.offset ?? 0) + offset);
+    return new FileRegion(contents, [...this.layers, layer], this.origin, (this.offset ?? 0) + offset);
   }
 
   /** For a layer whose contents have a name and offsets of their own. */
-  open(layer: Layer, name: string, contents: ByteSource): Place {
-    return new Place(contents, [...this.layers, layer], printable(name));
+  open(layer: Layer, name: string, contents: ByteSource): FileRegion {
+    return new FileRegion(contents, [...this.layers, layer], printable(name));
   }
 
   /** Reports an `InputError` against this place, or an offset in it. Any other error is thrown on. */

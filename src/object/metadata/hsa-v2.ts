@@ -1,5 +1,5 @@
 /** The metadata of code object V2. Its note holds YAML text, in a fixed order and without the default values. */
-import type { Value, ValueMap } from '../../msgpack/value.js';
+import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 import { YamlDocument } from '../yaml/document.js';
 import { printYaml } from '../yaml/printer.js';
 import { parseBoolean, parseInteger } from '../yaml/scalars.js';
@@ -7,9 +7,9 @@ import { conform, type Entry, list, oneOf, type Rule, record, required, scalar, 
 
 interface V2Entry extends Entry {
   /** Whether the value is left out of the note. */
-  readonly dropped?: (value: Value) => boolean;
+  readonly dropped?: (value: MsgpackValue) => boolean;
   /** What stands in for a missing value. */
-  readonly implied?: Value;
+  readonly implied?: MsgpackValue;
 }
 
 function unsigned(bits: number): Rule {
@@ -24,7 +24,7 @@ const string = scalar('a string', (value) => (typeof value === 'string' ? value 
 const boolean = scalar('true or false', (value) => (typeof value === 'string' ? parseBoolean(value) : undefined));
 const access = oneOf('Default', 'ReadOnly', 'WriteOnly', 'ReadWrite');
 
-const isEmpty = (value: Value): boolean =>
+const isEmpty = (value: MsgpackValue): boolean =>
   value instanceof Map ? value.size === 0 : Array.isArray(value) ? value.length === 0 : !value;
 const optional = (rule: Rule, dropped = isEmpty): V2Entry => ({ rule, dropped });
 const register = optional(u16, (value) => value === 0xffff);
@@ -38,7 +38,7 @@ function exactly(entries: Readonly<Record<string, V2Entry>>): Rule {
     for (const key of given.keys()) {
       if (!Object.hasOwn(entries, String(key))) report([...path, key], `unknown key ${subject([key])}`);
     }
-    const result: ValueMap = new Map();
+    const result: MsgpackMap = new Map();
     for (const [key, { dropped, implied }] of Object.entries(entries)) {
       const member = given.get(key) ?? implied;
       if (member !== undefined && !dropped?.(member)) result.set(key, member);
@@ -130,7 +130,7 @@ const METADATA = exactly({
 });
 
 /** Reads a directive's text or a note's. Throws a `YamlError` that names the key at fault. */
-export const parseV2Metadata = (yaml: string): ValueMap => conform(new YamlDocument(yaml, (text) => text), METADATA);
+export const parseV2Metadata = (yaml: string): MsgpackMap => conform(new YamlDocument(yaml, (text) => text), METADATA);
 
 /** The note's text, as a byte string. */
-export const printV2Metadata = (metadata: ValueMap): string => printYaml(metadata, { schema: true });
+export const printV2Metadata = (metadata: MsgpackMap): string => printYaml(metadata, { schema: true });

@@ -1,11 +1,11 @@
 /** The metadata of amdhsa from code object V3 on. */
-import { isInteger, type Value, type ValueMap } from '../../msgpack/value.js';
+import { isInteger, type MsgpackMap, type MsgpackValue } from '../../msgpack/value.js';
 import { YamlDocument } from '../yaml/document.js';
 import { inferScalar } from '../yaml/scalars.js';
 import { conform, list, oneOf, optional, type Rule, record, required, scalar } from './rules.js';
 
 /** A string that was tagged as one still passes for the number or the boolean that it spells. */
-function typed(expected: string, suits: (value: Value) => boolean): Rule {
+function typed(expected: string, suits: (value: MsgpackValue) => boolean): Rule {
   return scalar(expected, (value) => {
     const inferred = typeof value === 'string' ? inferScalar(value) : value;
     return suits(inferred) ? inferred : undefined;
@@ -87,10 +87,10 @@ export const HSA_METADATA = record({
 });
 
 /** Throws a `YamlError` that names the key at fault. */
-export const parseHsaMetadata = (yaml: string): ValueMap => conform(new YamlDocument(yaml), HSA_METADATA);
+export const parseHsaMetadata = (yaml: string): MsgpackMap => conform(new YamlDocument(yaml), HSA_METADATA);
 
 /** Whether a decoded note is valid amdhsa metadata. */
-export function isHsaMetadata(value: Value): value is ValueMap {
+export function isHsaMetadata(value: MsgpackValue): value is MsgpackMap {
   let valid = true;
   HSA_METADATA(value, [], () => {
     valid = false;

@@ -3,7 +3,7 @@
 import { InputError } from '../../core/errors.js';
 import { byteStringBytes, readable, sameBytes, utf8Text } from '../../core/text.js';
 import { decodeMsgpack } from '../../msgpack/reader.js';
-import type { Value, ValueMap } from '../../msgpack/value.js';
+import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 import { encodeMsgpack } from '../../msgpack/writer.js';
 import { decodeNotes, encodeNotes, isNote, NOTE_KINDS, type Note, type NoteKind } from '../notes.js';
 import { parseV2Metadata, printV2Metadata } from './hsa-v2.js';
@@ -20,8 +20,8 @@ interface Format {
   readonly version: string;
   readonly printf: string;
   readonly kernels: string;
-  decode(description: Uint8Array): Value;
-  encode(metadata: ValueMap): Uint8Array;
+  decode(description: Uint8Array): MsgpackValue;
+  encode(metadata: MsgpackMap): Uint8Array;
 }
 
 const FORMATS: readonly Format[] = [
@@ -51,18 +51,18 @@ function inFile<T>(file: string, body: () => T): T {
   }
 }
 
-const itemsOf = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : []);
+const itemsOf = (value: MsgpackValue | undefined): MsgpackValue[] => (Array.isArray(value) ? value : []);
 
 /** The metadata of one format, gathered from note after note. */
 class Merger {
-  private readonly merged: ValueMap = new Map();
-  private readonly kernelKeys = new Set<Value>();
-  private readonly formats = new Map<string, { readonly text: Value; readonly file: string }>();
+  private readonly merged: MsgpackMap = new Map();
+  private readonly kernelKeys = new Set<MsgpackValue>();
+  private readonly formats = new Map<string, { readonly text: MsgpackValue; readonly file: string }>();
   private firstFile = '';
 
   constructor(private readonly format: Format) {}
 
-  add(file: string, metadata: ValueMap): void {
+  add(file: string, metadata: MsgpackMap): void {
     const { format, merged } = this;
     this.firstFile ||= file;
     for (const [key, value] of metadata) {
@@ -78,14 +78,14 @@ class Merger {
     return { ...this.format.kind, description: this.format.encode(this.merged) };
   }
 
-  private append(key: Value, items: readonly Value[]): void {
+  private append(key: MsgpackValue, items: readonly MsgpackValue[]): void {
     const all = itemsOf(this.merged.get(key));
     for (const item of items) all.push(item);
     this.merged.set(key, all);
   }
 
   /** A weak or grouped kernel may come from several objects. The linker keeps the first, and so does the list. */
-  private newKernels(kernels: readonly Value[]): Value[] {
+  private newKernels(kernels: readonly MsgpackValue[]): MsgpackValue[] {
     return kernels.filter((kernel) => {
       const symbol = kernel instanceof Map ? (kernel.get('.symbol') ?? kernel.get('Name')) : undefined;
       if (symbol === undefined) return true;
@@ -94,7 +94,7 @@ class Merger {
   }
 
   /** The code names a printf format by the ID that starts it, so two formats cannot share one. */
-  private newFormats(file: string, formats: readonly Value[]): Value[] {
+  private newFormats(file: string, formats: readonly MsgpackValue[]): MsgpackValue[] {
     return formats.filter((text) => {
       // HIP gives all its formats the ID 0, and tells them apart by a hash.
       const id = String(text).startsWith('0:') ? String(text) : String(text).split(':')[0];
@@ -105,7 +105,7 @@ class Merger {
     });
   }
 
-  private newerVersion(file: string, earlier: Value[], version: Value[]): Value[] {
+  private newerVersion(file: string, earlier: MsgpackValue[], version: MsgpackValue[]): MsgpackValue[] {
     if (earlier[0] === version[0]) return Number(version[1]) > Number(earlier[1]) ? version : earlier;
     const [first, second] = [earlier, version].map((parts) => parts.join('.'));
     throw new InputError(`${this.firstFile} has metadata of version ${first}, but ${file} has version ${second}`);

@@ -1,6 +1,6 @@
 import { readable } from '../../core/text.js';
 import { orderedKeys } from '../../msgpack/key-order.js';
-import type { Value, ValueMap } from '../../msgpack/value.js';
+import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 import { encodeMsgpack } from '../../msgpack/writer.js';
 import { encodeWords, NOTE_KINDS, type Note } from '../notes.js';
 import { YamlDocument } from '../yaml/document.js';
@@ -12,10 +12,10 @@ const PIPELINES = 'amdpal.pipelines';
 const REGISTERS = '.registers';
 
 /** The first pipeline. It is made if it is missing, as is its map of registers. */
-function firstPipeline(root: ValueMap): ValueMap {
+function firstPipeline(root: MsgpackMap): MsgpackMap {
   const given = root.get(PIPELINES);
   const pipelines = Array.isArray(given) ? given : [];
-  const pipeline: ValueMap = pipelines[0] instanceof Map ? pipelines[0] : new Map();
+  const pipeline: MsgpackMap = pipelines[0] instanceof Map ? pipelines[0] : new Map();
   pipelines[0] = pipeline;
   root.set(PIPELINES, pipelines);
   return pipeline;
@@ -27,8 +27,8 @@ function firstPipeline(root: ValueMap): ValueMap {
  */
 export class PalMetadata {
   isLegacy = false;
-  private root: ValueMap = new Map();
-  private registers = new Map<number, Value>();
+  private root: MsgpackMap = new Map();
+  private registers = new Map<number, MsgpackValue>();
 
   /** Replaces what was gathered so far. Throws a `YamlError`. */
   parse(yaml: string): void {
@@ -77,7 +77,7 @@ export class PalMetadata {
     return printYaml(this.document(labelled), { hex: true });
   }
 
-  private document(registers: ValueMap): ValueMap {
+  private document(registers: MsgpackMap): MsgpackMap {
     firstPipeline(this.root).set(REGISTERS, registers);
     return this.root;
   }

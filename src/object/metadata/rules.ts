@@ -1,13 +1,13 @@
 /** The vocabulary in which the metadata of each ABI is described. */
 import { readable } from '../../core/text.js';
-import type { Value, ValueMap } from '../../msgpack/value.js';
+import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 import type { Path, YamlDocument } from '../yaml/document.js';
 
 /** Told of each fault, with the place to show. */
 export type Report = (path: Path, message: string) => void;
 
 /** Checks the value at `path`, and returns it in its canonical form. It leaves `path` as it found it. */
-export type Rule = (value: Value, path: Value[], report: Report) => Value;
+export type Rule = (value: MsgpackValue, path: MsgpackValue[], report: Report) => MsgpackValue;
 
 export interface Entry {
   readonly rule: Rule;
@@ -25,7 +25,7 @@ export function subject(path: Path): string {
 }
 
 /** `convert` gives undefined for a value that is not what `expected` describes. */
-export function scalar(expected: string, convert: (value: Value) => Value | undefined): Rule {
+export function scalar(expected: string, convert: (value: MsgpackValue) => MsgpackValue | undefined): Rule {
   return (value, path, report) => {
     const converted = convert(value);
     if (converted === undefined) report(path, `${subject(path)} must be ${expected}`);
@@ -36,7 +36,13 @@ export function scalar(expected: string, convert: (value: Value) => Value | unde
 export const oneOf = (...names: string[]): Rule =>
   scalar(`one of ${names.join(', ')}`, (value) => names.find((name) => name === value));
 
-export function descend(rule: Rule, value: Value, path: Value[], step: Value, report: Report): Value {
+export function descend(
+  rule: Rule,
+  value: MsgpackValue,
+  path: MsgpackValue[],
+  step: MsgpackValue,
+  report: Report,
+): MsgpackValue {
   path.push(step);
   const result = rule(value, path, report);
   path.pop();
@@ -71,7 +77,7 @@ export function record(entries: Readonly<Record<string, Entry>>): Rule {
 }
 
 /** Applies the rule of a whole document, which must yield a mapping. Throws a `YamlError` at the first fault. */
-export function conform(document: YamlDocument, rule: Rule): ValueMap {
+export function conform(document: YamlDocument, rule: Rule): MsgpackMap {
   const root = rule(document.root, [], (path, message) => {
     throw document.errorAt(path, message);
   });

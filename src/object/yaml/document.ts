@@ -1,12 +1,12 @@
 import { EVENT_ID, type Event, getScalarValue, parseEvents, type ScalarEvent, YAMLException } from 'js-yaml';
 import { InputError } from '../../core/errors.js';
 import { byteString, readable, utf8Bytes } from '../../core/text.js';
-import { MAX_DEPTH, type Scalar, type Value, type ValueMap } from '../../msgpack/value.js';
+import { MAX_DEPTH, type MsgpackMap, type MsgpackValue, type Scalar } from '../../msgpack/value.js';
 import { standardYaml } from './dialect.js';
 import { typeScalar } from './scalars.js';
 
 /** The keys and indices that lead from a document's root to one of its nodes. */
-export type Path = readonly Value[];
+export type Path = readonly MsgpackValue[];
 
 /** A fault at a place in YAML text. The line and the column count from 0, the column in bytes. */
 export class YamlError extends InputError {
@@ -31,7 +31,7 @@ function startOf(event: Event): number {
 
 /** The first document of a YAML text. Places are not stored: `errorAt` finds one when it is needed. */
 export class YamlDocument {
-  readonly root: Value;
+  readonly root: MsgpackValue;
   private readonly events: Event[];
   private readonly text: string;
   /** The index of the next event. The first one opens the document. */
@@ -67,18 +67,18 @@ export class YamlDocument {
     return this.error(message, place);
   }
 
-  private node(): Value {
+  private node(): MsgpackValue {
     const event = this.events[this.next++];
     if (event.type === EVENT_ID.SCALAR) return this.scalar(event);
     if (event.type === EVENT_ID.MAPPING) return this.mapping();
     if (event.type === EVENT_ID.ALIAS) throw this.error('YAML aliases are not supported', event.anchorStart - 1);
-    const items: Value[] = [];
+    const items: MsgpackValue[] = [];
     while (!this.acceptEnd()) items.push(this.node());
     return items;
   }
 
-  private mapping(): ValueMap {
-    const map: ValueMap = new Map();
+  private mapping(): MsgpackMap {
+    const map: MsgpackMap = new Map();
     while (!this.acceptEnd()) {
       const start = startOf(this.events[this.next]);
       const key = this.key();
@@ -94,7 +94,7 @@ export class YamlDocument {
     return this.typing(this.scalarText(event), '') ?? null;
   }
 
-  private scalar(event: ScalarEvent): Value {
+  private scalar(event: ScalarEvent): MsgpackValue {
     // LLVM reads a missing value as an empty list.
     if (event.valueStart < 0) return [];
     const tag = event.tagStart < 0 ? '' : this.text.slice(event.tagStart, event.tagEnd);

@@ -1,7 +1,7 @@
 /** YAML in the style of LLVM's tools, whose output scripts compare line by line. */
 import { byteString, readable, utf8Bytes } from '../../core/text.js';
 import { orderedKeys } from '../../msgpack/key-order.js';
-import { Float, isInteger, type Value, type ValueMap } from '../../msgpack/value.js';
+import { Float, isInteger, type MsgpackMap, type MsgpackValue } from '../../msgpack/value.js';
 import { inferScalar } from './scalars.js';
 
 export interface YamlStyle {
@@ -47,19 +47,19 @@ function floatText(value: number): string {
 class Printer {
   text = '';
   /** A reader may give one object for a list that occurs many times. */
-  private readonly sequences = new Map<Value[], { indent: string; text: string }>();
+  private readonly sequences = new Map<MsgpackValue[], { indent: string; text: string }>();
 
   constructor(private readonly style: YamlStyle) {}
 
   /** The caller has written what precedes the block's first entry; `indent` precedes the others. */
-  node(value: Value, indent: string): void {
+  node(value: MsgpackValue, indent: string): void {
     const inline = this.inline(value);
     if (inline !== undefined) this.text += `${inline}\n`;
     else if (value instanceof Map) this.mapping(value, indent);
     else if (Array.isArray(value)) this.sequence(value, indent);
   }
 
-  private sequence(items: Value[], indent: string): void {
+  private sequence(items: MsgpackValue[], indent: string): void {
     const known = this.sequences.get(items);
     if (known?.indent === indent) {
       this.text += known.text;
@@ -76,7 +76,7 @@ class Printer {
     this.text = before + this.text;
   }
 
-  private mapping(map: ValueMap, indent: string): void {
+  private mapping(map: MsgpackMap, indent: string): void {
     const inner = `${indent}  `;
     let lead = '';
     for (const key of this.style.schema ? map.keys() : orderedKeys(map)) {
@@ -95,7 +95,7 @@ class Printer {
   }
 
   /** The text of a value that stays on the current line. */
-  private inline(value: Value): string | undefined {
+  private inline(value: MsgpackValue): string | undefined {
     if (value instanceof Map) return value.size === 0 ? '{}' : undefined;
     if (Array.isArray(value)) {
       if (this.style.schema && value.every(isInteger)) return `[ ${value.join(', ')} ]`;
@@ -108,7 +108,7 @@ class Printer {
     return tag + quoted(text, LOOKS_TYPED.test(text));
   }
 
-  private bare(value: Value): string {
+  private bare(value: MsgpackValue): string {
     if (typeof value === 'string') return value;
     if (isInteger(value)) return this.style.hex && value > 0 ? `0x${value.toString(16)}` : String(value);
     if (value instanceof Float) return floatText(value.value);
@@ -118,7 +118,7 @@ class Printer {
 }
 
 /** One document, from `---` to `...`, as a byte string. */
-export function printYaml(value: Value, style: YamlStyle = {}): string {
+export function printYaml(value: MsgpackValue, style: YamlStyle = {}): string {
   const printer = new Printer(style);
   printer.node(value, '');
   return `---\n${printer.text}...\n`;

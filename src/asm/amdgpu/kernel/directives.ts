@@ -5,7 +5,7 @@ import { SectionFlag } from '../../../elf/constants.js';
 import type { Expression } from '../../../expr/expression.js';
 import { formatName } from '../../../expr/print.js';
 import { SymbolKind } from '../../../expr/symbol.js';
-import type { ValueMap } from '../../../msgpack/value.js';
+import type { MsgpackMap } from '../../../msgpack/value.js';
 import { KERNEL_CODE_SIZE } from '../../../object/headers/kernel-code.js';
 import type { Target } from '../../../target/target.js';
 import type { Assembler } from '../../assembler.js';
@@ -64,7 +64,7 @@ export class KernelDirectives {
     ...Object.fromEntries(SETTINGS.map((name) => [name, misplaced(name)])),
   };
   private open: OpenKernel | undefined = undefined;
-  private readonly described: ValueMap[] = [];
+  private readonly described: MsgpackMap[] = [];
   private readonly sections = new Set<Section>();
   /** The source's own metadata, which would be a second note. */
   private ownMetadata: Location | undefined = undefined;

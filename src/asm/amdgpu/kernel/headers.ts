@@ -1,7 +1,7 @@
 /** The plain directives that describe a finished kernel to each kind of loader. */
 import { alignUp } from '../../../core/align.js';
 import { formatName } from '../../../expr/print.js';
-import type { Value } from '../../../msgpack/value.js';
+import type { MsgpackValue } from '../../../msgpack/value.js';
 import { scratchUnit } from '../../../object/abi/kernel-abi.js';
 import { maximumOf } from '../../../object/headers/bit-field.js';
 import {
@@ -119,7 +119,7 @@ export function palText(kernel: Kernel): string[] {
     '.vgpr_count': kernel.totalVgprs,
     '.agpr_count': kernel.target.processor.features.has('cdna1') ? agprs : undefined,
   });
-  const registers = new Map<Value, Value>([
+  const registers = new Map<MsgpackValue, MsgpackValue>([
     [Register.ComputePgmRsrc1 / 4, rsrc1],
     [Register.ComputePgmRsrc2 / 4, rsrc2],
   ]);

@@ -1,5 +1,5 @@
 /** What amdhsa's runtime is told of the kernels that `.kernel` declares. */
-import type { Value, ValueMap } from '../../../msgpack/value.js';
+import type { MsgpackMap, MsgpackValue } from '../../../msgpack/value.js';
 import type { Argument } from '../../../object/abi/arguments.js';
 import { DESCRIPTOR_SUFFIX } from '../../../object/headers/kernel-descriptor.js';
 import { mayBeOn, type Target } from '../../../target/target.js';
@@ -10,8 +10,8 @@ import type { Kernel } from './kernel.js';
 const LDS_POINTER_ALIGNMENT = 16;
 
 /** Leaves out the keys that have no value. */
-export function mapOf(entries: Readonly<Record<string, Value | undefined>>): ValueMap {
-  const map: ValueMap = new Map();
+export function mapOf(entries: Readonly<Record<string, MsgpackValue | undefined>>): MsgpackMap {
+  const map: MsgpackMap = new Map();
   for (const key in entries) if (entries[key] !== undefined) map.set(key, entries[key]);
   return map;
 }
@@ -26,12 +26,12 @@ function addressSpace(argument: Argument, { codeObjectVersion }: Target): string
   return hiddenPointer || argument.kind === 'global_buffer' ? 'global' : undefined;
 }
 
-function listArguments({ abi }: Kernel, describe: (argument: Argument) => ValueMap): ValueMap[] | undefined {
+function listArguments({ abi }: Kernel, describe: (argument: Argument) => MsgpackMap): MsgpackMap[] | undefined {
   const all = [...abi.arguments, ...abi.hiddenArguments];
   return all.length > 0 ? all.map(describe) : undefined;
 }
 
-function describeKernel(kernel: Kernel): ValueMap {
+function describeKernel(kernel: Kernel): MsgpackMap {
   const { abi, declaration, target, layout } = kernel;
   const fromV5 = (name: string) => {
     const { initial = 0, refusal } = layout.named(name);
@@ -71,7 +71,7 @@ const v2Spelling = (name: string): string =>
   name.replace('multigrid', 'multi_grid').replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
 
 /** In the order that V2's text has, and without the values that it leaves out. */
-function describeV2Kernel(kernel: Kernel): ValueMap {
+function describeV2Kernel(kernel: Kernel): MsgpackMap {
   const { abi, declaration, target } = kernel;
   const { name, workgroupSize } = declaration;
   return mapOf({
@@ -104,10 +104,10 @@ function describeV2Kernel(kernel: Kernel): ValueMap {
 }
 
 /** One kernel's entry in the list. */
-export const kernelMetadata = (kernel: Kernel): ValueMap =>
+export const kernelMetadata = (kernel: Kernel): MsgpackMap =>
   kernel.target.codeObjectVersion === 2 ? describeV2Kernel(kernel) : describeKernel(kernel);
 
-export function metadataDocument(target: Target, kernels: ValueMap[]): ValueMap {
+export function metadataDocument(target: Target, kernels: MsgpackMap[]): MsgpackMap {
   const version = target.codeObjectVersion;
   if (version === 2) return mapOf({ Version: [1, 0], Kernels: kernels });
   return mapOf({

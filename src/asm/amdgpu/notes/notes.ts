@@ -1,6 +1,6 @@
 import { byteStringBytes } from '../../../core/text.js';
 import { SectionFlag, SectionType } from '../../../elf/constants.js';
-import type { ValueMap } from '../../../msgpack/value.js';
+import type { MsgpackMap } from '../../../msgpack/value.js';
 import { encodeMsgpack } from '../../../msgpack/writer.js';
 import { printV2Metadata } from '../../../object/metadata/hsa-v2.js';
 import { encodeNotes, NOTE_ALIGNMENT, NOTE_KINDS, NOTE_SECTION, type NoteKind } from '../../../object/notes.js';
@@ -17,7 +17,7 @@ export function emitNote({ object }: Assembler, target: Target, kind: NoteKind, 
 }
 
 /** In the form of the target's code object version. */
-export function emitHsaMetadata(assembler: Assembler, target: Target, metadata: ValueMap): void {
+export function emitHsaMetadata(assembler: Assembler, target: Target, metadata: MsgpackMap): void {
   const { listing } = assembler;
   if (target.codeObjectVersion === 2) {
     const text = printV2Metadata(metadata);
