@@ -1,6 +1,6 @@
 import type { Decoder } from '../codec/decoder.js';
 import { Code } from '../codec/registers.js';
-import type { Image } from './image.js';
+import type { Image } from '../program/image.js';
 import { Arithmetic, type Operation, type Use } from './operations.js';
 
 const LAST_POSITIVE = Code.Zero + 64;

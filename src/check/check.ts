@@ -2,10 +2,9 @@ import type { SourcePlace } from '../core/diagnostics.js';
 import { readable } from '../core/text.js';
 import { EM_AMDGPU } from '../elf/constants.js';
 import { ElfFile, type ElfSection } from '../elf/file.js';
+import { Image } from '../program/image.js';
 import { type Finding, type Report, RULE_NAMES, type RuleName, type Site, type Spot } from './findings.js';
-import { Image } from './image.js';
-import { findKernels } from './kernels.js';
-import { readMetadata } from './metadata.js';
+import { kernelsToCheck } from './kernels.js';
 import { Program } from './program.js';
 import { hazard } from './rules/hazard.js';
 import { HAZARD_NAMES } from './rules/hazard-rules.js';
@@ -55,8 +54,7 @@ export function check(name: string, bytes: Uint8Array, options: CheckOptions = {
   const file = new ElfFile(name, bytes);
   if (file.machine !== EM_AMDGPU) file.fail('not an AMDGPU code object');
   const image = new Image(file);
-  const metadata = readMetadata(image);
-  const headers = { image, metadata, kernels: findKernels(image, metadata) };
+  const headers = { image, kernels: kernelsToCheck(image) };
   const found: { at: number; finding: Finding }[] = [];
 
   function siteOf({ at, symbol, instruction }: Spot): Site {

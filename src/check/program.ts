@@ -2,11 +2,11 @@ import { Decoder } from '../codec/decoder.js';
 import { Sink } from '../core/sink.js';
 import { byteString, readable } from '../core/text.js';
 import { SymbolType } from '../elf/constants.js';
+import type { Image } from '../program/image.js';
 import { type Access, firstOf, SCC, sizeOf } from './access.js';
 import type { Spot } from './findings.js';
-import type { Image } from './image.js';
 import { Instructions } from './instructions.js';
-import type { Kernel } from './kernels.js';
+import type { CheckedKernel } from './kernels.js';
 import { postorder, Routine } from './routine.js';
 import { type Surroundings, Tracer } from './tracer.js';
 
@@ -21,7 +21,7 @@ export class Program implements Surroundings {
   readonly instructions = new Instructions();
   /** Callees come before their callers, but for recursion. */
   readonly routines: readonly Routine[];
-  readonly kernels = new Map<Kernel, Routine>();
+  readonly kernels = new Map<CheckedKernel, Routine>();
   private readonly starts = new Map<number, Start>();
   /** A bit for each start's address, modulo the size. It spares nearly every instruction a look into the map. */
   private readonly mayStart = new Uint8Array(1 << 16);
@@ -30,7 +30,7 @@ export class Program implements Surroundings {
 
   constructor(
     readonly image: Image,
-    kernels: readonly Kernel[],
+    kernels: readonly CheckedKernel[],
   ) {
     this.findStarts(kernels);
     const tracer = new Tracer(image, this.instructions, this);
@@ -42,12 +42,12 @@ export class Program implements Surroundings {
       }
     };
     for (const kernel of kernels) {
-      const routine = this.routine(kernel.entry, kernel.wavefrontSize);
+      const routine = this.routine(kernel.entry, kernel.header.wavefrontSize);
       if (routine) this.kernels.set(kernel, routine);
       traceAll();
     }
     // A function that no kernel is seen to call has the wavefront size of the kernels around it.
-    const wavefrontSize = kernels[0]?.wavefrontSize ?? image.target.wavefrontSize;
+    const wavefrontSize = kernels[0]?.header.wavefrontSize ?? image.target.wavefrontSize;
     const reached = new Set(all.map(({ entry }) => entry));
     for (const [address, { kind }] of this.starts) {
       if (kind === 'function' && !reached.has(address)) this.routine(address, wavefrontSize);
@@ -83,18 +83,18 @@ export class Program implements Surroundings {
     return { at: region.start + offset, symbol: name, instruction: byteString(text.view()) };
   }
 
-  private findStarts(kernels: readonly Kernel[]): void {
+  private findStarts(kernels: readonly CheckedKernel[]): void {
     const { starts } = this;
     for (const { type, address, name, size } of this.image.symbols) {
       const limit = size ? address + Number(size) : undefined;
       if (type === SymbolType.Func) starts.set(address, { kind: 'function', name: readable(name), limit });
     }
-    for (const { entry, header, name } of kernels) {
-      const isOld = header.type === SymbolType.AmdgpuHsaKernel;
-      const own = isOld && header.size ? header.address + Number(header.size) : undefined;
+    for (const { entry, symbol, header, name } of kernels) {
+      const isOld = header.format === 'amd_kernel_code_t';
+      const own = isOld && symbol.size ? symbol.address + Number(symbol.size) : undefined;
       const start = { kind: 'kernel', name, limit: own ?? starts.get(entry)?.limit } as const;
       starts.set(entry, start);
-      if (isOld) starts.set(header.address, start);
+      if (isOld) starts.set(symbol.address, start);
     }
     for (const address of starts.keys()) this.mayStart[(address >> 2) & 0xffff] = 1;
   }

@@ -1,5 +1,5 @@
 import type { Decoder } from '../codec/decoder.js';
-import type { Region } from './image.js';
+import type { Region } from '../program/image.js';
 
 /** A basic block: instructions from `start` up to `end`. A call does not end one. */
 export class Block {

@@ -1,6 +1,6 @@
+import type { Image, Region } from '../program/image.js';
 import { endOf, firstOf, Role } from './access.js';
 import { AddressTracker, type SavedAddresses } from './addresses.js';
-import type { Image, Region } from './image.js';
 import type { Instructions } from './instructions.js';
 import { Arithmetic, Flow, type Operation } from './operations.js';
 import { Block, type LooseEnd, postorder, type Routine } from './routine.js';

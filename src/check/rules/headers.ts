@@ -1,17 +1,16 @@
 /** The rules that read kernels' headers and metadata, and no instruction. */
 import { readable } from '../../core/text.js';
-import { Binding, SymbolType } from '../../elf/constants.js';
+import { Binding } from '../../elf/constants.js';
 import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
+import type { Image } from '../../program/image.js';
+import type { KernelMetadata } from '../../program/metadata.js';
 import { resourcesOf } from '../../target/resources.js';
 import { plural, type Report, type Severity } from '../findings.js';
-import type { Image } from '../image.js';
-import { headerSpot, type Kernel } from '../kernels.js';
-import type { KernelMetadata } from '../metadata.js';
+import { type CheckedKernel, headerSpot } from '../kernels.js';
 
 export interface Headers {
   readonly image: Image;
-  readonly kernels: readonly Kernel[];
-  readonly metadata: readonly KernelMetadata[] | undefined;
+  readonly kernels: readonly CheckedKernel[];
 }
 
 const ENTRY_ALIGNMENT = 256;
@@ -21,7 +20,7 @@ type Complain = (severity: Severity, message: string, fix: string) => void;
 
 export function entryAlignment({ image, kernels }: Headers, report: Report): void {
   for (const kernel of kernels) {
-    const { name, entry, header } = kernel;
+    const { name, entry, symbol, header } = kernel;
     function align(what: string, at: number, alignment: number): void {
       const fix = `put '.p2align ${Math.log2(alignment)}' before it`;
       const promised = image.isRelocatable ? (image.regionAt(at)?.section.alignment ?? 0) : alignment;
@@ -32,7 +31,7 @@ export function entryAlignment({ image, kernels }: Headers, report: Report): voi
       if (at % alignment !== 0 || promised < alignment)
         report({ severity: 'error', message: `the ${what} of ${name} ${fault}`, fix }, { at, symbol: name });
     }
-    if (header.type === SymbolType.Object) align('descriptor', header.address, DESCRIPTOR_SIZE);
+    if (header.format === 'descriptor') align('descriptor', symbol.address, DESCRIPTOR_SIZE);
     if (Number.isNaN(entry)) continue;
     if (image.regionAt(entry)?.isCode) align('entry', entry, ENTRY_ALIGNMENT);
     else {
@@ -45,28 +44,30 @@ export function entryAlignment({ image, kernels }: Headers, report: Report): voi
 export function ldsLimit({ image, kernels }: Headers, report: Report): void {
   const { processor } = image.target;
   const most = resourcesOf(processor).ldsBytes;
-  for (const kernel of kernels.filter(({ ldsBytes }) => ldsBytes > most)) {
-    const message = `${kernel.name} asks for ${kernel.ldsBytes} bytes of LDS, but ${processor.name} has ${most}`;
+  for (const kernel of kernels.filter(({ header }) => header.ldsBytes > most)) {
+    const message = `${kernel.name} asks for ${kernel.header.ldsBytes} bytes of LDS, but ${processor.name} has ${most}`;
     report({ severity: 'error', message, fix: `lower ${kernel.settings.lds}` }, headerSpot(kernel));
   }
 }
 
-function compareFigures(kernel: Kernel, metadata: KernelMetadata, complain: Complain): void {
-  const { name, settings } = kernel;
+function compareFigures(kernel: CheckedKernel, metadata: KernelMetadata, complain: Complain): void {
+  const { name, header, settings } = kernel;
   function compare(what: string, own: number, stated: number | undefined, setting: string, isHarmless = false): void {
     if (stated === undefined || stated === own) return;
     const message = `the ${what} of ${name} is ${own} in its header, but ${stated} in the metadata`;
     complain(isHarmless ? 'warning' : 'error', message, `make ${setting} and the metadata agree`);
   }
-  const { kernargSize = 0, vgprs = 0, maxWorkGroupSize, requiredWorkGroupSize } = metadata;
+  const { kernargBytes = 0, vgprs = 0, maxWorkGroupSize } = metadata;
+  const requiredWorkGroupSize = metadata.requiredWorkGroupSize?.reduce((product, size) => product * size);
+  const allocatedVgprs = header.vgprs + header.sharedVgprs;
   // LLVM rounds the size up to whole words in the metadata alone.
-  const roundsUp = Math.ceil(kernel.kernargSize / 4) * 4 === kernargSize;
-  if (kernel.kernargSize > 0 && !roundsUp)
-    compare('argument size', kernel.kernargSize, metadata.kernargSize, settings.kernarg);
-  compare('LDS size', kernel.ldsBytes, metadata.ldsBytes, settings.lds);
-  compare('scratch size', kernel.scratchBytes, metadata.scratchBytes, settings.scratch);
-  compare('wavefront size', kernel.wavefrontSize, metadata.wavefrontSize, settings.wave);
-  if (vgprs > kernel.vgprs) compare('VGPR count', kernel.vgprs, vgprs, settings.vgprs, true);
+  const roundsUp = Math.ceil(header.kernargBytes / 4) * 4 === kernargBytes;
+  if (header.kernargBytes > 0 && !roundsUp)
+    compare('argument size', header.kernargBytes, metadata.kernargBytes, settings.kernarg);
+  compare('LDS size', header.ldsBytes, metadata.ldsBytes, settings.lds);
+  compare('scratch size', header.scratchBytes, metadata.scratchBytes, settings.scratch);
+  compare('wavefront size', header.wavefrontSize, metadata.wavefrontSize, settings.wave);
+  if (vgprs > allocatedVgprs) compare('VGPR count', allocatedVgprs, vgprs, settings.vgprs, true);
 
   if (maxWorkGroupSize !== undefined && maxWorkGroupSize > LARGEST_WORK_GROUP) {
     const message = `${name} allows work-groups of ${maxWorkGroupSize}, but no GPU runs more than ${LARGEST_WORK_GROUP}`;
@@ -78,30 +79,35 @@ function compareFigures(kernel: Kernel, metadata: KernelMetadata, complain: Comp
   }
 }
 
-function checkArguments({ name }: Kernel, metadata: KernelMetadata, complain: Complain): void {
-  const { kernargSize = Infinity } = metadata;
+function checkArguments({ name }: CheckedKernel, metadata: KernelMetadata, complain: Complain): void {
+  const { kernargBytes = Infinity } = metadata;
   const sorted = [...metadata.arguments.entries()].sort(([, a], [, b]) => a.offset - b.offset);
   let [end, lastNumber] = [0, 0];
-  for (const [number, { offset, size, isPointer }] of sorted) {
+  for (const [number, { offset, size, valueKind }] of sorted) {
     const subject = `argument ${number} of ${name}, ${plural(size, 'byte')} at offset ${offset},`;
     if (size > 0 && offset < end)
       complain('error', `${subject} overlaps argument ${lastNumber}`, `move it to ${end} or later`);
-    else if (offset + size > kernargSize) {
+    else if (offset + size > kernargBytes) {
       const fix = `correct its offset, or raise the size of the arguments to ${offset + size}`;
-      complain('error', `${subject} ends past the ${plural(kernargSize, 'byte')} of arguments`, fix);
-    } else if (isPointer && offset % 4 !== 0)
+      complain('error', `${subject} ends past the ${plural(kernargBytes, 'byte')} of arguments`, fix);
+    } else if (valueKind === 'global_buffer' && offset % 4 !== 0)
       complain('warning', `${subject} is a misaligned pointer`, 'move it to a multiple of 8');
     if (offset + size > end) [end, lastNumber] = [offset + size, number];
   }
 }
 
-export function metadataMismatch({ image, kernels, metadata }: Headers, report: Report): void {
+export function metadataMismatch({ image, kernels }: Headers, report: Report): void {
+  const { metadata } = image;
   if (!metadata) return;
   const defined = new Set(image.symbols.map(({ name }) => name));
-  const headers = new Set(kernels.map(({ header }) => header.name));
+  const headers = new Set(kernels.map(({ symbol }) => symbol.name));
   const listed = new Set<string>();
   // An object that holds nothing but metadata describes the kernels that it will be linked with.
   for (const { symbol } of image.isRelocatable && kernels.length === 0 && defined.size === 0 ? [] : metadata) {
+    if (symbol === undefined) {
+      report({ severity: 'error', message: 'a kernel in the metadata names no symbol', fix: 'name its descriptor' });
+      continue;
+    }
     const name = readable(symbol);
     if (listed.has(symbol))
       report({ severity: 'warning', message: `the metadata lists ${name} twice`, fix: 'remove one entry' });
@@ -109,23 +115,23 @@ export function metadataMismatch({ image, kernels, metadata }: Headers, report: 
       const message = `the metadata names ${name}, which is ${defined.has(symbol) ? 'no kernel descriptor' : 'not defined'}`;
       const unlisted = kernels.find((kernel) => !kernel.metadata);
       const fix = unlisted
-        ? `name ${readable(unlisted.header.name)} instead`
+        ? `name ${readable(unlisted.symbol.name)} instead`
         : 'define the kernel, or remove its entry';
       report({ severity: 'error', message, fix }, unlisted && headerSpot(unlisted));
     }
     listed.add(symbol);
   }
   for (const kernel of kernels) {
-    const { name, header } = kernel;
+    const { name, symbol } = kernel;
     const complain: Complain = (severity, message, fix) => report({ severity, message, fix }, headerSpot(kernel));
     if (!kernel.metadata) {
       complain('warning', `${name} is not in the metadata, so a runtime cannot launch it`, 'add an entry for it');
       continue;
     }
-    if (header.binding === Binding.Local && !kernel.isCompiled)
+    if (symbol.binding === Binding.Local && !kernel.isCompiled)
       complain(
         'warning',
-        `${readable(header.name)} is local, so a runtime cannot find it`,
+        `${readable(symbol.name)} is local, so a runtime cannot find it`,
         `put '.globl ${name}' before the kernel`,
       );
     compareFigures(kernel, kernel.metadata, complain);

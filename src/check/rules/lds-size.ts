@@ -1,6 +1,6 @@
 /** An access to LDS that the kernel has not asked for. */
 import { plural, type Report } from '../findings.js';
-import { headerSpot } from '../kernels.js';
+import { hasDynamicLds, headerSpot } from '../kernels.js';
 import { perOperation, touchesLds } from '../operations.js';
 import type { Program } from '../program.js';
 import { Usage } from './usage.js';
@@ -13,9 +13,10 @@ export function ldsSize(program: Program, report: Report): void {
     touches(instructions.operation(index)) ? instructions.immediate(index) + 1 : 0,
   );
   for (const [kernel, routine] of program.kernels) {
-    const { name, ldsBytes, metadata, isCompiled, settings } = kernel;
+    const { name, isCompiled, settings } = kernel;
+    const { ldsBytes } = kernel.header;
     // A compiler counts all the static LDS, so what lies beyond is added at launch, which older metadata cannot say.
-    if (metadata?.hasDynamicLds || isCompiled) continue;
+    if (isCompiled || hasDynamicLds(kernel)) continue;
     const peak = usage.beyond(routine, ldsBytes);
     if (!peak) continue;
     const what = ldsBytes === 0 ? 'LDS is used' : `offset ${peak.amount - 1} of LDS is used`;

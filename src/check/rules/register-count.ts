@@ -3,7 +3,7 @@ import { Code } from '../../codec/registers.js';
 import { ACCUM_GRANULE, extraSgprs } from '../../object/occupancy.js';
 import { endOf, firstOf } from '../access.js';
 import { plural, type Report } from '../findings.js';
-import { headerSpot, type Kernel } from '../kernels.js';
+import { type CheckedKernel, headerSpot } from '../kernels.js';
 import { perOperation } from '../operations.js';
 import type { Program } from '../program.js';
 import type { Routine } from '../routine.js';
@@ -45,14 +45,16 @@ class RegisterCounter {
       major >= 12 ? new Usage(program, (index) => allocates(program.instructions.operation(index))) : undefined;
   }
 
-  check(kernel: Kernel, routine: Routine): void {
+  check(kernel: CheckedKernel, routine: Routine): void {
     this.checkScalars(kernel, routine);
     // With dynamic VGPRs, the code asks for more as it goes.
     if (!this.allocation?.beyond(routine, 0)) this.checkVectors(kernel, routine);
   }
 
-  private checkVectors(kernel: Kernel, routine: Routine): void {
-    const { vgprs, accumOffset, settings } = kernel;
+  private checkVectors(kernel: CheckedKernel, routine: Routine): void {
+    const { header, settings } = kernel;
+    const { accumOffset } = header;
+    const vgprs = header.vgprs + header.sharedVgprs;
     // Where both kinds share a file, a kernel with no AGPRs may name all of it as VGPRs.
     const forVgprs = this.agprs?.beyond(routine, 0) ? Math.min(vgprs, accumOffset ?? vgprs) : vgprs;
     const forAgprs = Math.max(0, vgprs - (accumOffset ?? 0));
@@ -69,17 +71,17 @@ class RegisterCounter {
     if (agpr) this.exceeds(kernel, agpr, 'a', plural(forAgprs, 'AGPR'), fix);
   }
 
-  private checkScalars(kernel: Kernel, routine: Routine): void {
+  private checkScalars(kernel: CheckedKernel, routine: Routine): void {
     const vcc = this.vcc?.beyond(routine, 0) !== undefined;
     const special = extraSgprs(this.program.image.target.processor, { vcc, flatScratch: false, xnackMask: false });
-    const peak = this.sgprs?.beyond(routine, kernel.sgprs - special);
+    const peak = this.sgprs?.beyond(routine, kernel.header.sgprs - special);
     if (!peak) return;
-    const has = `${plural(kernel.sgprs, 'SGPR')}${special > 0 ? `, of which special registers take ${special}` : ''}`;
+    const has = `${plural(kernel.header.sgprs, 'SGPR')}${special > 0 ? `, of which special registers take ${special}` : ''}`;
     this.exceeds(kernel, peak, 's', has, `set ${kernel.settings.sgprs} to cover ${peak.amount} registers`);
   }
 
   private exceeds(
-    kernel: Kernel,
+    kernel: CheckedKernel,
     { amount, routine, index, isGuess }: Peak,
     prefix: string,
     has: string,

@@ -5,7 +5,7 @@ import { type Access, endOf, firstOf, makeAccess, REGISTER_CODES, Role, rangeOf,
 import { solve } from '../data-flow.js';
 import type { Report } from '../findings.js';
 import type { Instructions } from '../instructions.js';
-import type { Kernel } from '../kernels.js';
+import { type CheckedKernel, countPreloadedSgprs } from '../kernels.js';
 import { Flow, perOperation } from '../operations.js';
 import { type Program, registerName } from '../program.js';
 import type { Block, Routine } from '../routine.js';
@@ -24,17 +24,17 @@ function join(known: Written, arriving: Written): Written {
   return addsNothing ? known : known.map((bits, i) => bits | arriving[i]);
 }
 
-function preloaded({ preloadedSgprs, dimensions }: Kernel, machine: Machine): Written {
+function preloaded(kernel: CheckedKernel, machine: Machine): Written {
   const { registers, processor } = machine;
   const written = new Array<number>(Math.ceil(REGISTER_CODES / 32)).fill(0);
   const m0 = registers.codeOf('m0');
-  add(written, 0, preloadedSgprs);
+  add(written, 0, countPreloadedSgprs(kernel));
   // The hardware or the trap handler looks after the other special registers.
   for (let code = registers.sgprCount; code < Code.Vgpr; code++) {
     if (![Code.Vcc, Code.Vcc + 1, m0, SCC].includes(code)) add(written, code, code + 1);
   }
   const packsIds = machine.has('cdna2') || processor.major >= 11;
-  add(written, Code.Vgpr, Code.Vgpr + (packsIds ? 1 : dimensions));
+  add(written, Code.Vgpr, Code.Vgpr + (packsIds ? 1 : kernel.header.workitemIds));
   return written;
 }
 
@@ -65,7 +65,7 @@ class Initialization {
     private readonly report: Report,
   ) {}
 
-  check(kernel: Kernel, routine: Routine): void {
+  check(kernel: CheckedKernel, routine: Routine): void {
     const { blocks } = routine;
     const initial = preloaded(kernel, routine.decoder.machine);
     const states = solve(blocks, { initial, join, transfer: (block, before) => this.run(block, before) });
@@ -106,21 +106,15 @@ class Initialization {
     return written;
   }
 
-  private blame(
-    { settings, preloadedSgprs }: Kernel,
-    routine: Routine,
-    index: number,
-    access: Access,
-    code: number,
-  ): void {
+  private blame(kernel: CheckedKernel, routine: Routine, index: number, access: Access, code: number): void {
     const isAddress = (access & Role.Address) !== 0;
     const name = registerName(routine, isAddress ? makeAccess(code, 1, Role.Read) : access);
     const selects = !(access & Role.Mask) && this.program.instructions.find(index, Role.Mask | Role.Read) !== 0;
     let fix = 'write it first';
     if (code < routine.decoder.machine.registers.sgprCount)
-      fix += `, or ask for the input with ${settings.sgprInputs}; the launch loads ${preloadedSgprs} of the SGPRs`;
+      fix += `, or ask for the input with ${kernel.settings.sgprInputs}; the launch loads ${countPreloadedSgprs(kernel)} of the SGPRs`;
     else if (code === Code.Vgpr + 1 || code === Code.Vgpr + 2)
-      fix += `; for a work-item ID, see ${settings.vgprInputs}`;
+      fix += `; for a work-item ID, see ${kernel.settings.vgprInputs}`;
     this.report(
       {
         // A select may never choose its undefined side.

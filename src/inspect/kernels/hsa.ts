@@ -12,11 +12,11 @@ import {
   VGPR_BLOCKS,
 } from '../../object/headers/kernel-descriptor.js';
 import { preloadedRegisters } from '../../object/headers/preloaded-registers.js';
+import { asCount, asDimensions, asMaps, asString } from '../../object/metadata/values.js';
 import { SGPR_BLOCK, vgprBlock } from '../../object/occupancy.js';
+import type { Symbols } from '../../program/symbols.js';
 import type { Target } from '../../target/target.js';
 import type { KernelArgument, KernelFacts } from './model.js';
-import type { Symbols } from './symbols.js';
-import { asCount, asDimensions, asMaps, asString } from './values.js';
 
 /** Most of a library's metadata, and not needed for a kernel's figures. */
 export const DETAIL_KEYS = ['.args', '.language', '.language_version', '.kernarg_segment_align'];

@@ -5,9 +5,11 @@ import { FileType } from '../../elf/constants.js';
 import type { ElfFile } from '../../elf/file.js';
 import { MsgpackReader } from '../../msgpack/reader.js';
 import { blaming, notesOf, targetOfCodeObject } from '../../object/code-object.js';
+import { asMap } from '../../object/metadata/values.js';
 import { decodeWords, isNote, NOTE_KINDS, type NoteKind } from '../../object/notes.js';
 import { occupancy } from '../../object/occupancy.js';
 import { YamlDocument } from '../../object/yaml/document.js';
+import { Symbols } from '../../program/symbols.js';
 import { MACH_MASK, targetOfElf } from '../../target/elf-identity.js';
 import { PROCESSORS } from '../../target/processors.js';
 import { resourcesOf } from '../../target/resources.js';
@@ -17,8 +19,6 @@ import { DETAIL_KEYS, hsaKernels } from './hsa.js';
 import { v2Kernels } from './kernel-code.js';
 import type { CodeObjectInfo, Kernel, KernelDetails, KernelFacts, OccupancyLimit } from './model.js';
 import { CONFIG_SECTION, legacyPalShaders, mesaShaders, palShaders } from './shaders.js';
-import { Symbols } from './symbols.js';
-import { asMap } from './values.js';
 
 export interface InspectOptions {
   /** Give each kernel its `details`. */

@@ -5,11 +5,11 @@ import type { ElfSymbol } from '../../elf/file.js';
 import type { MsgpackMap } from '../../msgpack/value.js';
 import { decodeKernelCode, KERNEL_CODE_SIZE } from '../../object/headers/kernel-code.js';
 import { preloadedRegisters } from '../../object/headers/preloaded-registers.js';
+import { asCount, asDimensions, asMap, asMaps, asString } from '../../object/metadata/values.js';
 import { SGPR_BLOCK, vgprBlock } from '../../object/occupancy.js';
+import type { Symbols } from '../../program/symbols.js';
 import type { Target } from '../../target/target.js';
 import type { KernelArgument, KernelFacts } from './model.js';
-import type { Symbols } from './symbols.js';
-import { asCount, asDimensions, asMap, asMaps, asString } from './values.js';
 
 export function kernelOfHeader(symbol: ElfSymbol, symbols: Symbols, { processor }: Target): KernelFacts {
   const { values } = decodeKernelCode(symbols.record(symbol, KERNEL_CODE_SIZE));

@@ -4,13 +4,13 @@ import { SymbolType } from '../../elf/constants.js';
 import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 import { scratchUnit } from '../../object/abi/kernel-abi.js';
 import { palRegisterNames } from '../../object/metadata/pal-registers.js';
+import { asCount, asDimensions, asMap, asMaps, asString } from '../../object/metadata/values.js';
 import { SGPR_BLOCK, vgprBlock } from '../../object/occupancy.js';
+import type { Symbols } from '../../program/symbols.js';
 import { resourcesOf } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
 import { kernelOfHeader } from './kernel-code.js';
 import type { KernelFacts } from './model.js';
-import type { Symbols } from './symbols.js';
-import { asCount, asDimensions, asMap, asMaps, asString } from './values.js';
 
 export const CONFIG_SECTION = '.AMDGPU.config';
 

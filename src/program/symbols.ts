@@ -1,8 +1,8 @@
-import { overlapTooMuch } from '../../core/byte-source.js';
-import { readable } from '../../core/text.js';
-import { FileType, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
-import type { ElfFile, ElfSection, ElfSymbol } from '../../elf/file.js';
-import { DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-descriptor.js';
+import { overlapTooMuch } from '../core/byte-source.js';
+import { readable } from '../core/text.js';
+import { FileType, SectionFlag, SectionType, SymbolType } from '../elf/constants.js';
+import type { ElfFile, ElfSection, ElfSymbol } from '../elf/file.js';
+import { DESCRIPTOR_SUFFIX } from '../object/headers/kernel-descriptor.js';
 
 /** Names may share their ends, but not so much that listing them is endless. */
 const MOST_NAME_BYTES_PER_BYTE = 16;

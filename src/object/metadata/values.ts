@@ -1,8 +1,9 @@
 /** Reads metadata leniently: a value of the wrong type counts as missing. */
-import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
+import { isInteger, type MsgpackMap, type MsgpackValue } from '../../msgpack/value.js';
 
 type Maybe = MsgpackValue | undefined;
 
+export const asInteger = (value: Maybe): number | undefined => (isInteger(value) ? Number(value) : undefined);
 export const asCount = (value: Maybe): number | undefined =>
   typeof value === 'number' && value >= 0 ? value : undefined;
 export const asString = (value: Maybe): string | undefined => (typeof value === 'string' ? value : undefined);
