@@ -1,9 +1,7 @@
 // Bundles the library, and each command on its own, so that a run parses only the code it needs.
 // The commands are CommonJS because Node starts those faster than ES modules.
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, resolve } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
+import { dirname } from 'node:path';
 import { build } from 'esbuild';
 import { buildPage } from './build-page.js';
 
@@ -16,7 +14,7 @@ const separateCommands = {
     bundler.onResolve({ filter: /^\.\/commands\// }, ({ path }) => ({ path, namespace: 'command' }));
     bundler.onLoad({ filter: /./, namespace: 'command' }, ({ path }) => ({
       contents: `
-        import { loadBundle } from './code-cache.js';
+        import { loadBundle } from './startup/load-bundle.js';
         module.exports = loadBundle(require('node:path').join(__dirname, '${path.replace(/\.js$/, '.cjs')}'));`,
       resolveDir: 'src/cli',
     }));
@@ -52,8 +50,9 @@ const buildPrograms = (names, options) =>
     ...options,
   });
 
-/** `code-cache` is also built alone, for this script and the fuzzer. */
-const buildEntries = () => buildPrograms(['main', 'build-thread', 'code-cache'], { plugins: [separateCommands] });
+/** The loader is also built alone, for the fuzzer. */
+const buildEntries = () =>
+  buildPrograms(['main', 'build-thread', 'startup/load-bundle'], { plugins: [separateCommands] });
 
 const buildCommands = () =>
   buildPrograms(
@@ -72,18 +71,5 @@ const buildLibrary = () =>
     chunkNames: 'chunks/[name]-[hash]',
   });
 
-function writeCodeCaches() {
-  const { cachePath, compileBundle } = createRequire(import.meta.url)(resolve('dist/cli/code-cache.cjs'));
-  for (const name of commands) {
-    const path = resolve(`dist/cli/commands/${name}.cjs`);
-    // Every function is compiled now. The cache records V8's flags, so they are put back before it is made.
-    setFlagsFromString('--no-lazy');
-    const script = compileBundle(path);
-    setFlagsFromString('--lazy');
-    writeFileSync(cachePath(path), script.createCachedData());
-  }
-}
-
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([buildEntries(), buildCommands(), buildLibrary(), buildPage()]);
-writeCodeCaches();

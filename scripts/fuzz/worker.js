@@ -8,7 +8,7 @@ import { archive, MANGLED_NAMES, sources, YAML_OBJECT } from './seeds.js';
 
 const [folder, seed, first, last] = process.argv.slice(2);
 const [input, output] = ['input', 'output'].map((name) => join(folder, name));
-const { loadBundle } = createRequire(import.meta.url)(resolve('dist/cli/code-cache.cjs'));
+const { loadBundle } = createRequire(import.meta.url)(resolve('dist/cli/startup/load-bundle.cjs'));
 const GPUS = ['gfx600', 'gfx803', 'gfx900', 'gfx90a', 'gfx950', 'gfx1030', 'gfx1100', 'gfx1201', 'gfx1250'];
 
 let messages = '';

@@ -1,4 +1,4 @@
-/** Where each further thread of `build` starts. It shares the command's bundle, and so its code cache. */
+/** Where each further thread of `build` starts. It shares the command's bundle. */
 import { takeOverJobs } from './commands/build.js';
 
 takeOverJobs();

@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { type Command, Exit } from './command.js';
+import { tuneProcess } from './startup/v8-flags.js';
 
 interface Entry {
   readonly summary: string;
@@ -54,7 +55,11 @@ async function main([program, ...args]: string[]): Promise<Exit> {
     .replace(/-\d+$/, '')
     .replace(/^(amd)?clang(\+\+)?$/, 'clang');
   const name = Object.hasOwn(COMMANDS, linkName) ? linkName : args.shift();
-  if (name !== undefined && Object.hasOwn(COMMANDS, name)) return (await COMMANDS[name].load()).run(args);
+  if (name !== undefined && Object.hasOwn(COMMANDS, name)) {
+    const { run } = await COMMANDS[name].load();
+    tuneProcess(args);
+    return run(args);
+  }
   if (name === '--help' || name === '--version') {
     process.stdout.write(name === '--help' ? usage() : `wavesmith ${manifest.version}\n`);
     return Exit.Success;

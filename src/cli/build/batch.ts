@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import { LineMemory } from '../../asm/line-cache/constant-lines.js';
 import { totalSize } from '../io/files.js';
-import { prepareForInput } from '../long-run.js';
 import { type Job, type JobResult, type JobSettings, runJob } from './job.js';
 
 /** The speed of a warm thread on plain source. Macros make a source slower, which only its time can show. */
@@ -84,10 +83,7 @@ class Batch {
   private async work(threads: number | undefined): Promise<void> {
     const cores = (await import('node:os')).availableParallelism();
     const expect = (milliseconds: number) => this.growTo(threads ?? threadsWorth(milliseconds, cores));
-    const bytes = inputSize(this.queue.jobs);
-    await expect(bytes / BYTES_PER_MILLISECOND);
-    // Threads that are starting have yet to load their bundle.
-    if (this.workers.length === 0) await prepareForInput(bytes);
+    await expect(inputSize(this.queue.jobs) / BYTES_PER_MILLISECOND);
 
     let [start, jobsSince] = [Date.now(), 0];
     let warm = false;
@@ -132,7 +128,6 @@ export async function runBatch(
   report: Report,
 ): Promise<JobResult[]> {
   if (jobs.length > 1) return new Batch(jobs, settings, report).run(threads);
-  await prepareForInput(inputSize(jobs));
   const result = await runJob(jobs[0], settings);
   report(result);
   return [result];

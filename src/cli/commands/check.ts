@@ -10,11 +10,10 @@ import { InputError } from '../../core/errors.js';
 import { asciiJson } from '../../inspect/report/json.js';
 import { formatOf } from '../../object/containers/formats.js';
 import { command, Exit, UsageError } from '../command.js';
-import { inputName, openInput, totalSize } from '../io/files.js';
+import { inputName, openInput } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, membersOf } from '../io/open-input.js';
 import { expandResponseFiles } from '../io/response-files.js';
 import { Progress, print } from '../io/terminal.js';
-import { prepareForInput } from '../long-run.js';
 import { formatFinding, readIgnored } from '../options/check.js';
 import { includeSearch } from '../options/limits.js';
 import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js';
@@ -145,6 +144,5 @@ export const run = command('check', async (args) => {
     return Exit.Success;
   }
   if (positionals.length === 0) throw new UsageError('no input files');
-  await prepareForInput(totalSize(positionals));
   return new Run(values).run(positionals);
 });

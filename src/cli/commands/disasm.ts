@@ -4,7 +4,6 @@ import { disassemble } from '../../disasm/disassemble.js';
 import { command, Exit, UsageError } from '../command.js';
 import { refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, openCodeObject } from '../io/open-input.js';
-import { prepareForInput } from '../long-run.js';
 
 const HELP = `usage: wavesmith disasm FILE [-o OUT] [OPTIONS]
 
@@ -36,7 +35,6 @@ export const run = command('disasm', async (args) => {
   if (positionals.length !== 1) throw new UsageError('name one input file');
   refuseToOverwrite(values.output, positionals);
   const { name, bytes } = await openCodeObject(positionals[0], values);
-  await prepareForInput(bytes.length);
   const { source, diagnostics } = disassemble(name, bytes, { kernel: values.kernel });
   for (const diagnostic of diagnostics) process.stderr.write(formatDiagnostic(diagnostic, name));
   writeOutput(values.output, source);

@@ -17,11 +17,9 @@ import {
 import { Summary, summaryTable } from '../../inspect/report/summary.js';
 import { counted, safe } from '../../inspect/report/table.js';
 import { command, Exit, UsageError } from '../command.js';
-import { totalSize } from '../io/files.js';
 import { Inventory } from '../io/inventory.js';
 import { CHOICE_OPTIONS, choiceHelp, readChoice } from '../io/open-input.js';
 import { outputStyle, Progress, print, printLines } from '../io/terminal.js';
-import { prepareForInput } from '../long-run.js';
 
 /** With more kernels than this, and no flag that asks for them, a summary is shown. */
 const MOST_ROWS_UNASKED = 1000;
@@ -232,6 +230,5 @@ export const run = command('info', async (args) => {
     return Exit.Success;
   }
   checkFlags(values, positionals);
-  await prepareForInput(totalSize(positionals));
   return new Report(values, positionals).run();
 });

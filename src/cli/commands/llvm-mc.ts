@@ -4,7 +4,6 @@ import { InputError } from '../../core/errors.js';
 import { disassembleByteList } from '../../llvm-tools/mc/byte-list.js';
 import { command, Exit } from '../command.js';
 import { inputName, readInput, STANDARD_STREAM, writeOutput } from '../io/files.js';
-import { prepareForInput } from '../long-run.js';
 import { includeSearch, limitOptions, readDefinitions, readLimits, report } from '../options/limits.js';
 import { LlvmOptions } from '../options/llvm.js';
 
@@ -84,7 +83,6 @@ export const run = command('llvm-mc', async (args) => {
   if (extra !== undefined) refuse(`only one input is taken, and '${extra}' is a second`);
   const settings = assemblerOptions(options);
   const file = { name: inputName(path), bytes: readInput(path) };
-  await prepareForInput(file.bytes.length);
   const { output, diagnostics, failed, printed } = (options.has('disassemble') ? disassembleByteList : assemble)(
     file,
     settings,

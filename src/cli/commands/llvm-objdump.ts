@@ -3,9 +3,7 @@ import { readable } from '../../core/text.js';
 import { OBJDUMP_VIEWS, type ObjdumpOptions, type ObjdumpView, objdump } from '../../llvm-tools/objdump/objdump.js';
 import { makeTarget } from '../../target/target.js';
 import { command, Exit } from '../command.js';
-import { totalSize } from '../io/files.js';
 import { printFiles } from '../llvm/print-files.js';
-import { prepareForInput } from '../long-run.js';
 import { LlvmOptions } from '../options/llvm.js';
 
 const INTRODUCTION = `usage: wavesmith llvm-objdump OPTIONS FILE...
@@ -97,7 +95,6 @@ export const run = command('llvm-objdump', async (args) => {
   const settings = objdumpOptions(options);
   const unseen = new Set(settings.sections);
   const inputs = options.inputs.length > 0 ? options.inputs : ['a.out'];
-  await prepareForInput(totalSize(inputs));
   const status = printFiles('llvm-objdump', inputs, (elf, report) => {
     objdump(elf, settings, report);
     if (unseen.size > 0) for (const { name } of elf.sections) unseen.delete(readable(name));
