@@ -1,6 +1,7 @@
 // Bundles the explorer into dist/web: a folder of static files that any host can serve.
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { notices } from './build-notices.js';
 
 const PAGE = 'src/web/page';
 const OUT = 'dist/web';
@@ -33,16 +34,6 @@ const examples = {
   },
 };
 
-/** The page carries its libraries inside it, so it carries their licences too. */
-function licences({ inputs }) {
-  const folders = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
-  const notices = [...new Set(folders)].sort().map((folder) => {
-    const { name, license } = JSON.parse(read(`${folder}/package.json`));
-    return `${name} (${license})\n\n${existsSync(`${folder}/LICENSE`) ? read(`${folder}/LICENSE`) : ''}`;
-  });
-  return [`wavesmith\n\n${read('LICENSE')}`, ...notices].join(`\n${'-'.repeat(80)}\n`);
-}
-
 export async function buildPage() {
   const { metafile } = await build({
     entryPoints: [
@@ -63,6 +54,7 @@ export async function buildPage() {
   });
   writeFileSync(`${OUT}/content-policy.txt`, POLICY);
   writeFileSync(`${OUT}/index.html`, read(`${PAGE}/index.html`).replace('POLICY', POLICY));
-  writeFileSync(`${OUT}/licences.txt`, licences(metafile));
+  // The folder may be published on its own, so it has its own notices.
+  writeFileSync(`${OUT}/licences.txt`, notices([metafile]));
   copyFileSync(`${PAGE}/icon.svg`, `${OUT}/icon.svg`);
 }

@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
+import { notices } from './build-notices.js';
 import { buildPage } from './build-page.js';
 
 const commands = readdirSync('src/cli/commands').map((file) => file.replace(/\.ts$/, ''));
@@ -29,12 +30,13 @@ const COMMON = { outbase: 'src', outdir: 'dist', bundle: true, target: 'node20',
  */
 async function bundle(options) {
   const supported = { ...options.supported, 'object-rest-spread': false };
-  const { outputFiles } = await build({ ...COMMON, ...options, supported, write: false });
+  const { outputFiles, metafile } = await build({ ...COMMON, ...options, supported, write: false, metafile: true });
   for (const { path, text } of outputFiles) {
     mkdirSync(dirname(path), { recursive: true });
     const mode = text.startsWith('#!') ? 0o755 : 0o644;
     writeFileSync(path, text.replace(/\b__spread(Values|Props)\(/g, 'Object.assign('), { mode });
   }
+  return metafile;
 }
 
 const buildPrograms = (names, options) =>
@@ -72,4 +74,5 @@ const buildLibrary = () =>
   });
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([buildEntries(), buildCommands(), buildLibrary(), buildPage()]);
+const [, ...metafiles] = await Promise.all([buildPage(), buildEntries(), buildCommands(), buildLibrary()]);
+writeFileSync('dist/licences.txt', notices(metafiles));
