@@ -8,14 +8,15 @@ import {
   kernelCodeFields,
   kernelCodeRefusal,
 } from '../../object/headers/kernel-code.js';
-import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, ENTRY_OFFSET } from '../../object/headers/kernel-descriptor.js';
+import { DESCRIPTOR_SIZE, ENTRY_OFFSET } from '../../object/headers/kernel-descriptor.js';
+import { HeaderReader, headerFormatOf, kernelNameOf } from '../../object/headers/kernel-header.js';
 import type { Target } from '../../target/target.js';
 import { DescriptorFields, differingWords } from '../write/descriptor-fields.js';
 import { hex, type Names, spell } from '../write/names.js';
 import { visibilityLine } from '../write/symbol-lines.js';
 import type { Program } from './program.js';
 import type { Relocation } from './relocations.js';
-import { isObject, type SectionOffset, type SourceSection, type SourceSymbol } from './section.js';
+import type { SectionOffset, SourceSection, SourceSymbol } from './section.js';
 
 /** By offset. Both kinds of header have these in the same places. */
 const WORD_NAMES: Readonly<Record<number, string | undefined>> = {
@@ -27,9 +28,6 @@ const DESCRIPTOR_WORD_NAMES = { ...WORD_NAMES, 44: 'COMPUTE_PGM_RSRC3' };
 
 export const hasKernelCode = ({ triple, codeObjectVersion }: Target): boolean =>
   triple.os !== 'amdhsa' || codeObjectVersion === 2;
-
-const lanesOf = ({ processor }: Target, isWave32: boolean): 32 | 64 =>
-  processor.features.has('gfx1250') || (processor.major >= 10 && isWave32) ? 32 : 64;
 
 function flipLines(name: string, flips: ReadonlyMap<number, number>, names = WORD_NAMES): string {
   let text = '';
@@ -44,6 +42,7 @@ const holds = ({ bytes }: SourceSection, offset: number, size: number): boolean 
 
 class Headers {
   private readonly bySection = new Map<SourceSection, Map<number, Relocation>>();
+  private readonly reader: HeaderReader;
   readonly taken = new Set<Relocation>();
 
   constructor(
@@ -51,6 +50,7 @@ class Headers {
     relocations: readonly Relocation[],
     private readonly isSymbolic: boolean,
   ) {
+    this.reader = new HeaderReader(program.target);
     for (const relocation of relocations) {
       const known = this.bySection.get(relocation.section) ?? new Map();
       this.bySection.set(relocation.section, known.set(relocation.offset, relocation));
@@ -61,12 +61,12 @@ class Headers {
     const { program } = this;
     const { offset } = symbol;
     const record = section.bytes.subarray(offset, offset + DESCRIPTOR_SIZE);
-    const { lines, flips, isWave32 } = fields.describe(record);
-    const entryOffset = section.view.getBigInt64(offset + ENTRY_OFFSET.offset, true);
-    const kernel = program.symbolNamed(symbol.name.slice(0, -DESCRIPTOR_SUFFIX.length));
+    const { lines, flips } = fields.describe(record);
+    const { entryOffset, wavefrontSize } = this.reader.read('descriptor', record);
+    const kernel = program.symbolNamed(kernelNameOf('descriptor', symbol.name));
     const relocations = this.relocationsIn(section, offset, DESCRIPTOR_SIZE);
-    const entry = program.linked ? program.follow({ section, offset }, Number(entryOffset)) : kernel;
-    entry?.section?.kernels.set(entry.offset, lanesOf(program.target, isWave32));
+    const entry = program.linked ? program.follow({ section, offset }, entryOffset) : kernel;
+    entry?.section?.kernels.set(entry.offset, wavefrontSize);
 
     const leadsToKernel = program.linked
       ? relocations.length === 0 && entry?.section === kernel?.section && entry?.offset === kernel?.offset
@@ -94,9 +94,9 @@ class Headers {
   addKernelCode({ name, offset }: SourceSymbol, section: SourceSection): void {
     const record = section.bytes.subarray(offset, offset + KERNEL_CODE_SIZE);
     const { values } = decodeKernelCode(record);
-    const isWave32 = values.get('enable_wavefront_size32') === 1n || values.get('wavefront_size') === 5n;
-    const target = { ...this.program.target, wavefrontSize: lanesOf(this.program.target, isWave32) };
-    section.kernels.set(offset, target.wavefrontSize);
+    const { wavefrontSize } = this.reader.read('amd_kernel_code_t', record);
+    const target = { ...this.program.target, wavefrontSize };
+    section.kernels.set(offset, wavefrontSize);
     const given = new Uint8Array(KERNEL_CODE_SIZE);
     let text = '\t.amd_kernel_code_t\n';
     for (const field of kernelCodeFields()) {
@@ -141,15 +141,11 @@ export function addHeaders(
     for (const symbol of section.symbols) {
       const { name, offset, size, entry } = symbol;
       if (offset < free) continue;
+      const format = headerFormatOf({ name, type: entry.type });
       if (!fields) {
-        const isKernel = entry.type === SymbolType.AmdgpuHsaKernel && holds(section, offset, KERNEL_CODE_SIZE);
+        const isKernel = format === 'amd_kernel_code_t' && holds(section, offset, KERNEL_CODE_SIZE);
         if (isKernel) headers.addKernelCode(symbol, section);
-      } else if (
-        isObject(symbol) &&
-        name.endsWith(DESCRIPTOR_SUFFIX) &&
-        size === DESCRIPTOR_SIZE &&
-        holds(section, offset, size)
-      ) {
+      } else if (format === 'descriptor' && size === DESCRIPTOR_SIZE && holds(section, offset, size)) {
         headers.addDescriptor(symbol, section, fields);
       }
       free = offset + (section.blocks.get(offset)?.size ?? 0);

@@ -40,7 +40,6 @@ export interface DescriptorText {
   readonly lines: string;
   /** What the block does not give. */
   readonly flips: ReadonlyMap<number, number>;
-  readonly isWave32: boolean;
 }
 
 export class DescriptorFields {
@@ -68,7 +67,6 @@ export class DescriptorFields {
     const text = {
       lines: lines.join(''),
       flips: differingWords(this.encode(values), record),
-      isWave32: values.get('wavefront_size32') === 1,
     };
     this.known.set(key, text);
     return text;

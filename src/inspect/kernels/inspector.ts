@@ -1,5 +1,5 @@
 /** Reads the kernels of a code object of any ABI. */
-import { readable, utf8Text } from '../../core/text.js';
+import { readable } from '../../core/text.js';
 import { demangle } from '../../demangle/demangle.js';
 import { FileType } from '../../elf/constants.js';
 import type { ElfFile } from '../../elf/file.js';
@@ -8,7 +8,7 @@ import { blaming, notesOf, targetOfCodeObject } from '../../object/code-object.j
 import { asMap } from '../../object/metadata/values.js';
 import { decodeWords, isNote, NOTE_KINDS, type NoteKind } from '../../object/notes.js';
 import { occupancy } from '../../object/occupancy.js';
-import { YamlDocument } from '../../object/yaml/document.js';
+import { kernelsOfV2Note } from '../../program/metadata.js';
 import { Symbols } from '../../program/symbols.js';
 import { MACH_MASK, targetOfElf } from '../../target/elf-identity.js';
 import { PROCESSORS } from '../../target/processors.js';
@@ -76,7 +76,7 @@ export class KernelInspector {
     // What the file holds decides, not its header: V3 was first written with the ABI version of V2.
     return hsaKernels(documents, symbols, target).concat(
       target.triple.os === 'amdhsa' && !config
-        ? v2Kernels(contents(NOTE_KINDS.NT_AMD_HSA_METADATA).map(v2Document), symbols, target)
+        ? v2Kernels(contents(NOTE_KINDS.NT_AMD_HSA_METADATA).flatMap(kernelsOfV2Note), symbols, target)
         : mesaShaders(config ? decodeWords(file.data(config)) : [], symbols, target),
       documents.flatMap((document) => palShaders(document, symbols, target)),
       contents(NOTE_KINDS.NT_AMD_PAL_METADATA).flatMap((bytes) =>
@@ -137,9 +137,6 @@ export class KernelInspector {
     };
   }
 }
-
-/** Read without its schema, whose keys changed between releases. */
-const v2Document = (bytes: Uint8Array) => asMap(new YamlDocument(utf8Text(bytes).replaceAll('\0', '')).root);
 
 /** The metadata for a processor newer than this program can still be listed, as if none were named. */
 function targetOf(file: ElfFile): Target {

@@ -106,9 +106,11 @@ export interface KernelFacts {
   wavefrontSize?: number;
   cuMode?: boolean;
   maxWorkGroupSize?: number;
-  requiredWorkGroupSize?: number[];
+  requiredWorkGroupSize?: readonly number[];
   kernargBytes?: number;
   codeBytes?: number;
   /** Asked for only when a kernel is shown in full. */
-  details?: () => Partial<Pick<KernelDetails, 'arguments' | 'descriptor' | 'preloadedRegisters'>>;
+  details?: () => RecordedDetails;
 }
+
+export type RecordedDetails = Partial<Pick<KernelDetails, 'arguments' | 'descriptor' | 'preloadedRegisters'>>;

@@ -3,6 +3,7 @@
 import { SymbolType } from '../../elf/constants.js';
 import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 import { scratchUnit } from '../../object/abi/kernel-abi.js';
+import { HeaderReader, isAlwaysWave32 } from '../../object/headers/kernel-header.js';
 import { palRegisterNames } from '../../object/metadata/pal-registers.js';
 import { asCount, asDimensions, asMap, asMaps, asString } from '../../object/metadata/values.js';
 import { SGPR_BLOCK, vgprBlock } from '../../object/occupancy.js';
@@ -84,8 +85,7 @@ function palShader(
   const name = names.find((each) => symbols.find(each)) ?? names[0] ?? `_amdgpu_${stage.name}_main`;
   const code = symbols.find(name);
   const asksFor32 = count('.wavefront_size') === 32 || (stage.wave32 && bitsOf(registers, ...stage.wave32, 1) === 1);
-  const wavefrontSize =
-    (target.processor.major >= 10 && asksFor32) || target.processor.features.has('gfx1250') ? 32 : 64;
+  const wavefrontSize = (target.processor.major >= 10 && asksFor32) || isAlwaysWave32(target.processor) ? 32 : 64;
   const facts = shaderOfRegisters(name, stage, registers, { ...target, wavefrontSize });
   return {
     ...facts,
@@ -138,6 +138,7 @@ export function mesaShaders(words: readonly number[], symbols: Symbols, target: 
     runs.at(-1)?.registers.set(address / 4, value);
   }
   const functions = symbols.ofType(SymbolType.Func, SymbolType.AmdgpuHsaKernel);
+  const reader = new HeaderReader(target);
   const scratchGranule = scratchUnit(target).bytes;
   return functions.flatMap((symbol, index): KernelFacts | [] => {
     const run = runs.length === functions.length ? runs[index] : undefined;
@@ -145,7 +146,7 @@ export function mesaShaders(words: readonly number[], symbols: Symbols, target: 
       sgprSpills: run?.registers.get(CONFIG_SGPR_SPILLS),
       vgprSpills: run?.registers.get(CONFIG_VGPR_SPILLS),
     };
-    if (symbol.type === SymbolType.AmdgpuHsaKernel) return { ...kernelOfHeader(symbol, symbols, target), ...spills };
+    if (symbol.type === SymbolType.AmdgpuHsaKernel) return { ...kernelOfHeader(symbol, symbols, reader), ...spills };
     if (!run) return [];
     const scratchBlocks = Math.max(...TMPRING_SIZES.map((register) => bitsOf(run.registers, register, 12, 18)));
     return {

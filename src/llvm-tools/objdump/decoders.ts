@@ -2,8 +2,8 @@
 import { Decoder } from '../../codec/decoder.js';
 import { EM_AMDGPU, FileType, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfFile, ElfSection } from '../../elf/file.js';
-import { readField } from '../../object/headers/bit-field.js';
-import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, descriptorDirectives } from '../../object/headers/kernel-descriptor.js';
+import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
+import { HeaderReader, headerFormatOf, isAlwaysWave32, kernelNameOf } from '../../object/headers/kernel-header.js';
 import { MACH_MASK } from '../../target/elf-identity.js';
 import { PROCESSORS } from '../../target/processors.js';
 import { isCodeObjectVersion, makeTarget, type Target } from '../../target/target.js';
@@ -32,22 +32,23 @@ function chooseTarget(elf: ElfFile, { mcpu, mattr }: TargetChoice): Target {
   });
 }
 
-/** By the name of each kernel that has a descriptor. */
+/** By the name of each kernel that has a descriptor. As in LLVM, an amd_kernel_code_t does not change the listing. */
 function wavefrontSizes(tables: Tables, target: Target): Map<string, 32 | 64> {
   const { elf } = tables;
   const sizes = new Map<string, 32 | 64>();
-  const { field, refusal } = descriptorDirectives(target).find(({ name }) => name === 'wavefront_size32') ?? {};
-  if (!field || refusal || target.processor.features.has('gfx1250')) return sizes;
+  if (target.processor.major < 10 || isAlwaysWave32(target.processor)) return sizes;
+  const reader = new HeaderReader(target);
   const contents = new Map<ElfSection, Uint8Array>();
   for (const { name, type, section, value } of tables.symbols(
     tables.find(SectionType.Symtab) ?? tables.find(SectionType.Dynsym),
   )) {
-    if (!section || type !== SymbolType.Object || !name.endsWith(DESCRIPTOR_SUFFIX)) continue;
+    if (!section || headerFormatOf({ type, name }) !== 'descriptor') continue;
     const bytes = contents.get(section) ?? elf.data(section);
     contents.set(section, bytes);
     const offset = Number(value) - (elf.header.type === FileType.Rel ? 0 : section.address);
     if (offset < 0 || offset + DESCRIPTOR_SIZE > bytes.length) continue;
-    sizes.set(name.slice(0, -DESCRIPTOR_SUFFIX.length), readField(bytes.subarray(offset), field) ? 32 : 64);
+    const header = reader.read('descriptor', bytes.subarray(offset, offset + DESCRIPTOR_SIZE));
+    sizes.set(kernelNameOf('descriptor', name), header.wavefrontSize);
   }
   return sizes;
 }

@@ -3,7 +3,8 @@ import { readable } from '../../core/text.js';
 import { FileType, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfSection } from '../../elf/file.js';
 import { KERNEL_CODE_SIZE } from '../../object/headers/kernel-code.js';
-import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-descriptor.js';
+import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
+import { headerFormatOf, kernelNameOf } from '../../object/headers/kernel-header.js';
 import { dotted, hex, hexBytes, upperHex } from '../elf/format.js';
 import type { Report } from '../elf/report.js';
 import { groupBy, type Tables } from '../elf/tables.js';
@@ -37,7 +38,7 @@ interface Piece {
 
 const isCode = ({ flags }: ElfSection): boolean => (flags & SectionFlag.ExecInstr) !== 0;
 const isData = ({ type }: Label): boolean => type === SymbolType.Object || type === SymbolType.Common;
-const isDescriptor = ({ type, name }: Label): boolean => type === SymbolType.Object && name.endsWith(DESCRIPTOR_SUFFIX);
+const isDescriptor = (label: Label): boolean => headerFormatOf(label) === 'descriptor';
 
 class Disassembly {
   readonly missing: Set<string>;
@@ -158,7 +159,7 @@ class Disassembly {
     const { report } = this;
     const descriptor = labels.find(isDescriptor);
     if (descriptor && end - start >= DESCRIPTOR_SIZE) {
-      const kernel = descriptor.name.slice(0, -DESCRIPTOR_SUFFIX.length);
+      const kernel = kernelNameOf('descriptor', descriptor.name);
       const record = bytes.subarray(start, start + DESCRIPTOR_SIZE);
       for (const line of descriptorLines(kernel, record, this.decoders.target)) report.line(line);
       return DESCRIPTOR_SIZE;

@@ -120,13 +120,13 @@ export function preloadsOf(processor: Processor, value: FieldValue): Preload[] {
   return [...preloads, ...workitemIds(processor, value('system_vgpr_workitem_id') || value('enable_vgpr_workitem_id'))];
 }
 
-export function preloadedRegisters(processor: Processor, value: FieldValue): PreloadedRegister[] {
+/** `first` is the offset of the first byte of any preloaded arguments. */
+export function describePreloads(preloads: readonly Preload[], first: number): PreloadedRegister[] {
   function contentsOf({ name, file, count }: Preload): string {
     if (file === 'v') return `work-item ID ${name.at(-1)}`;
-    const first = 4 * value('user_sgpr_kernarg_preload_offset');
     return SGPR_INPUTS.get(name)?.contents ?? `kernel argument bytes ${first}-${first + 4 * count - 1}`;
   }
-  return preloadsOf(processor, value).map((preload) => {
+  return preloads.map((preload) => {
     const { bits } = preload;
     const part = bits ? ` bits ${bits.shift}-${bits.shift + bits.width - 1}` : '';
     return { register: formatRegisters(preload) + part, contents: contentsOf(preload) };

@@ -1,12 +1,11 @@
 /** A kernel's code as it lies in the file: each instruction at its own address, and a label wherever a branch goes. */
 import { Decoder } from '../../codec/decoder.js';
 import { byteString, utf8Bytes } from '../../core/text.js';
-import { SymbolType } from '../../elf/constants.js';
 import type { ElfFile } from '../../elf/file.js';
 import { safe } from '../../inspect/report/table.js';
-import { KERNEL_CODE_SIZE } from '../../object/headers/kernel-code.js';
+import { HEADER_SIZES, HeaderReader, headerFormatOf } from '../../object/headers/kernel-header.js';
 import { Symbols } from '../../program/symbols.js';
-import { makeTarget } from '../../target/target.js';
+import { makeTarget, type Target } from '../../target/target.js';
 import type { Disassembly, KernelRow, ListedInstruction } from '../protocol.js';
 import { printed, wordsOf } from './machine-code.js';
 
@@ -17,16 +16,16 @@ interface Decoded {
   readonly branchTarget?: number;
 }
 
-function codeOf(file: ElfFile, { kernel }: KernelRow): { address: number; bytes: Uint8Array } {
+function codeOf(file: ElfFile, { kernel }: KernelRow, target: Target): { address: number; bytes: Uint8Array } {
   const symbols = new Symbols(file);
   const symbol = symbols.find(byteString(utf8Bytes(kernel.name)));
   if (!symbol) return file.fail(`no symbol says where the code of '${kernel.name}' is`);
-  const hasHeader = symbol.type === SymbolType.AmdgpuHsaKernel;
-  const header = hasHeader ? KERNEL_CODE_SIZE : 0;
-  return {
-    address: Number(symbol.value) + header,
-    bytes: symbols.record(symbol, symbols.sizeOf(symbol)).subarray(header),
-  };
+  const bytes = symbols.record(symbol, symbols.sizeOf(symbol));
+  const format = headerFormatOf(symbol);
+  const header = format && new HeaderReader(target).read(format, symbols.record(symbol, HEADER_SIZES[format]));
+  const entry = header?.entryOffset ?? 0;
+  if (entry < 0) file.fail(`the code of '${kernel.name}' starts before its header`);
+  return { address: Number(symbol.value) + entry, bytes: bytes.subarray(entry) };
 }
 
 function decodeAll(decoder: Decoder, bytes: Uint8Array, base: number): Decoded[] {
@@ -47,8 +46,9 @@ const labelOf = (address: number): string => `.L${address.toString(16)}`;
 export function listKernel(file: ElfFile, row: KernelRow): Disassembly {
   const gpu = row.object.target ?? file.fail('the code object names no GPU that is known');
   const wavefrontSize = row.kernel.wavefrontSize === 32 ? 32 : 64;
-  const code = codeOf(file, row);
-  const decoded = decodeAll(new Decoder({ ...makeTarget({ mcpu: gpu }), wavefrontSize }), code.bytes, code.address);
+  const target: Target = { ...makeTarget({ mcpu: gpu }), wavefrontSize };
+  const code = codeOf(file, row, target);
+  const decoded = decodeAll(new Decoder(target), code.bytes, code.address);
   const starts = new Set(decoded.map(({ address }) => address));
   const targets = new Set(decoded.map(({ branchTarget }) => branchTarget));
 

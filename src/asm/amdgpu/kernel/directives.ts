@@ -20,7 +20,7 @@ import { emitHsaMetadata } from '../notes/notes.js';
 import type { TargetChoice } from '../target-choice.js';
 import { Declaration, SETTINGS } from './declaration.js';
 import { configText, descriptorText, kernelCodeText, palText } from './headers.js';
-import { Kernel } from './kernel.js';
+import { DeclaredKernel } from './kernel.js';
 import { kernelMetadata, metadataDocument } from './metadata.js';
 import { describeNames, KernelNames } from './names.js';
 
@@ -28,7 +28,7 @@ const UNCLOSED = 'this .kernel has no .end_kernel';
 const KERNEL_BRACKETS = brackets([], ['.end_kernel']);
 
 interface OpenKernel {
-  readonly kernel: Kernel;
+  readonly kernel: DeclaredKernel;
   readonly names: KernelNames;
   readonly location: Location;
   readonly section: Section;
@@ -129,7 +129,7 @@ export class KernelDirectives {
       declaration.read();
       this.checkName(declaration.name);
       restoreTarget = this.chooseWavefrontSize(declaration);
-      this.start(new Kernel(assembler, declaration, this.choice.current), restoreTarget);
+      this.start(new DeclaredKernel(assembler, declaration, this.choice.current), restoreTarget);
     } catch (error) {
       if (!(error instanceof StatementError) || error.fatal) throw error;
       restoreTarget();
@@ -165,7 +165,7 @@ export class KernelDirectives {
     return choice.borrowWavefrontSize(value);
   }
 
-  private start(kernel: Kernel, restoreTarget: () => void): void {
+  private start(kernel: DeclaredKernel, restoreTarget: () => void): void {
     const { assembler } = this;
     const { object, input, listing } = assembler;
     const { abi, declaration } = kernel;

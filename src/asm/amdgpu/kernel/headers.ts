@@ -17,7 +17,7 @@ import { blockCount, SGPR_BLOCK, vgprBlock } from '../../../object/occupancy.js'
 import { printYaml } from '../../../object/yaml/printer.js';
 import { mayBeOn } from '../../../target/target.js';
 import type { KernelCodeLayout } from '../headers/kernel-code.js';
-import type { Kernel } from './kernel.js';
+import type { DeclaredKernel } from './kernel.js';
 import { mapOf } from './metadata.js';
 
 /** The byte addresses of the registers that a driver without descriptors is told to set. */
@@ -32,7 +32,7 @@ enum Register {
 
 const WAVE_SIZE_SHIFT = 12;
 
-export function descriptorText(kernel: Kernel): string[] {
+export function descriptorText(kernel: DeclaredKernel): string[] {
   return [
     '.pushsection .rodata',
     '.p2align 6',
@@ -44,7 +44,7 @@ export function descriptorText(kernel: Kernel): string[] {
 }
 
 /** COMPUTE_PGM_RSRC1 and 2, which are what every header comes down to. */
-function resourceRegisters(kernel: Kernel): [number, number] {
+function resourceRegisters(kernel: DeclaredKernel): [number, number] {
   const { target, layout, declaration } = kernel;
   const values = kernel.fields();
   const settings = [
@@ -62,7 +62,7 @@ function resourceRegisters(kernel: Kernel): [number, number] {
   return [pack(RSRC1), pack(RSRC2)];
 }
 
-export function kernelCodeText(kernel: Kernel, { fields }: KernelCodeLayout): string[] {
+export function kernelCodeText(kernel: DeclaredKernel, { fields }: KernelCodeLayout): string[] {
   const { abi, declaration, target } = kernel;
   const [rsrc1, rsrc2] = resourceRegisters(kernel).map(BigInt);
   const inRegisters = fields.flatMap((field) => {
@@ -89,7 +89,7 @@ export function kernelCodeText(kernel: Kernel, { fields }: KernelCodeLayout): st
 }
 
 /** Pairs of a register and its value, for Mesa and for a driver with no OS. */
-export function configText(kernel: Kernel): string[] {
+export function configText(kernel: DeclaredKernel): string[] {
   const { target, declaration } = kernel;
   const [rsrc1, rsrc2] = resourceRegisters(kernel);
   const scratchUnits = Math.ceil((declaration.scratchBytes * target.wavefrontSize) / scratchUnit(target).bytes);
@@ -108,7 +108,7 @@ export function configText(kernel: Kernel): string[] {
 }
 
 /** A pipeline of one compute stage. PAL numbers its registers in words. */
-export function palText(kernel: Kernel): string[] {
+export function palText(kernel: DeclaredKernel): string[] {
   const { declaration, agprs } = kernel;
   const [rsrc1, rsrc2] = resourceRegisters(kernel);
   const stage = mapOf({

@@ -27,7 +27,7 @@ const DERIVED: readonly (readonly [RegExp, string])[] = [
 /** As in compiled code, denormals are kept. */
 const KEEP_DENORMALS = 3;
 
-export class Kernel {
+export class DeclaredKernel {
   readonly abi: KernelAbi;
   readonly layout: DescriptorLayout;
   /** One past the highest register so far. */

@@ -4,7 +4,7 @@ import type { Argument } from '../../../object/abi/arguments.js';
 import { DESCRIPTOR_SUFFIX } from '../../../object/headers/kernel-descriptor.js';
 import { mayBeOn, type Target } from '../../../target/target.js';
 import { formatTargetId } from '../../../target/target-id.js';
-import type { Kernel } from './kernel.js';
+import type { DeclaredKernel } from './kernel.js';
 
 /** Enough for the widest LDS instruction. */
 const LDS_POINTER_ALIGNMENT = 16;
@@ -26,12 +26,15 @@ function addressSpace(argument: Argument, { codeObjectVersion }: Target): string
   return hiddenPointer || argument.kind === 'global_buffer' ? 'global' : undefined;
 }
 
-function listArguments({ abi }: Kernel, describe: (argument: Argument) => MsgpackMap): MsgpackMap[] | undefined {
+function listArguments(
+  { abi }: DeclaredKernel,
+  describe: (argument: Argument) => MsgpackMap,
+): MsgpackMap[] | undefined {
   const all = [...abi.arguments, ...abi.hiddenArguments];
   return all.length > 0 ? all.map(describe) : undefined;
 }
 
-function describeKernel(kernel: Kernel): MsgpackMap {
+function describeKernel(kernel: DeclaredKernel): MsgpackMap {
   const { abi, declaration, target, layout } = kernel;
   const fromV5 = (name: string) => {
     const { initial = 0, refusal } = layout.named(name);
@@ -71,7 +74,7 @@ const v2Spelling = (name: string): string =>
   name.replace('multigrid', 'multi_grid').replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
 
 /** In the order that V2's text has, and without the values that it leaves out. */
-function describeV2Kernel(kernel: Kernel): MsgpackMap {
+function describeV2Kernel(kernel: DeclaredKernel): MsgpackMap {
   const { abi, declaration, target } = kernel;
   const { name, workgroupSize } = declaration;
   return mapOf({
@@ -104,7 +107,7 @@ function describeV2Kernel(kernel: Kernel): MsgpackMap {
 }
 
 /** One kernel's entry in the list. */
-export const kernelMetadata = (kernel: Kernel): MsgpackMap =>
+export const kernelMetadata = (kernel: DeclaredKernel): MsgpackMap =>
   kernel.target.codeObjectVersion === 2 ? describeV2Kernel(kernel) : describeKernel(kernel);
 
 export function metadataDocument(target: Target, kernels: MsgpackMap[]): MsgpackMap {
