@@ -12,9 +12,10 @@ import { readYaml } from './blocks.js';
 import { exactDirectives } from './exact.js';
 import { expansionHeading } from './expansion.js';
 import { FieldChecks } from './headers/checks.js';
+import { assembleDescriptor } from './headers/descriptor/block.js';
+import { descriptorLayoutOf } from './headers/descriptor/layout.js';
 import { functionsOf } from './headers/functions.js';
 import { KernelCodeBlock, KernelCodeLayout } from './headers/kernel-code.js';
-import { descriptorLayoutOf, KernelBlock } from './headers/kernel-descriptor.js';
 import { KernelDirectives } from './kernel/directives.js';
 import { declareLds } from './lds.js';
 import { codeObjectVersionNote, isaNameNote, isaVersionNote, v2MetadataNote } from './notes/legacy-notes.js';
@@ -134,7 +135,7 @@ export class AmdgpuPlatform implements Platform {
   }
 
   private kernelDescriptor(): void {
-    new KernelBlock(this.assembler, descriptorLayoutOf(this.target()), this.checks).read();
+    assembleDescriptor(this.assembler, descriptorLayoutOf(this.target()), this.checks);
   }
 
   private metadata(): void {

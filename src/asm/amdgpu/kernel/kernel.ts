@@ -10,7 +10,7 @@ import { DIRECTIVE_PREFIX, RSRC1, RSRC2 } from '../../../object/headers/kernel-d
 import { ACCUM_GRANULE, extraSgprs, largestWorkGroup, totalVgprs } from '../../../object/occupancy.js';
 import { mayBeOn, type Target } from '../../../target/target.js';
 import type { Assembler } from '../../assembler.js';
-import { type DescriptorLayout, descriptorLayoutOf } from '../headers/kernel-descriptor.js';
+import { type DescriptorLayout, descriptorLayoutOf } from '../headers/descriptor/layout.js';
 import { type Declaration, LARGEST_WORKGROUP } from './declaration.js';
 
 /** The fields that follow from the declaration, and what to write in their place. */
