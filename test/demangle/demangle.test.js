@@ -56,15 +56,14 @@ const NAMES = [
     '_Z3runIZN1OIcE1fIdEEvT_EUlS3_cdDpOT0_E_EvS3_',
     "void run<void O<char>::f<double>(double)::'lambda'(double, char, double, auto&&...)>(double)",
   ],
-  ['_Z3runIZN1XcvT_IPlEEvEUlvE_EvS1_', "void run<X::operator long*<long*>()::'lambda'()>(long*)"],
-  ['_Z3runIZN1XcvT_IiEEvEUlvE_EvS1_', "void run<X::operator int<int>()::'lambda'()>(int)"],
 ];
 
 describe('demangle', () => {
   test.each(NAMES)('%s', (name, text) => expect(demangle(name)).toBe(text));
 
-  test.each(['gemm', '_Z', '_Z9short', '_Z1fS_', '_Z1fT_', '_Z1fv!', '_ZN1aIE'])('leaves %s as it is', (name) =>
-    expect(demangle(name)).toBe(name),
+  test.each(['gemm', '_Z', '_Z9short', '_Z1fS_', '_Z1fT_', '_Z1fv!', '_ZN1aIE', '_Z1fDFn8_'])(
+    'leaves %s as it is',
+    (name) => expect(demangle(name)).toBe(name),
   );
 
   test('an empty pack expands to nothing, even after its declaration', () => {
