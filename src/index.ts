@@ -12,9 +12,16 @@ export type {
   LinkResult,
 } from './api/build.js';
 export { assemble, build, check, link } from './api/build.js';
-export { type DecodeOptions, decode, type Instruction, mnemonics } from './api/decode.js';
+export { type DataValue, type DecodeOptions, decode, type Instruction, mnemonics } from './api/decode.js';
+export { type Encodable, encode } from './api/encode.js';
 export type { Input } from './api/input.js';
-export { type KernelAbiOptions, type KernelDeclaration, kernelAbi, kernelSource } from './api/kernel.js';
+export {
+  type KernelAbi,
+  type KernelAbiOptions,
+  type KernelDeclaration,
+  kernelAbi,
+  kernelSource,
+} from './api/kernel.js';
 export { gpus } from './api/target.js';
 export type { Limits } from './asm/options.js';
 export type { Placement } from './asm/output/placements.js';
@@ -23,5 +30,5 @@ export type { ByteSource } from './core/byte-source.js';
 export { type Diagnostic, formatDiagnostic, type SourcePlace } from './core/diagnostics.js';
 export { InputError } from './core/errors.js';
 export type { CodeObjectInfo, Kernel } from './inspect/kernels/model.js';
-export type { KernelAbi } from './object/abi/kernel-abi.js';
+export type { Constant, Instruction as InstructionValue, Modifiers, Operand, Register } from './isa/instruction.js';
 export type { Damage } from './object/containers/member.js';

@@ -1,6 +1,6 @@
 import type { Draft } from '../codec/draft.js';
 import type { Form } from '../codec/form.js';
-import { Field } from '../isa/field.js';
+import { Field } from '../isa/formats/field.js';
 
 /** Bits count from 0, the lowest bit of the instruction's first byte. */
 export interface BitRange {

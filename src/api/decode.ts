@@ -1,10 +1,17 @@
-import { Decoder } from '../codec/decoder.js';
-import type { Form, Slot } from '../codec/form.js';
+import { Encoder } from '../codec/encoder.js';
+import { exactValue } from '../codec/exact-value.js';
+import type { Form } from '../codec/form.js';
 import { Machine } from '../codec/machine.js';
 import { InputError } from '../core/errors.js';
 import { Sink } from '../core/sink.js';
 import { byteString } from '../core/text.js';
+import { type Access, effects } from '../isa/effects/effects.js';
+import type { Instruction as InstructionValue } from '../isa/instruction.js';
 import { ENCODINGS } from '../isa/instruction-set.js';
+import { Code } from '../isa/registers.js';
+import { printedSyntax } from '../syntax/form-syntax.js';
+import { PrintingDecoder } from '../syntax/printers.js';
+import type { TextDraft } from '../syntax/text-draft.js';
 import { makeTarget, type Subtarget } from '../target/target.js';
 import { type BitField, bitFields } from './bit-fields.js';
 import { plainBytes } from './input.js';
@@ -12,6 +19,11 @@ import type { GpuOptions } from './target.js';
 
 export interface DecodeOptions extends GpuOptions {
   readonly mcpu: string;
+}
+
+/** Bytes that are no instruction. */
+export interface DataValue {
+  readonly data: readonly number[];
 }
 
 export interface Instruction {
@@ -25,35 +37,49 @@ export interface Instruction {
   readonly format: string | undefined;
   readonly operands: readonly string[];
   readonly modifiers: readonly string[];
-  /** Registers, such as `v[2:3]` or `scc`, with those that the instruction implies. */
+  /** Registers, such as `v[2:3]` or `scc`, with those that the instruction implies. One that is written in part is in both. */
   readonly reads: readonly string[];
   readonly writes: readonly string[];
   /** The offset that a branch goes to. */
   readonly branchTarget: number | undefined;
   readonly fields: readonly BitField[];
+  /** The instruction as plain data, from which `encode` gives the same bytes. */
+  readonly value: InstructionValue | DataValue;
 }
 
-function subtargetOf({ mcpu, mattr }: DecodeOptions): Subtarget {
+export function subtargetOf({ mcpu, mattr }: DecodeOptions): Subtarget {
   if (!mcpu) throw new InputError('no GPU is chosen: give mcpu');
   return makeTarget({ mcpu, mattr });
 }
 
-function describe(decoder: Decoder, form: Form, offset: number, bytes: Uint8Array, sink: Sink): Instruction {
+interface Tools {
+  readonly decoder: PrintingDecoder;
+  readonly encoder: Encoder;
+  readonly sink: Sink;
+}
+
+/** A lane mask that no operand names is `vcc` or `exec` in either wavefront size. */
+function nameOf({ code, size, operand, role }: Access, { registers }: Machine): string {
+  if (code === Code.Scc) return 'scc';
+  const isWhole = (!operand || role === 'zero-test') && (code === Code.Vcc || code === Code.Exec);
+  return registers.name(code, isWhole ? 2 : size);
+}
+
+function describe({ decoder, encoder, sink }: Tools, form: Form, offset: number, bytes: Uint8Array): Instruction {
   const { draft, machine } = decoder;
   const print = (printer: () => void): string => {
     sink.length = 0;
     printer();
     return byteString(sink.bytes, 0, sink.length).trim();
   };
-  const printAll = (slots: readonly Slot[]) => slots.map((slot) => print(() => slot.print(draft, sink)));
-  const reads = new Set<string>();
-  const writes = new Set<string>();
-  decoder.visitRegisters((code, size, isRead, isWritten) => {
-    if (isRead) reads.add(machine.registers.name(code, size));
-    if (isWritten) writes.add(machine.registers.name(code, size));
-  });
-  for (const name of form.instruction.implicitReads) reads.add(name);
-  for (const name of form.instruction.implicitWrites) writes.add(name);
+  const printAll = (items: readonly { print(draft: TextDraft, out: Sink): void }[]) =>
+    items.map((item) => print(() => item.print(draft, sink)));
+  const { operands, modifiers } = printedSyntax(form, machine);
+  const value = exactValue(decoder, encoder);
+  const { accesses } = effects(value ?? decoder.instruction(), machine);
+  const names = (test: (access: Access) => boolean) => [
+    ...new Set(accesses.filter(test).map((each) => nameOf(each, machine))),
+  ];
   const branchWords = decoder.branchOffset();
   return {
     offset,
@@ -61,12 +87,13 @@ function describe(decoder: Decoder, form: Form, offset: number, bytes: Uint8Arra
     text: print(() => decoder.print(sink)),
     mnemonic: form.mnemonic,
     format: form.format.name,
-    operands: printAll(form.operands).filter(Boolean),
-    modifiers: printAll(form.modifiers).flatMap((text) => text.match(/(?:[^ ([]|\(.*?\)|\[.*?\])+/g) ?? []),
-    reads: [...reads],
-    writes: [...writes],
+    operands: printAll(operands).filter(Boolean),
+    modifiers: printAll(modifiers).flatMap((text) => text.match(/(?:[^ ([]|\(.*?\)|\[.*?\])+/g) ?? []),
+    reads: names(({ mode, role }) => mode !== 'write' && role !== 'active-lanes'),
+    writes: names(({ mode }) => mode !== 'read'),
     branchTarget: branchWords === undefined ? undefined : offset + bytes.length + 4 * branchWords,
     fields: bitFields(form, draft),
+    value: value ?? { data: [...bytes] },
   };
 }
 
@@ -74,22 +101,32 @@ function data(offset: number, bytes: Uint8Array): Instruction {
   const digits = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0'));
   const text = bytes.length === 4 ? `.long 0x${digits.reverse().join('')}` : `.byte 0x${digits.join(', 0x')}`;
   const nothing = { operands: [], modifiers: [], reads: [], writes: [], fields: [] };
-  return { offset, bytes, text, mnemonic: undefined, format: undefined, branchTarget: undefined, ...nothing };
+  return {
+    offset,
+    bytes,
+    text,
+    mnemonic: undefined,
+    format: undefined,
+    branchTarget: undefined,
+    ...nothing,
+    value: { data: [...bytes] },
+  };
 }
 
-function* instructions(code: Uint8Array, decoder: Decoder): Generator<Instruction, void> {
-  const sink = new Sink();
+function* instructions(code: Uint8Array, subtarget: Subtarget): Generator<Instruction, void> {
+  const tools = { decoder: new PrintingDecoder(subtarget), encoder: new Encoder(subtarget), sink: new Sink() };
+  const { decoder } = tools;
   for (let offset = 0; offset < code.length; ) {
     const size = decoder.decode(code, offset, code.length) || 4;
     const bytes = code.slice(offset, offset + size);
-    yield decoder.form ? describe(decoder, decoder.form, offset, bytes, sink) : data(offset, bytes);
+    yield decoder.form ? describe(tools, decoder.form, offset, bytes) : data(offset, bytes);
     offset += size;
   }
 }
 
 /** Machine code as instructions, one at a time. Any bytes can be decoded. Throws an `InputError` for an unknown GPU. */
 export const decode = (code: Uint8Array, options: DecodeOptions): IterableIterator<Instruction> =>
-  instructions(plainBytes(code), new Decoder(subtargetOf(options)));
+  instructions(plainBytes(code), subtargetOf(options));
 
 /** The names of a GPU's instructions, without aliases or suffixes such as `_e64`. */
 export function mnemonics(options: DecodeOptions): string[] {

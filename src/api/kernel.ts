@@ -1,9 +1,15 @@
 import { InputError } from '../core/errors.js';
 import { formatName } from '../expr/print.js';
-import { kernelAbi as abiFor, type KernelAbi } from '../object/abi/kernel-abi.js';
+import { type KernelAbi as Abi, kernelAbi as abiFor } from '../object/abi/kernel-abi.js';
 import type { KernelRequest } from '../object/abi/request.js';
+import { PrintingEncoder } from '../syntax/printers.js';
 import { makeTarget } from '../target/target.js';
 import type { GpuOptions } from './target.js';
+
+export interface KernelAbi extends Omit<Abi, 'prologue'> {
+  /** The instructions that must come first. */
+  readonly prologue: readonly string[];
+}
 
 export interface KernelAbiOptions extends GpuOptions, KernelRequest {
   readonly mcpu: string;
@@ -24,7 +30,10 @@ export interface KernelDeclaration extends Omit<KernelRequest, 'convention'> {
 export function kernelAbi(options: KernelAbiOptions): KernelAbi {
   const { mcpu, mattr, triple, codeObjectVersion } = options;
   if (!mcpu) throw new InputError('no GPU is chosen: give mcpu');
-  return abiFor(makeTarget({ mcpu, mattr, triple, codeObjectVersion }), options);
+  const target = makeTarget({ mcpu, mattr, triple, codeObjectVersion });
+  const abi = abiFor(target, options);
+  const printer = new PrintingEncoder(target);
+  return { ...abi, prologue: abi.prologue.map((instruction) => printer.format(instruction)) };
 }
 
 /** So that no name can turn into more source than was meant. */

@@ -6,6 +6,7 @@ import { scanInteger, scanName } from '../expr/literals.js';
 import { ExpressionParser } from '../expr/parser.js';
 import { formatName } from '../expr/print.js';
 import type { AsmSymbol } from '../expr/symbol.js';
+import type { Instruction } from '../isa/instruction.js';
 import { StatedWavefront } from './amdgpu/stated-wavefront.js';
 import type { Directive, DirectiveTable, Extension, Platform } from './extension.js';
 import { InstructionEmitter } from './instructions/emitter.js';
@@ -123,11 +124,25 @@ export class Assembler {
   /** Reads lines that the current directive has generated, as byte strings. The source's macros do not apply. */
   insert(lines: readonly string[]): void {
     if (lines.length === 0) return;
-    const { input, scanner } = this;
+    this.generate(`${lines.join('\n')}\n`, () => {
+      while (this.scanner.pos < this.input.source.end) this.statement();
+    });
+  }
+
+  /** As `insert`, for instructions that are values. */
+  insertInstructions(instructions: readonly Instruction[]): void {
+    this.generate('\n', () => {
+      for (const instruction of instructions) this.instructions.value(instruction);
+    });
+  }
+
+  private generate(text: string, emit: () => void): void {
+    const { input } = this;
     const { statementStart } = input;
-    input.enterGenerated(byteStringBytes(`${lines.join('\n')}\n`));
+    input.enterGenerated(byteStringBytes(text));
     try {
-      while (scanner.pos < input.source.end) this.statement();
+      input.statementStart = 0;
+      emit();
     } finally {
       input.leave();
       input.statementStart = statementStart;

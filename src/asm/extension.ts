@@ -1,6 +1,6 @@
-import type { Encoder, RegisterUse } from '../codec/encoder.js';
 import type { Expression } from '../expr/expression.js';
 import type { AsmSymbol } from '../expr/symbol.js';
+import type { EncodedInstruction, RegisterUse } from '../syntax/statement-encoder.js';
 import type { Target } from '../target/target.js';
 import type { Assembler } from './assembler.js';
 
@@ -19,7 +19,7 @@ export interface Extension {
   /** After a label of the source is placed. */
   label?(symbol: AsmSymbol): void;
   /** After an instruction is encoded, and before its bytes are appended. */
-  instruction?(encoder: Encoder<Expression>): void;
+  instruction?(encoder: EncodedInstruction<Expression>): void;
   /** Whether `instruction` would now do nothing, so that known lines need not be encoded. */
   ignoresInstructions?(): boolean;
   /** Before each directive. */

@@ -1,6 +1,6 @@
 import { DEFAULT_EXPRESSION_DEPTH } from '../expr/evaluate.js';
 import type { TargetOptions } from '../target/target.js';
-import type { LineMemory } from './line-cache/constant-lines.js';
+import type { SharedLines } from './line-cache/line-cache.js';
 
 export interface SourceFile {
   readonly name: string;
@@ -53,7 +53,7 @@ export interface AssemblerOptions {
   /** Give the result a `lineMap`. */
   readonly lineMap?: boolean;
   /** Shared by the sources of a batch, which have most of their lines in common. */
-  readonly memory?: LineMemory;
+  readonly sharedLines?: SharedLines;
   /** From 2 to 5. `.file 0` raises it to 5. */
   readonly dwarfVersion?: number;
   /** The folder that the file names in debug information start from. */

@@ -1,5 +1,5 @@
 /** One use of a range of registers, packed into an integer: its first code, its size and its roles. */
-import { Code } from '../codec/registers.js';
+import { Code } from '../isa/registers.js';
 
 export type Access = number;
 

@@ -1,7 +1,8 @@
 import type { Decoder } from '../codec/decoder.js';
-import { Code } from '../codec/registers.js';
+import type { RegisterSlot } from '../codec/operands/register.js';
+import { Code } from '../isa/registers.js';
 import type { Image } from '../program/image.js';
-import { Arithmetic, type Operation, type Use } from './operations.js';
+import { Arithmetic, type Operation } from './operations.js';
 
 const LAST_POSITIVE = Code.Zero + 64;
 const LAST_NEGATIVE = LAST_POSITIVE + 16;
@@ -43,16 +44,16 @@ export class AddressTracker {
   }
 
   /** Where the indirect jump or call that `decoder` has read goes, or NaN. It lies from `at` to `next`. */
-  destination(decoder: Decoder, { uses, arithmetic }: Operation, at: number, next: number): number {
+  destination(decoder: Decoder, { slots, arithmetic }: Operation, at: number, next: number): number {
     this.readAddress = false;
-    const value = this.source(decoder, uses.at(-1), at);
+    const value = this.source(decoder, slots.at(-1), at);
     if (arithmetic === Arithmetic.Add) return next + value;
     return this.readAddress ? value : Number.NaN;
   }
 
   /** Runs an instruction that has arithmetic. Returns the address that it makes, or NaN. */
   step(decoder: Decoder, operation: Operation, at: number, next: number): number {
-    const result = operation.uses[0]?.plain;
+    const result = operation.slots[0];
     if (!result?.spec.writes) return Number.NaN;
     this.readAddress = false;
     const value = this.evaluate(decoder, operation, at, next);
@@ -63,8 +64,8 @@ export class AddressTracker {
     return isAddress ? value : Number.NaN;
   }
 
-  private evaluate(decoder: Decoder, { uses, arithmetic, immediate }: Operation, at: number, next: number): number {
-    const first = this.source(decoder, uses[1], at);
+  private evaluate(decoder: Decoder, { slots, arithmetic, immediate }: Operation, at: number, next: number): number {
+    const first = this.source(decoder, slots[1], at);
     switch (arithmetic) {
       case Arithmetic.Pc:
         this.readAddress = true;
@@ -72,22 +73,22 @@ export class AddressTracker {
       case Arithmetic.Move:
         return immediate?.getSigned(decoder.draft.words) ?? first;
       case Arithmetic.Add:
-        return first + this.source(decoder, uses[2], at);
+        return first + this.source(decoder, slots[2], at);
       case Arithmetic.Subtract:
-        return first - this.source(decoder, uses[2], at);
+        return first - this.source(decoder, slots[2], at);
       case Arithmetic.ClearBit:
         // A long jump carries SCC in bit 0, which is not followed here.
-        return first === 0 ? this.source(decoder, uses[0], at) : Number.NaN;
+        return first === 0 ? this.source(decoder, slots[0], at) : Number.NaN;
       default: {
         const offset = decoder.form?.format.field('offset').get(decoder.draft.words);
-        const isPlain = this.readAddress && uses.length === 2 && offset === 0;
+        const isPlain = this.readAddress && slots.length === 2 && offset === 0;
         return (isPlain ? this.image.pointers.get(first) : undefined) ?? Number.NaN;
       }
     }
   }
 
-  private source({ draft }: Decoder, use: Use | undefined, at: number): number {
-    const code = use?.plain?.code(draft.words);
+  private source({ draft }: Decoder, slot: RegisterSlot | undefined, at: number): number {
+    const code = slot?.code(draft.words);
     if (code === undefined) return Number.NaN;
     if (code < Code.Zero) {
       this.readAddress ||= this.holders.has(code);

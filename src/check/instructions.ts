@@ -1,12 +1,33 @@
 import type { Decoder } from '../codec/decoder.js';
-import type { RegisterVisitor } from '../codec/form.js';
-import { Code, Place } from '../codec/registers.js';
-import { type Access, makeAccess, Role, SCC } from './access.js';
+import { type Access as Effect, effects } from '../isa/effects/effects.js';
+import { ALL_BITS } from '../isa/effects/partial.js';
+import type { Instruction } from '../isa/instruction.js';
+import { type Access, makeAccess, Role } from './access.js';
 import { type Operation, Operations } from './operations.js';
 
-const VCCZ = 251;
-const EXECZ = 252;
-const STORAGE = Place.Vector | (Place.ScalarRegister & ~Place.Null);
+const ROLES: Partial<Record<Effect['role'], Role>> = {
+  address: Role.Address,
+  'lds-address': Role.Address,
+  base: Role.Address,
+  offset: Role.Address,
+  resource: Role.Address,
+  data: Role.Data,
+  lane: Role.Lane,
+  addend: Role.Sum,
+  mask: Role.Mask,
+  'zero-test': Role.Zero,
+};
+
+function rolesOf({ mode, role, operand, bits }: Effect, { uses }: Instruction, { tags }: Operation): Role {
+  let roles = ROLES[role] ?? 0;
+  // An image's address and descriptor may be padded, so not all of them counts.
+  if (tags.has('image') || tags.has('gws')) roles &= ~Role.Address;
+  roles |= mode === 'read' ? Role.Read : mode === 'write' ? Role.Write : Role.Read | Role.Write | Role.Kept;
+  if (!operand) roles |= Role.Implicit;
+  if (bits !== ALL_BITS) roles |= Role.Half;
+  if (mode === 'read' && operand === uses[0] && tags.has('dpp')) roles |= Role.Shuffled;
+  return roles;
+}
 
 /** The columns of an instruction's record. */
 enum Column {
@@ -31,8 +52,6 @@ export class Instructions {
   private records = new Int32Array(1 << 10);
   private accessCount = 0;
   private readonly operations = new Operations();
-  /** Of the operand that is being visited. */
-  private roles = 0;
   /** Which registers the VGPR fields name is not known, so they are left out. */
   hidesVectors = false;
 
@@ -66,27 +85,16 @@ export class Instructions {
   }
 
   /** Appends the instruction that `decoder` has just read. */
-  add({ machine, form, draft }: Decoder, offset: number): Operation {
+  add(decoder: Decoder, offset: number): Operation {
+    const { machine, form, draft } = decoder;
     if (!form) throw new Error('no instruction was decoded');
     const { words } = draft;
     const operation = this.operations.of(machine, form, words);
-    const { uses, implied } = operation;
-    for (let i = 0; i < uses.length; i++) {
-      const { operand, plain, roles } = uses[i];
-      if (plain) {
-        const code = plain.code(words);
-        if (machine.registers.places[code] & STORAGE) this.push(makeAccess(code, plain.size, roles));
-        else if (code === SCC) this.push(makeAccess(SCC, 1, Role.Read));
-        else if (code === VCCZ || code === EXECZ)
-          this.push(
-            makeAccess(code === VCCZ ? Code.Vcc : Code.Exec, machine.wavefrontSize / 32, Role.Read | Role.Zero),
-          );
-      } else {
-        this.roles = roles;
-        operand.visitRegisters?.(draft, this.visit);
-      }
+    const instruction = decoder.instruction();
+    for (const access of effects(instruction, machine).accesses) {
+      if (access.role === 'active-lanes' || access.role === 'scratch-base') continue;
+      this.push(makeAccess(access.code, access.size, rolesOf(access, instruction, operation)));
     }
-    for (let i = 0; i < implied.length; i++) this.push(implied[i]);
 
     const at = this.count++ * Column.Count;
     if (at === this.records.length) this.records = doubled(this.records);
@@ -97,9 +105,6 @@ export class Instructions {
     records[at + Column.AccessEnd] = this.accessCount;
     return operation;
   }
-
-  private readonly visit: RegisterVisitor = (code, size, reads, writes) =>
-    this.push(makeAccess(code, size, this.roles | (reads ? Role.Read : 0) | (writes ? Role.Write : 0)));
 
   private push(access: Access): void {
     if (this.hidesVectors && access & Role.Vector) return;

@@ -1,13 +1,11 @@
 /** What the rules need to know of a form, worked out once for all the instructions that have it. */
-import type { Form, Operand } from '../codec/form.js';
+import type { Form } from '../codec/form.js';
+import { returnBit } from '../codec/forms/cache-policy.js';
 import type { Machine } from '../codec/machine.js';
-import { returnBit } from '../codec/modifiers/cache-policy.js';
-import { RegisterOperand } from '../codec/operands/register.js';
-import { Code } from '../codec/registers.js';
-import type { Field } from '../isa/field.js';
+import { RegisterSlot } from '../codec/operands/register.js';
+import type { Field } from '../isa/formats/field.js';
 import type { Encoding } from '../isa/instruction-set.js';
-import { type ImplicitRegister, isFloat, isHalf } from '../isa/signature.js';
-import { type Access, makeAccess, Role, SCC } from './access.js';
+import { Code } from '../isa/registers.js';
 
 export enum Flow {
   Next,
@@ -29,13 +27,6 @@ export enum Arithmetic {
   Load,
 }
 
-export interface Use {
-  readonly operand: Operand;
-  /** The operand again, if it is a plain one, which can be read without a visit. */
-  readonly plain: RegisterOperand | undefined;
-  readonly roles: Role;
-}
-
 export interface Operation {
   /** Its place in `Operations.all`. */
   readonly id: number;
@@ -44,8 +35,8 @@ export interface Operation {
   readonly tags: ReadonlySet<string>;
   readonly flow: Flow;
   readonly arithmetic: Arithmetic;
-  readonly uses: readonly Use[];
-  readonly implied: readonly Access[];
+  /** The operands that are registers or constants. */
+  readonly slots: readonly RegisterSlot[];
   /** The one number in it that a rule may want: a count, a hardware register or an offset into LDS. */
   readonly immediate: Field | undefined;
   readonly passes: number;
@@ -68,8 +59,6 @@ const UNITS: Record<string, readonly Encoding[]> = {
   export: ['EXP'],
 };
 
-const ADDRESS_FIELDS = ['addr', 'vaddr', 'saddr', 'sbase', 'soffset', 'srsrc', 'ssamp'];
-const DATA_FIELDS = ['data0', 'data1', 'vdata', 'sdata'];
 const FLOWS = { branch: Flow.Branch, jump: Flow.Jump, call: Flow.Call, end: Flow.End };
 const ARITHMETIC = {
   pc: Arithmetic.Pc,
@@ -89,7 +78,7 @@ const fieldOf = ({ operands, modifiers }: Form, name: string): Field | undefined
   [...operands, ...modifiers].flatMap(({ fields }) => fields).find((field) => field.name === name);
 
 function tagsOf(form: Form): Set<string> {
-  const { traits, encoding, results, sources, implicitReads } = form.instruction;
+  const { traits, encoding, results, sources, implicitReads } = form.definition;
   const tags = new Set([...traits.keys(), ...Object.keys(UNITS).filter((unit) => UNITS[unit].includes(encoding))]);
   const takes = (type: string) => sources.some((spec) => spec.type === type);
   const add = (tag: string, holds: boolean) => holds && tags.add(tag);
@@ -99,10 +88,11 @@ function tagsOf(form: Form): Set<string> {
   add(results.length > 0 ? 'getreg' : 'setreg', takes('hwreg'));
   add('sampler', takes('sampler') || tags.has('msaa'));
   add('gds', tags.has('gws'));
-  add('to-lds', form.keywords.some(({ text }) => text === 'lds') && !tags.has('lds-store'));
+  add('to-lds', form.modifiers.some(({ name }) => name === 'lds') && !tags.has('lds-store'));
   add('interpolates', takes('attr'));
   add('indexed', tags.has('relative') && implicitReads.includes('m0'));
   add('by-m0', tags.has('to-lds') || tags.has('lds-store') || (tags.has('ds') && implicitReads.includes('m0')));
+  if (tags.has('ds')) tags.delete('atomic');
   add('shifted', tags.has('high-result'));
   return tags;
 }
@@ -123,55 +113,13 @@ function conditionsOf(machine: Machine, form: Form, tags: ReadonlySet<string>): 
   if (tags.has('op_sel') && form.format.name === 'VOP3')
     when('shifted', form.format.optional('op_sel'), (bits) => (bits & RESULT_HALF) !== 0);
   if (form.format.name === 'VOP3P') when('packed', fieldOf(form, 'op_sel_hi[0]'), Boolean);
-  if (form.instruction.sources[0]?.type === 'depctr')
+  if (form.definition.sources[0]?.type === 'depctr')
     when('drains-valu', machine.formats.get('DEPCTR').field('depctr_va_vdst'), (count) => count === 0);
   if (tags.has('atomic')) when('returns', returnBit(form), Boolean);
   if (tags.has('vmem')) when('scalar-offset', fieldOf(form, 'soffset'), (code) => code < Code.Zero);
   if (tags.has('mfma') && tags.has('formats'))
     for (const name of ['cbsz', 'blgp']) when('slow', fieldOf(form, name), (format) => format < FIRST_NARROW_FORMAT);
   return conditions;
-}
-
-function rolesOf(form: Form, operand: Operand, tags: ReadonlySet<string>): Role {
-  const field = operand.fields[0]?.name;
-  const spec = operand instanceof RegisterOperand ? operand.spec : undefined;
-  const isMemory = tags.has('vmem') || tags.has('smem') || tags.has('ds');
-  const isProduct = tags.has('mfma') || tags.has('wmma') || tags.has('dot');
-  const both = spec?.reads === true && spec.writes;
-  const roles: [Role, boolean][] = [
-    // An image's address and descriptor may be padded, so not all of them counts.
-    [Role.Address, isMemory && ADDRESS_FIELDS.includes(field) && !tags.has('gws') && !tags.has('image')],
-    [Role.Data, (isMemory && DATA_FIELDS.includes(field)) || tags.has('export')],
-    [Role.Lane, form.instruction.traits.get('lane') === 'selected' && (field === 'src1' || field === 'vsrc1')],
-    [Role.Sum, isProduct && (both || (field === 'src2' && spec?.type !== 'index'))],
-    [Role.Mask, field === undefined || spec?.type === 'mask'],
-    [Role.Half, spec ? isHalf(spec.type) : false],
-    [Role.Shuffled, tags.has('dpp') && field === 'src0'],
-    [Role.Kept, both && !isProduct && !isFloat(spec.type)],
-  ];
-  const result = form.instruction.results[0]?.type;
-  const loadsHalf = isMemory && (result === 'b16' || result === 'd16x1') && (field === 'vdst' || field === 'vdata');
-  const direction = spec ? (spec.reads ? Role.Read : 0) | (spec.writes ? Role.Write : 0) : 0;
-  return roles.reduce((all, [role, holds]) => (holds ? all | role : all), direction | (loadsHalf ? Role.Half : 0));
-}
-
-function impliedBy(machine: Machine, form: Form, tags: ReadonlySet<string>): Access[] {
-  const { implicitReads, implicitWrites } = form.instruction;
-  const mask = machine.wavefrontSize / 32;
-  const ranges: Record<ImplicitRegister, [code: number, size: number]> = {
-    scc: [SCC, 1],
-    vcc: [Code.Vcc, mask],
-    exec: [Code.Exec, mask],
-    m0: [machine.registers.codeOf('m0') ?? 0, 1],
-  };
-  const implied = (name: ImplicitRegister, roles: Role) => makeAccess(...ranges[name], roles | Role.Implicit);
-  // Before gfx9, M0 is the bound of every access to LDS.
-  const isAddressed = tags.has('by-m0') || (machine.processor.major < 9 && touchesLds(tags));
-  return [
-    ...implicitReads.map((name) => implied(name, Role.Read)),
-    ...(isAddressed ? [implied('m0', Role.Read | Role.Address)] : []),
-    ...implicitWrites.map((name) => implied(name, Role.Write)),
-  ];
 }
 
 export const touchesLds = (tags: ReadonlySet<string>): boolean =>
@@ -205,11 +153,11 @@ export class Operations {
     const { conditions, operations } = variants;
     let key = 0;
     for (let i = 0; i < conditions.length; i++) if (conditions[i].holds(words)) key |= 1 << i;
-    operations[key] ??= this.add(machine, form, conditions, key);
+    operations[key] ??= this.add(form, conditions, key);
     return operations[key] as Operation;
   }
 
-  private add(machine: Machine, form: Form, conditions: readonly Condition[], key: number): Operation {
+  private add(form: Form, conditions: readonly Condition[], key: number): Operation {
     const tags = tagsOf(form);
     for (const [i, { tag }] of conditions.entries()) if (key & (1 << i)) tags.add(tag);
     const scalarArithmetic = tags.has('salu') ? byTag(ARITHMETIC, tags) : undefined;
@@ -219,16 +167,9 @@ export class Operations {
       tags,
       flow: byTag(FLOWS, tags) ?? Flow.Next,
       arithmetic: tags.has('smem') ? Arithmetic.Load : (scalarArithmetic ?? Arithmetic.None),
-      uses: form.operands
-        .filter((operand) => operand.visitRegisters)
-        .map((operand) => ({
-          operand,
-          plain: operand instanceof RegisterOperand ? operand : undefined,
-          roles: rolesOf(form, operand, tags),
-        })),
-      implied: impliedBy(machine, form, tags),
+      slots: form.operands.filter((operand) => operand instanceof RegisterSlot),
       immediate: immediateOf(form, tags),
-      passes: Number(form.instruction.traits.get('passes') ?? 0) * (tags.has('slow') ? 2 : 1),
+      passes: Number(form.definition.traits.get('passes') ?? 0) * (tags.has('slow') ? 2 : 1),
       isNop: tags.has('nop'),
       isPadding: tags.has('padding'),
       setsBanks: tags.has('banks'),

@@ -1,8 +1,8 @@
-import { Decoder } from '../codec/decoder.js';
 import { Sink } from '../core/sink.js';
 import { byteString, readable } from '../core/text.js';
 import { SymbolType } from '../elf/constants.js';
 import type { Image } from '../program/image.js';
+import { PrintingDecoder } from '../syntax/printers.js';
 import { type Access, firstOf, SCC, sizeOf } from './access.js';
 import type { Spot } from './findings.js';
 import { Instructions } from './instructions.js';
@@ -25,7 +25,7 @@ export class Program implements Surroundings {
   private readonly starts = new Map<number, Start>();
   /** A bit for each start's address, modulo the size. It spares nearly every instruction a look into the map. */
   private readonly mayStart = new Uint8Array(1 << 16);
-  private readonly decoders = new Map<number, { decoder: Decoder; routines: Map<number, Routine> }>();
+  private readonly decoders = new Map<number, { decoder: PrintingDecoder; routines: Map<number, Routine> }>();
   private readonly untraced: Routine[] = [];
 
   constructor(
@@ -114,7 +114,7 @@ export class Program implements Surroundings {
   }
 
   private addDecoder(wavefrontSize: 32 | 64) {
-    const decoder = new Decoder({ processor: this.image.target.processor, wavefrontSize });
+    const decoder = new PrintingDecoder({ processor: this.image.target.processor, wavefrontSize });
     const entry = { decoder, routines: new Map<number, Routine>() };
     this.decoders.set(wavefrontSize, entry);
     return entry;

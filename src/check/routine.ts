@@ -1,5 +1,5 @@
-import type { Decoder } from '../codec/decoder.js';
 import type { Region } from '../program/image.js';
+import type { PrintingDecoder } from '../syntax/printers.js';
 
 /** A basic block: instructions from `start` up to `end`. A call does not end one. */
 export class Block {
@@ -46,7 +46,7 @@ export class Routine {
   constructor(
     readonly entry: number,
     readonly region: Region,
-    readonly decoder: Decoder,
+    readonly decoder: PrintingDecoder,
     readonly name: string | undefined,
     /** Where its symbol says that it ends, if it says. */
     readonly limit: number | undefined,

@@ -1,4 +1,4 @@
-import type { Encoding, Instruction } from '../isa/instruction-set.js';
+import type { Definition, Encoding } from '../isa/instruction-set.js';
 import type { Form, FormChoice } from './form.js';
 import { bufferForms } from './forms/buffer.js';
 import { dataShareForms } from './forms/data-share.js';
@@ -11,7 +11,7 @@ import { scalarMemoryForms } from './forms/scalar-memory.js';
 import { vectorForms } from './forms/vector.js';
 import type { Machine } from './machine.js';
 
-type Expander = (machine: Machine, instruction: Instruction, choice: FormChoice) => Form[];
+type Expander = (machine: Machine, definition: Definition, choice: FormChoice) => Form[];
 
 const EXPANDERS: Record<Encoding, Expander> = {
   SOP1: scalarForms,
@@ -46,6 +46,6 @@ const EXPANDERS: Record<Encoding, Expander> = {
 /** Every way to write and encode `instruction`, in the order in which they are tried. */
 export const formsOf = (
   machine: Machine,
-  instruction: Instruction,
+  definition: Definition,
   choice: FormChoice = { syntaxes: machine.halfSyntaxes },
-): Form[] => EXPANDERS[instruction.encoding](machine, instruction, choice);
+): Form[] => EXPANDERS[definition.encoding](machine, definition, choice);

@@ -1,14 +1,11 @@
-/** How a number in the source becomes an inline constant or a literal for an operand's type, and back. */
-import { BRAIN, doubleHigh, doubleLow, HALF, narrowFloat, SINGLE } from '../core/floats.js';
-import type { Sink } from '../core/sink.js';
+/** The inline constants of each type of operand, and what a literal means to it. */
+import { BRAIN, doubleHigh, HALF, narrowFloat, SINGLE } from '../core/floats.js';
+import type { Constant } from '../isa/instruction.js';
+import { Code } from '../isa/registers.js';
 import type { ValueType } from '../isa/signature.js';
-import { type Draft, Forced } from './draft.js';
-import { Code } from './registers.js';
-import { SourceModifier, type Value, ValueKind } from './value.js';
 
 const INLINE_FLOATS = [0.5, -0.5, 1, -1, 2, -2, 4, -4];
-const INLINE_FLOAT_NAMES = ['0.5', '-0.5', '1.0', '-1.0', '2.0', '-2.0', '4.0', '-4.0', '0.15915494'];
-const INV_2PI_DOUBLE = { hi: 0x3fc45f30, lo: 0x6dc9c882, name: '0.15915494309189532' };
+const INV_2PI_DOUBLE = { hi: 0x3fc45f30, lo: 0x6dc9c882 };
 
 const bitsOfInlineFloats = (narrow: (value: number) => number | undefined, inv2Pi: number): number[] => [
   ...INLINE_FLOATS.map((value) => narrow(value) ?? 0),
@@ -26,7 +23,7 @@ const BRAINS = bitsOfInlineFloats(toBrain, 0x3e22);
 const DOUBLES = bitsOfInlineFloats(doubleHigh, INV_2PI_DOUBLE.hi);
 
 export interface ConstantType {
-  /** Of an integer that it takes. */
+  /** The width of an integer that is written for it. */
   readonly bits: 16 | 32 | 64;
   /** The bits of a float that is written for it. Undefined on overflow and underflow. */
   readonly fromFloat: (value: number) => number | undefined;
@@ -60,6 +57,8 @@ export const CONSTANT_TYPES: Record<ValueType, ConstantType> = {
   f64: { bits: 64, fromFloat: doubleHigh, floats: DOUBLES, isFloat: true },
 };
 
+export const signBit = (type: ConstantType): number => (type.floats === SINGLES ? 1 << 31 : 1 << 15);
+
 export const NOT_INLINE = -1;
 
 function inlineInteger(value: number): number {
@@ -89,93 +88,15 @@ export function fitsIn(bits: 16 | 32, lo: number, hi: number): boolean {
   return hi === lo >> 31 && lo >= -0x8000 && lo <= 0xffff;
 }
 
-export enum Conversion {
-  Plain,
-  /** `neg` and `abs` change the value, since the encoding has no bits for them. */
-  Folding,
-  /** The operand cannot be an inline constant. */
-  AsLiteral,
+export const inlineIntegerOf = (code: number): number =>
+  code <= Code.Zero + 64 ? code - Code.Zero : Code.Zero + 64 - code;
+
+export function inlineConstant(code: number, type: ConstantType): Constant {
+  if (code < Code.FirstFloat) return { kind: 'constant', value: inlineIntegerOf(code) };
+  const bits = type.floats[code - Code.FirstFloat] >>> 0;
+  if (type.bits !== 64) return { kind: 'constant', value: bits };
+  return { kind: 'constant', value: code === Code.Inv2Pi ? INV_2PI_DOUBLE.lo : 0, high: bits };
 }
 
-/** The bits of a constant as an operand of some type sees them. */
-export class Constant {
-  lo = 0;
-  hi = 0;
-
-  /** False if `value` does not fit. */
-  convert(value: Value, type: ConstantType, conversion: Conversion): boolean {
-    const modifiers = conversion === Conversion.Folding ? value.modifiers : SourceModifier.None;
-    if (value.kind === ValueKind.Float) return this.fromFloat(value.float, type, modifiers);
-    const { lo, hi } = value;
-    this.lo = lo;
-    this.hi = hi;
-    if (type.bits === 64) {
-      if (!type.isFloat || value.forced === Forced.Literal64) return true;
-      if (modifiers & (SourceModifier.Neg | SourceModifier.Abs)) return false;
-      // An integer of 32 bits gives a double its high half.
-      const isLiteral = conversion === Conversion.AsLiteral || value.forced !== Forced.No;
-      if (fitsIn(32, lo, hi) && (isLiteral || inlineCode(type, lo, hi) === NOT_INLINE)) {
-        this.lo = 0;
-        this.hi = lo;
-      }
-      return true;
-    }
-    if (!fitsIn(type.bits, lo, hi)) return false;
-    const sign = type.floats === SINGLES ? 1 << 31 : 1 << 15;
-    if (modifiers & SourceModifier.Abs) this.lo &= ~sign;
-    if (modifiers & SourceModifier.Neg) this.lo ^= sign;
-    return true;
-  }
-
-  private fromFloat(written: number, type: ConstantType, modifiers: SourceModifier): boolean {
-    const magnitude = modifiers & SourceModifier.Abs ? Math.abs(written) : written;
-    const float = modifiers & SourceModifier.Neg ? -magnitude : magnitude;
-    const bits = type.fromFloat(float);
-    if (bits === undefined) return false;
-    this.lo = type.bits === 64 ? doubleLow(float) : bits;
-    this.hi = type.bits === 64 ? bits : 0;
-    return true;
-  }
-}
-
-export function printInline(code: number, type: ConstantType, out: Sink): void {
-  if (code < Code.FirstFloat) out.decimal(code <= Code.Zero + 64 ? code - Code.Zero : Code.Zero + 64 - code);
-  else if (code === Code.Inv2Pi && type.bits === 64) out.text(INV_2PI_DOUBLE.name);
-  else out.text(INLINE_FLOAT_NAMES[code - Code.FirstFloat]);
-}
-
-export function printHex(lo: number, hi: number, out: Sink): void {
-  out.text('0x');
-  if (hi !== 0) out.hex(hi);
-  out.hex(lo, hi === 0 ? 1 : 8);
-}
-
-function printForced(forced: Forced, lo: number, hi: number, out: Sink): void {
-  if (forced !== Forced.No) out.text(forced === Forced.Literal ? 'lit(' : 'lit64(');
-  printHex(lo, hi, out);
-  if (forced !== Forced.No) out.text(')');
-}
-
-/** `always` says that the operand is a literal by its nature, and so needs no `lit`. */
-export function printLiteral(draft: Draft, type: ConstantType, always: boolean, out: Sink): void {
-  const { literalLo: lo, literalHi: hi, literalSize, decoded } = draft;
-  if (draft.printDeferred) {
-    draft.printDeferred();
-  } else if (literalSize === 2 && type.bits === 64) {
-    const forced = decoded ? (hi === 0 && (lo !== 0 || !always) ? Forced.Literal64 : Forced.No) : draft.forced;
-    if (type.isFloat && lo === 0 && forced === Forced.No) printHex(hi, 0, out);
-    else printForced(forced, lo, hi, out);
-  } else {
-    const isDouble = type.bits === 64 && type.isFloat;
-    const couldBeInline = !always && inlineCode(type, isDouble ? 0 : lo, isDouble ? lo : 0) !== NOT_INLINE;
-    const forced = decoded ? (couldBeInline ? Forced.Literal : Forced.No) : draft.forced;
-    printForced(forced, type.bits === 16 && forced === Forced.No && !(always && decoded) ? lo & 0xffff : lo, 0, out);
-  }
-}
-
-/** For an operand that is never inline, so that `1` or `-9` cannot be mistaken for an inline constant. */
-export function printLiteralByValue(draft: Draft, type: ConstantType, out: Sink): void {
-  const code = draft.printDeferred ? NOT_INLINE : inlineCode(type, draft.literalLo, 0);
-  if (code === NOT_INLINE || (type.isFloat && code >= Code.FirstFloat)) printLiteral(draft, type, true, out);
-  else printInline(code, type, out);
-}
+export const lowBits = ({ value }: Constant): number => value | 0;
+export const highBits = ({ value, high }: Constant): number => (high ?? Math.floor(value / 2 ** 32)) | 0;

@@ -1,10 +1,11 @@
-import type { Sink } from '../core/sink.js';
+import type { Instruction } from '../isa/instruction.js';
 import type { Subtarget } from '../target/target.js';
 import { Draft, MAX_WORDS } from './draft.js';
-import { type Form, printInstruction, type RegisterVisitor } from './form.js';
+import type { Form } from './form.js';
 import type { Machine } from './machine.js';
 import { OpcodeMap } from './opcode-map.js';
 import { perSubtarget } from './shared.js';
+import { readInstruction } from './values.js';
 
 const opcodesOf = perSubtarget((machine) => new OpcodeMap(machine));
 
@@ -17,12 +18,14 @@ function hasStrayBits({ template, unused }: Form, words: Int32Array): boolean {
 /** Reads one instruction at a time. Any bytes give an instruction or are invalid. */
 export class Decoder {
   readonly machine: Machine;
-  readonly draft = new Draft();
   /** Of the last instruction. */
   form: Form | undefined;
   private readonly opcodes: OpcodeMap;
 
-  constructor(subtarget: Subtarget) {
+  constructor(
+    subtarget: Subtarget,
+    readonly draft = new Draft(),
+  ) {
     this.opcodes = opcodesOf(subtarget);
     this.machine = this.opcodes.machine;
     this.draft.decoded = true;
@@ -41,20 +44,15 @@ export class Decoder {
     return this.form ? 4 * (draft.size + draft.literalSize) : 0;
   }
 
-  print(sink: Sink): void {
-    if (this.form) printInstruction(this.form, this.draft, sink);
-  }
-
-  /** The registers that the last instruction names. Those that it implies are in its form's instruction. */
-  visitRegisters(visit: RegisterVisitor): void {
-    for (const operand of this.form?.operands ?? []) operand.visitRegisters?.(this.draft, visit);
+  /** The value of the last instruction. It leaves out any bits that its form does not use. */
+  instruction(): Instruction {
+    if (!this.form) throw new Error('no instruction was decoded');
+    return readInstruction(this.form, this.draft);
   }
 
   /** In words from the next instruction, if the last one has a branch target. */
   branchOffset(): number | undefined {
-    // A target is always the last operand.
-    const operands = this.form?.operands;
-    return operands?.length ? operands[operands.length - 1].branchOffset?.(this.draft.words) : undefined;
+    return this.form?.target?.getSigned(this.draft.words);
   }
 
   private choose(forms: readonly Form[], available: number, strayBits: boolean): Form | undefined {

@@ -2,12 +2,7 @@
 export const MAX_WORDS = 5;
 export const MAX_OPERANDS = 12;
 
-/** Whether the source asked for a literal where an inline constant or a shorter literal might do. */
-export enum Forced {
-  No,
-  Literal,
-  Literal64,
-}
+export const SECOND_LITERAL = 'only one unique literal operand is allowed';
 
 /** The instruction in hand. It is reused for each one, and operands, modifiers and rules all work on its words. */
 export class Draft {
@@ -17,17 +12,57 @@ export class Draft {
   literalSize = 0;
   literalLo = 0;
   literalHi = 0;
-  /** The literal or the branch target waits for a symbol. This prints its expression. */
-  printDeferred: (() => void) | undefined;
   /** It was read from bytes, so the rest of this class says nothing. */
   decoded = false;
-  forced = Forced.No;
-  /** The temporal hint was written as BYPASS, and not by the other name of its value. */
-  saidBypass = false;
-  /** A buffer format stood among the operands. */
-  saidFormat = false;
+  /** The symbol whose value a relocation puts into the literal. */
+  symbol: string | undefined = undefined;
   /** The sizes in a list of image addresses. */
   readonly addressSizes: number[] = [];
   /** How many registers each operand named, where the words do not tell. */
   readonly sizes = new Int32Array(MAX_OPERANDS);
+
+  /** Starts an attempt at a form. */
+  begin(template: Int32Array): void {
+    const { words } = this;
+    for (let i = 0; i < template.length; i++) words[i] = template[i];
+    this.size = template.length;
+    this.literalSize = 0;
+    this.symbol = undefined;
+  }
+
+  /** An instruction has one literal, which several operands may share. False if it has another. `size` is in words. */
+  setLiteral(size: number, lo: number, hi: number): boolean {
+    const differs = this.literalSize !== size || this.literalLo !== lo || this.literalHi !== hi;
+    if (this.literalSize !== 0 && (differs || this.symbol !== undefined)) return false;
+    this.literalSize = size;
+    this.literalLo = lo;
+    this.literalHi = hi;
+    return true;
+  }
+
+  /** As `setLiteral`, but an operand may also read the first word of another's 64-bit literal. */
+  shareLiteral(size: number, lo: number, hi: number): boolean {
+    if (this.literalSize + size !== 3 || this.literalLo !== lo || this.symbol !== undefined) {
+      return this.setLiteral(size, lo, hi);
+    }
+    if (size === 2) this.literalHi = hi;
+    this.literalSize = 2;
+    return true;
+  }
+
+  /** False if the instruction has a literal already. */
+  setSymbol(size: number, name: string): boolean {
+    if (this.literalSize !== 0) return false;
+    this.setLiteral(size, 0, 0);
+    this.symbol = name;
+    return true;
+  }
+
+  /** Appends the literal, and returns the number of words. */
+  finish(): number {
+    const { words, size } = this;
+    words[size] = this.literalLo;
+    words[size + 1] = this.literalHi;
+    return size + this.literalSize;
+  }
 }

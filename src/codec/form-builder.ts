@@ -1,38 +1,52 @@
-import { hashOf } from '../core/name-table.js';
-import type { Field } from '../isa/field.js';
-import type { Format } from '../isa/format.js';
-import type { Instruction } from '../isa/instruction-set.js';
-import type { Form, Keyword, Modifier, Operand, Rule, Suffix } from './form.js';
+import type { Field } from '../isa/formats/field.js';
+import type { Format } from '../isa/formats/format.js';
+import type { Definition } from '../isa/instruction-set.js';
+import type { Trait } from '../isa/traits.js';
+import type { Component, Form, ModifierSlot, OperandSlot, Rule, Suffix } from './form.js';
 import type { Machine } from './machine.js';
 
-/** Stands for a part that a form does not have, so that a list of parts can hold its own conditions. */
+/** Stands for a slot that a form does not have, so that a list of slots can hold its own conditions. */
 type Absent = undefined | false;
 
-/** Collects the parts of one form. */
+class ComponentBuilder implements Component {
+  readonly defs: OperandSlot[] = [];
+  readonly uses: OperandSlot[] = [];
+  readonly modifiers: ModifierSlot[] = [];
+  readonly required: ModifierSlot[] = [];
+
+  constructor(readonly definition: Definition) {}
+}
+
+/** Collects the slots of one form, in the order in which a source names them. */
 export class FormBuilder {
+  name: string;
   mnemonic: string;
   suffix: Suffix;
   yields = false;
-  readonly operands: Operand[] = [];
+  target: Field | undefined = undefined;
+  readonly operands: OperandSlot[] = [];
+  /** The one that slots are added to. What is pushed here directly is part of the value, and not of the text. */
+  component: ComponentBuilder;
+  private readonly first: ComponentBuilder;
   private size: number;
   private readonly fixed: (readonly [Field, number])[] = [];
   private readonly identifying: (readonly [Field, number])[] = [];
   private readonly presets: (readonly [Field, number])[] = [];
-  private readonly modifiers: Modifier[] = [];
-  private readonly keywords: Keyword[] = [];
+  private readonly modifiers: ModifierSlot[] = [];
+  private readonly ranks: number[] = [];
   private readonly rules: Rule[] = [];
-  private required = 0;
-  private rank = 0;
 
   constructor(
     readonly machine: Machine,
-    readonly instruction: Instruction,
-    readonly format: Format = machine.formats.get(instruction.encoding),
-    opcode = instruction.opcode,
+    readonly definition: Definition,
+    readonly format: Format = machine.formats.get(definition.encoding),
+    opcode = definition.opcode,
   ) {
-    this.mnemonic = instruction.name;
+    this.name = format.name;
+    this.mnemonic = definition.name;
     this.suffix = '_e32';
     this.size = format.size;
+    this.first = this.component = new ComponentBuilder(definition);
     this.fixed.push(...format.fixed);
     this.fix(format.optional('op'), opcode);
   }
@@ -41,8 +55,8 @@ export class FormBuilder {
     return this.format.field(name);
   }
 
-  has(trait: string): boolean {
-    return this.instruction.traits.has(trait);
+  has(trait: Trait): boolean {
+    return this.definition.traits.has(trait);
   }
 
   /** Adds words after those so far, and returns the place of the first. */
@@ -56,7 +70,7 @@ export class FormBuilder {
     if (field) this.fixed.push([field, value]);
   }
 
-  /** A value that tells this form from others, and that a modifier must set. */
+  /** A value that tells this form from others, and that a source must set with a modifier. */
   identify(field: Field, value: number): void {
     this.identifying.push([field, value]);
   }
@@ -66,29 +80,37 @@ export class FormBuilder {
     if (field) this.presets.push([field, value]);
   }
 
-  operand(...operands: (Operand | Absent)[]): void {
-    for (const operand of operands) if (operand) this.operands.push(operand);
+  beginSecondHalf(definition: Definition): void {
+    this.component = new ComponentBuilder(definition);
+  }
+
+  result(...slots: (OperandSlot | Absent)[]): void {
+    this.add(this.component.defs, slots);
+  }
+
+  source(...slots: (OperandSlot | Absent)[]): void {
+    this.add(this.component.uses, slots);
   }
 
   /** Modifiers that must be written in this order. */
-  modifier(...modifiers: (Modifier | Absent)[]): void {
-    for (const modifier of modifiers) this.anyOrder(modifier);
+  modifier(...slots: (ModifierSlot | Absent)[]): void {
+    for (const slot of slots) this.anyOrder(slot);
   }
 
   /** Modifiers that may be written in any order among themselves. */
-  anyOrder(...modifiers: (Modifier | Absent)[]): void {
-    const rank = this.rank++;
-    for (const modifier of modifiers) {
-      if (!modifier) continue;
-      const bit = 1 << this.modifiers.length;
-      this.modifiers.push(modifier);
-      for (const text of modifier.keywords) this.keywords.push({ text, hash: hashOf(text), modifier, rank, bit });
+  anyOrder(...slots: (ModifierSlot | Absent)[]): void {
+    const rank = this.modifiers.length;
+    for (const slot of slots) {
+      if (!slot) continue;
+      this.modifiers.push(slot);
+      this.component.modifiers.push(slot);
+      this.ranks.push(rank);
     }
   }
 
-  requiredModifier(modifier: Modifier): void {
-    this.required |= 1 << this.modifiers.length;
-    this.modifier(modifier);
+  requiredModifier(slot: ModifierSlot): void {
+    this.component.required.push(slot);
+    this.modifier(slot);
   }
 
   rule(...rules: (Rule | Absent)[]): void {
@@ -96,7 +118,7 @@ export class FormBuilder {
   }
 
   build(): Form {
-    const { instruction, mnemonic, suffix, operands, modifiers, keywords, required, rules, size } = this;
+    const { definition, name, mnemonic, suffix, operands, modifiers, ranks, first, component, rules, size } = this;
     const template = new Int32Array(size);
     const identity = new Int32Array(size);
     const identityMask = new Int32Array(size);
@@ -109,7 +131,8 @@ export class FormBuilder {
     }
     for (const slot of [...operands, ...modifiers]) for (const field of slot.fields) field.set(unused, 0);
     return {
-      instruction,
+      definition,
+      name,
       mnemonic,
       suffix,
       format: this.format,
@@ -120,10 +143,20 @@ export class FormBuilder {
       unused,
       operands,
       modifiers,
-      keywords,
-      required,
+      ranks,
+      first,
+      second: component === first ? undefined : component,
+      target: this.target,
       rules,
       yields: this.yields,
     };
+  }
+
+  private add(list: OperandSlot[], slots: readonly (OperandSlot | Absent)[]): void {
+    for (const slot of slots) {
+      if (!slot) continue;
+      this.operands.push(slot);
+      list.push(slot);
+    }
   }
 }

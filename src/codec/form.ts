@@ -1,62 +1,46 @@
-import type { Sink } from '../core/sink.js';
-import type { Field } from '../isa/field.js';
-import type { Format } from '../isa/format.js';
-import type { Instruction } from '../isa/instruction-set.js';
+import type { Field } from '../isa/formats/field.js';
+import type { Format } from '../isa/formats/format.js';
+import type { ModifierName, Operand } from '../isa/instruction.js';
+import type { Definition } from '../isa/instruction-set.js';
 import type { Draft } from './draft.js';
 import type { HalfSyntax } from './machine.js';
-import type { Parser } from './parser.js';
 
-/** Told of `size` registers from `code` on. */
-export type RegisterVisitor = (code: number, size: number, reads: boolean, writes: boolean) => void;
+/** Why a value does not fit. Most refusals only mean that the next form is tried, so a costly message is put off. */
+export type Refusal = string | { explain(): string };
 
-/** An operand or a modifier: some fields, with the text that stands for them in both directions. */
+export const explain = (refusal: Refusal): string => (typeof refusal === 'string' ? refusal : refusal.explain());
+
+/** The fields that hold one operand or one modifier. */
 export interface Slot {
   readonly fields: readonly Field[];
-  print(draft: Draft, out: Sink): void;
-  /** Whether its fields hold something that it can print. They always do if this is absent. */
+  /** Whether its fields hold something that it can stand for. They always do if this is absent. */
   decodes?(draft: Draft): boolean;
 }
 
-export interface Operand extends Slot {
-  /** What is printed before it, if not a comma. */
-  readonly separator?: string;
-  /** The statement may end before it. */
-  readonly optional?: boolean;
-  /** `index` is its place among the operands. */
-  parse(parser: Parser, index: number): boolean;
+export interface OperandSlot extends Slot {
+  read(draft: Draft): Operand;
+  write(draft: Draft, operand: Operand): Refusal | undefined;
   /** How many words of literal it reads. */
   literalSize?(words: Int32Array): number;
-  /** In words from the next instruction. */
-  branchOffset?(words: Int32Array): number;
-  visitRegisters?(draft: Draft, visit: RegisterVisitor): void;
 }
 
-/** A modifier prints its own leading space, or nothing at its default. */
-export interface Modifier extends Slot {
-  /** The words that it may start with. */
-  readonly keywords: readonly string[];
-  /** Called after the keyword. */
-  parse(parser: Parser, keyword: string): boolean;
+export interface ModifierSlot extends Slot {
+  readonly name: ModifierName;
+  /** The value that an instruction does not list. It is undefined if every value is listed. */
+  readonly unlisted: number | undefined;
+  get(words: Int32Array): number;
+  /** False if it cannot hold the value. */
+  set(words: Int32Array, value: number): boolean;
 }
 
 export interface Violation {
   readonly message: string;
   /** The operand at fault. Without one, it is the instruction as a whole. */
-  readonly operand?: Operand;
+  readonly operand?: OperandSlot;
 }
 
 /** A constraint across operands and modifiers. */
 export type Rule = (draft: Draft) => Violation | undefined;
-
-export interface Keyword {
-  readonly text: string;
-  readonly hash: number;
-  readonly modifier: Modifier;
-  /** Modifiers are written in the order of their ranks. */
-  readonly rank: number;
-  /** Its modifier's bit in a set of those seen. */
-  readonly bit: number;
-}
 
 /** What may follow a mnemonic to ask for one encoding. */
 export type Suffix = '_e32' | '_e64' | '_sdwa' | '_dpp' | '_e64_dpp';
@@ -68,39 +52,45 @@ export interface FormChoice {
   readonly suffix?: string;
 }
 
-/** One way to write and encode an instruction. */
+/** The slots behind the value of an instruction, or of one half of a dual-issue instruction. */
+export interface Component {
+  readonly definition: Definition;
+  readonly defs: readonly OperandSlot[];
+  readonly uses: readonly OperandSlot[];
+  readonly modifiers: readonly ModifierSlot[];
+  /** The modifiers that have no default. */
+  readonly required: readonly ModifierSlot[];
+}
+
+/** One way to encode an instruction. */
 export interface Form {
-  readonly instruction: Instruction;
+  /** The first half's, if there are two. */
+  readonly definition: Definition;
+  /** The format and its extension word, such as `VOP2+SDWA`. */
+  readonly name: string;
   /** As printed. */
   readonly mnemonic: string;
   readonly suffix: Suffix;
   readonly format: Format;
-  /** The fields that no slot prints, such as the opcode, with their values. */
+  /** The fields that no slot holds, such as the opcode, with their values. */
   readonly fixed: readonly (readonly [Field, number])[];
   /** The words with every slot at its default. */
   readonly template: Int32Array;
   /** Words are of this form if their bits under `identityMask` are these. */
   readonly identity: Int32Array;
   readonly identityMask: Int32Array;
-  /** The bits that no slot prints and that do not identify it. */
+  /** The bits that no slot holds and that do not identify it. */
   readonly unused: Int32Array;
-  readonly operands: readonly Operand[];
-  readonly modifiers: readonly Modifier[];
-  readonly keywords: readonly Keyword[];
-  /** The bits of the keywords that must be written. */
-  readonly required: number;
+  /** The operands and the modifiers that a source names, in its order. */
+  readonly operands: readonly OperandSlot[];
+  readonly modifiers: readonly ModifierSlot[];
+  /** For each modifier. Those of one rank may be written in any order. */
+  readonly ranks: readonly number[];
+  readonly first: Component;
+  readonly second: Component | undefined;
+  /** The distance of a branch, in words. */
+  readonly target: Field | undefined;
   readonly rules: readonly Rule[];
   /** If a rule fails, the next form is tried. Otherwise operands that fit a form and break its rules are an error. */
   readonly yields: boolean;
-}
-
-export function printInstruction(form: Form, draft: Draft, out: Sink): void {
-  const { operands, modifiers } = form;
-  out.text(form.mnemonic);
-  for (let i = 0; i < operands.length; i++) {
-    const operand = operands[i];
-    out.text(operand.separator ?? (i === 0 ? ' ' : ', '));
-    operand.print(draft, out);
-  }
-  for (let i = 0; i < modifiers.length; i++) modifiers[i].print(draft, out);
 }

@@ -1,21 +1,18 @@
 import { InstructionSet } from '../isa/instruction-set.js';
 import { type Row, readRows } from '../isa/table.js';
 import type { Subtarget } from '../target/target.js';
-import { RegisterFile } from './registers.js';
 
 /** How a form writes its 16-bit operands: as halves, such as `v0.l`, or as whole registers. */
 export type HalfSyntax = 'halves' | 'whole';
 
 /** The instruction set of a subtarget, with what every form needs of it. */
 export class Machine extends InstructionSet {
-  readonly registers: RegisterFile;
   /** Those that the assembler takes. The first is the one that prints. */
   readonly halfSyntaxes: readonly HalfSyntax[];
   private readonly symbolTables = new Map<string, Row[]>();
 
   constructor({ processor, wavefrontSize, true16 }: Subtarget) {
     super(processor, wavefrontSize);
-    this.registers = new RegisterFile(this);
     if (true16 === 'fake' || !this.has('true16')) this.halfSyntaxes = ['whole'];
     else if (true16 === 'real' || this.has('true16-by-default')) this.halfSyntaxes = ['halves', 'whole'];
     else this.halfSyntaxes = true16 === 'either' ? ['whole', 'halves'] : ['whole'];

@@ -1,11 +1,11 @@
-import type { Field } from '../isa/field.js';
-import type { Format } from '../isa/format.js';
-import { ENCODINGS, type Encoding, type Instruction } from '../isa/instruction-set.js';
+import type { Field } from '../isa/formats/field.js';
+import type { Format } from '../isa/formats/format.js';
+import { type Definition, ENCODINGS, type Encoding } from '../isa/instruction-set.js';
+import { Code } from '../isa/registers.js';
 import { formsOf } from './catalog.js';
 import type { Form, Suffix } from './form.js';
 import { dualForms } from './forms/dual.js';
 import type { HalfSyntax, Machine } from './machine.js';
-import { Code } from './registers.js';
 
 /** The formats that an encoding's instructions may have beside its own and VOP3. */
 const OTHER_FORMATS: Partial<Record<Encoding, string>> = { MIMG: 'VSAMPLE', VOPD: 'VOPD3' };
@@ -115,7 +115,7 @@ export class OpcodeMap {
 
   private expand(words: Int32Array, suffix: string | undefined): Form[] {
     const { machine } = this;
-    const instructions = new Set<Instruction>();
+    const definitions = new Set<Definition>();
     const pairs: Form[] = [];
     for (const { encoding, format, offset } of this.uses) {
       if (!format.matches(words)) continue;
@@ -125,14 +125,14 @@ export class OpcodeMap {
       if (secondOp) {
         for (const y of machine.withOpcode(encoding, secondOp.get(words)))
           pairs.push(...found.flatMap((x) => dualForms(machine, x, y)));
-      } else for (const instruction of found) instructions.add(instruction);
+      } else for (const definition of found) definitions.add(definition);
     }
     // A scaled product starts with the instruction that loads its scales, and so must be tried before that.
-    const forms = [...instructions].flatMap((instruction) =>
-      formsOf(machine, instruction, { syntaxes: this.syntaxes, suffix }),
+    const forms = [...definitions].flatMap((definition) =>
+      formsOf(machine, definition, { syntaxes: this.syntaxes, suffix }),
     );
     return [...pairs, ...forms].sort(
-      (a, b) => Number(b.instruction.traits.has('scaled')) - Number(a.instruction.traits.has('scaled')),
+      (a, b) => Number(b.definition.traits.has('scaled')) - Number(a.definition.traits.has('scaled')),
     );
   }
 }

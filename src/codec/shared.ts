@@ -1,6 +1,9 @@
 import type { Subtarget } from '../target/target.js';
 import { Machine } from './machine.js';
 
+export const subtargetKey = ({ processor, wavefrontSize, true16 }: Subtarget): string =>
+  `${processor.name} ${wavefrontSize} ${true16}`;
+
 /**
  * What is read from the tables depends on the subtarget alone and never changes, so it is made once. That keeps a
  * second `build` in one process from paying for it again. There are only so many subtargets, so it cannot grow.
@@ -8,7 +11,7 @@ import { Machine } from './machine.js';
 export function perSubtarget<T>(make: (machine: Machine) => T): (subtarget: Subtarget) => T {
   const made = new Map<string, T>();
   return (subtarget) => {
-    const key = `${subtarget.processor.name} ${subtarget.wavefrontSize} ${subtarget.true16}`;
+    const key = subtargetKey(subtarget);
     const value = made.get(key) ?? make(new Machine(subtarget));
     made.set(key, value);
     return value;

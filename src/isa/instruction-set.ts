@@ -1,7 +1,8 @@
 import type { Feature } from '../target/features.js';
 import type { Processor } from '../target/processors.js';
 import { aliasesOf, allAliases } from './aliases.js';
-import { Formats } from './format.js';
+import { Formats } from './formats/format.js';
+import type { Op } from './instruction.js';
 import * as buffer from './instructions/buffer.js';
 import * as compare from './instructions/compare.js';
 import * as dataShare from './instructions/data-share.js';
@@ -15,8 +16,9 @@ import * as scalar from './instructions/scalar.js';
 import * as scalarMemory from './instructions/scalar-memory.js';
 import * as short from './instructions/vop1-vop2.js';
 import * as vop3 from './instructions/vop3.js';
+import { RegisterFile } from './registers.js';
 import { parseSignature, type Signature } from './signature.js';
-import { allNames, type Row, readRows } from './table.js';
+import { allNames, expandNames, type Row, readRows } from './table.js';
 
 /** In the order in which a name is looked for: the commonest first, since a table is read when it is first searched. */
 const TABLES = {
@@ -47,18 +49,29 @@ export function isMnemonic(name: string): boolean {
   return mnemonics.has(name);
 }
 
-export interface Instruction extends Signature {
+/** A row names its operation with `op=`, unless the mnemonic is that name already. */
+function opOf({ name, ordinal, rest }: Row): Op {
+  const at = rest.indexOf(' op=');
+  return at < 0 ? name : expandNames(rest.slice(at + 4).split(' ', 1)[0])[ordinal];
+}
+
+/** One row of the tables: an operation as one processor names and encodes it. */
+export interface Definition extends Signature {
   readonly name: string;
+  readonly op: Op;
   readonly encoding: Encoding;
   readonly opcode: number;
 }
 
-/** The instructions and formats of one processor. Nothing is parsed until it is asked for. */
+/** The instructions, formats and registers of one processor. Nothing is parsed until it is asked for. */
 export class InstructionSet {
   readonly formats: Formats;
+  readonly registers: RegisterFile;
   private readonly tables = new Map<Encoding, Map<string, Row>>();
   private readonly opcodes = new Map<Encoding, Map<number, Row[]>>();
-  private readonly instructions = new Map<Row, Instruction>();
+  private readonly definitions = new Map<Row, Definition>();
+  private rowsByOp: Map<Op, (readonly [Encoding, Row])[]> | undefined;
+  private readonly definitionsByOp = new Map<Op, readonly Definition[]>();
   private aliases: Map<string, string> | undefined;
 
   constructor(
@@ -66,6 +79,7 @@ export class InstructionSet {
     readonly wavefrontSize: 32 | 64,
   ) {
     this.formats = new Formats(processor);
+    this.registers = new RegisterFile(processor);
   }
 
   has(feature: Feature): boolean {
@@ -73,39 +87,70 @@ export class InstructionSet {
   }
 
   /** By its own name or by an alias. */
-  find(name: string): Instruction | undefined {
-    const instruction = this.findOwn(name);
-    if (instruction) return instruction;
+  find(name: string): Definition | undefined {
+    const definition = this.findOwn(name);
+    if (definition) return definition;
     this.aliases ??= new Map(aliasesOf(this.processor));
     const own = this.aliases.get(name);
     return own === undefined ? undefined : this.findOwn(own);
   }
 
   /** Those whose first word has this opcode. A scaled product starts with that of the instruction that loads its scales. */
-  withOpcode(encoding: Encoding, opcode: number): Instruction[] {
+  withOpcode(encoding: Encoding, opcode: number): Definition[] {
     const byOpcode = this.opcodes.get(encoding) ?? this.indexOpcodes(encoding);
-    return (byOpcode.get(opcode) ?? []).map((row) => this.instruction(encoding, row));
+    return (byOpcode.get(opcode) ?? []).map((row) => this.definition(encoding, row));
+  }
+
+  /** The rows of an operation. There may be several, such as its own and its half of a dual-issue instruction. */
+  withOp(op: Op): readonly Definition[] {
+    let definitions = this.definitionsByOp.get(op);
+    if (!definitions) {
+      this.rowsByOp ??= this.indexOps();
+      const rows = this.rowsByOp.get(op);
+      if (!rows) return [];
+      definitions = rows.map(([encoding, row]) => this.definition(encoding, row));
+      this.definitionsByOp.set(op, definitions);
+    }
+    return definitions;
+  }
+
+  /** The usual row of an operation that this processor is known to have. */
+  definitionOf(op: Op): Definition {
+    const [definition] = this.withOp(op);
+    if (!definition) throw new Error(`${this.processor.name} has no operation ${op}`);
+    return definition;
   }
 
   names(encoding: Encoding): string[] {
     return [...this.table(encoding).keys()];
   }
 
+  private indexOps(): Map<Op, (readonly [Encoding, Row])[]> {
+    const byOp = new Map<Op, (readonly [Encoding, Row])[]>();
+    for (const encoding of ENCODINGS) {
+      for (const row of this.table(encoding).values()) {
+        const op = opOf(row);
+        byOp.set(op, [...(byOp.get(op) ?? []), [encoding, row]]);
+      }
+    }
+    return byOp;
+  }
+
   private indexOpcodes(encoding: Encoding): Map<number, Row[]> {
     const byOpcode = new Map<number, Row[]>();
     for (const row of this.table(encoding).values()) {
       const isScaled = row.rest.includes('scaled=');
-      const first = isScaled ? Number(this.instruction(encoding, row).traits.get('scaled')) : row.code;
+      const first = isScaled ? Number(this.definition(encoding, row).traits.get('scaled')) : row.code;
       byOpcode.set(first, byOpcode.get(first)?.concat(row) ?? [row]);
     }
     this.opcodes.set(encoding, byOpcode);
     return byOpcode;
   }
 
-  private findOwn(name: string): Instruction | undefined {
+  private findOwn(name: string): Definition | undefined {
     for (const encoding of ENCODINGS) {
       const row = this.table(encoding).get(name);
-      if (row) return this.instruction(encoding, row);
+      if (row) return this.definition(encoding, row);
     }
     return undefined;
   }
@@ -120,12 +165,13 @@ export class InstructionSet {
     return table;
   }
 
-  private instruction(encoding: Encoding, row: Row): Instruction {
-    let instruction = this.instructions.get(row);
-    if (!instruction) {
-      instruction = { name: row.name, encoding, opcode: row.code, ...parseSignature(row.rest, this.wavefrontSize) };
-      this.instructions.set(row, instruction);
+  private definition(encoding: Encoding, row: Row): Definition {
+    let definition = this.definitions.get(row);
+    if (!definition) {
+      const signature = parseSignature(row.rest, this.wavefrontSize);
+      definition = { name: row.name, op: opOf(row), encoding, opcode: row.code, ...signature };
+      this.definitions.set(row, definition);
     }
-    return instruction;
+    return definition;
   }
 }

@@ -6,7 +6,7 @@
  * It starts with one hexadecimal code for each generation from gfx6 to gfx12, or a dot where that generation lacks
  * the row. Braces list names with consecutive codes. What follows the name is up to each table.
  */
-import type { Feature } from '../target/features.js';
+import { featureNamed } from '../target/features.js';
 import { PROCESSORS, type Processor } from '../target/processors.js';
 
 export const FIRST_GENERATION = 6;
@@ -16,6 +16,8 @@ const CODE = '[0-9a-f.]+ +';
 export interface Row {
   readonly name: string;
   readonly code: number;
+  /** Its place among the names in the braces. */
+  readonly ordinal: number;
   /** The text after the name. */
   readonly rest: string;
 }
@@ -41,7 +43,7 @@ export function expandNames(pattern: string): string[] {
 export function meetsConditions(processor: Processor, text: string): boolean {
   for (let at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {
     const negated = text[at + 1] === '!';
-    const feature = text.slice(at + (negated ? 2 : 1)).split(/[ @]/, 1)[0] as Feature;
+    const feature = featureNamed(text.slice(at + (negated ? 2 : 1)).split(/[ @]/, 1)[0]);
     const fails = processor.features.has(feature)
       ? negated
       : !negated && PROCESSORS.some((other) => other.major === processor.major && other.features.has(feature));
@@ -64,8 +66,9 @@ export function readRows(table: string, processor: Processor): Row[] {
   for (const match of table.matchAll(new RegExp(line, 'gm'))) {
     const rest = match[3];
     if (!meetsConditions(processor, rest)) continue;
-    let next = Number.parseInt(match[1], 16);
-    for (const name of expandNames(match[2])) rows.push({ name, code: next++, rest });
+    const first = Number.parseInt(match[1], 16);
+    let ordinal = 0;
+    for (const name of expandNames(match[2])) rows.push({ name, code: first + ordinal, ordinal: ordinal++, rest });
   }
   return rows;
 }

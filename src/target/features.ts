@@ -62,43 +62,60 @@ export const GENERATION_FEATURES = {
   'swizzle-fft': [9],
   /** Each 16-bit component of a d16 access takes half a register. */
   'packed-d16': [9],
+  /** Every LDS address is checked against M0. */
+  'lds-bound-in-m0': [6, 8],
+  /** FLAT_SCRATCH is a pair of scalar registers. */
+  'flat-scratch-sgprs': [7, 9],
+  /** A scalar memory instruction's immediate offset counts words, not bytes. */
+  'smem-word-offset': [6, 7],
+  /** A 16-bit result keeps the other half of its register if the instruction has `op_sel`. Before, it cleared it. */
+  'op-sel-keeps-half': [9],
+  /** Every 16-bit result keeps the other half of its register. */
+  'results-keep-half': [10],
 } as const satisfies Record<string, Generations>;
 
 /** What only some processors of a generation have. The instruction tables name most of these. */
-export type ProcessorFeature =
-  /** A target ID may set the mode. */
-  | 'xnack'
-  | 'sramecc'
-  /** The additions of each CDNA design. The first brought AGPRs; the second lets memory instructions use them. */
-  | 'cdna1'
-  | 'cdna2'
-  | 'cdna3'
-  | 'cdna4'
-  | 'rdna2'
-  | 'gfx1250'
-  | 'mad-mix'
-  | 'fma-mix'
-  | 'fmac'
-  | 'dot'
-  | 'fp8'
-  | 'xf32'
-  | 'bvh'
-  | 'salu-float'
-  /** A range of VGPRs starts at an even one. */
-  | 'aligned-vgprs'
-  /** 64-bit operations have DPP forms, with the one control that broadcasts within a row. */
-  | 'dpp64'
-  | 'literal64'
-  /** `s_set_vgpr_msb` chooses among four banks of 256 VGPRs. */
-  | 'vgpr-banks'
-  /** A packed single-precision source in SGPRs is one register, which serves both halves. */
-  | 'packed-scalar-splat'
-  /** A flat access may add a 32-bit VGPR to a scalar base, as a global one does. */
-  | 'flat-saddr'
-  /** A branch by 0x3f words misbehaves, so the assembler pads it. */
-  | 'offset-3f-bug';
+const PROCESSOR_FEATURES = [
+  // A target ID may set the mode.
+  'xnack',
+  'sramecc',
+  // The additions of each CDNA design. The first brought AGPRs; the second lets memory instructions use them.
+  'cdna1',
+  'cdna2',
+  'cdna3',
+  'cdna4',
+  'rdna2',
+  'gfx1250',
+  'mad-mix',
+  'fma-mix',
+  'fmac',
+  'dot',
+  'fp8',
+  'xf32',
+  'bvh',
+  'salu-float',
+  // A range of VGPRs starts at an even one.
+  'aligned-vgprs',
+  // 64-bit operations have DPP forms, with the one control that broadcasts within a row.
+  'dpp64',
+  'literal64',
+  // `s_set_vgpr_msb` chooses among four banks of 256 VGPRs.
+  'vgpr-banks',
+  // A packed single-precision source in SGPRs is one register, which serves both halves.
+  'packed-scalar-splat',
+  // A flat access may add a 32-bit VGPR to a scalar base, as a global one does.
+  'flat-saddr',
+  // A branch by 0x3f words misbehaves, so the assembler pads it.
+  'offset-3f-bug',
+] as const;
 
-export type Feature = keyof typeof GENERATION_FEATURES | ProcessorFeature;
+export type Feature = keyof typeof GENERATION_FEATURES | (typeof PROCESSOR_FEATURES)[number];
+
+/** For a name in a table that is written as text, which the type checker cannot see. */
+export function featureNamed(name: string): Feature {
+  if (name in GENERATION_FEATURES || (PROCESSOR_FEATURES as readonly string[]).includes(name)) return name as Feature;
+  throw new Error(`a table names the unknown feature '${name}'`);
+}
 
 const GENERATION_ENTRIES = Object.entries(GENERATION_FEATURES) as [Feature, Generations][];
 const BY_GENERATION: (readonly Feature[])[] = [];

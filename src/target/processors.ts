@@ -1,4 +1,4 @@
-import { type Feature, featuresOfGeneration } from './features.js';
+import { type Feature, featureNamed, featuresOfGeneration } from './features.js';
 
 /**
  * Every GPU: its name, the instruction-set version, EF_AMDGPU_MACH, then the features that it has beyond those of
@@ -86,7 +86,7 @@ export interface Processor {
   readonly features: ReadonlySet<Feature>;
 }
 
-const expand = (word: string): Feature[] => DESIGNS[word]?.split(' ').flatMap(expand) ?? [word as Feature];
+const expand = (word: string): Feature[] => DESIGNS[word]?.split(' ').flatMap(expand) ?? [featureNamed(word)];
 
 class ProcessorRow implements Processor {
   readonly name: string;

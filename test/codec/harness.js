@@ -1,15 +1,15 @@
 // Drives the codec alone: one statement to words, and words to text.
 
 import { SymbolTable } from '../../src/asm/parse/symbols.js';
-import { Decoder } from '../../src/codec/decoder.js';
-import { Encoder } from '../../src/codec/encoder.js';
 import { Scanner } from '../../src/core/scanner.js';
 import { Sink } from '../../src/core/sink.js';
 import { utf8Bytes, utf8Text } from '../../src/core/text.js';
 import { ExpressionParser } from '../../src/expr/parser.js';
+import { PrintingDecoder } from '../../src/syntax/printers.js';
+import { StatementEncoder } from '../../src/syntax/statement-encoder.js';
 import { makeTarget } from '../../src/target/target.js';
 
-const hexOf = (words, count) =>
+export const hexOf = (words, count) =>
   Array.from(words.subarray(0, count), (word) => (word >>> 0).toString(16).padStart(8, '0')).join(' ');
 
 export const wordsOf = (hex) => Int32Array.from(hex.split(' '), (word) => Number.parseInt(word, 16));
@@ -19,13 +19,14 @@ export function codecFor(name) {
   const [mcpu, ...features] = name.split('+');
   const target = makeTarget({ mcpu, mattr: features.map((feature) => `+${feature}`).join() });
   const symbols = new SymbolTable();
-  const encoder = new Encoder(
+  const encoder = new StatementEncoder(
     target,
     new ExpressionParser({ symbols, here: () => symbols.temporary(), numbered: () => undefined }),
   );
-  const decoder = new Decoder(target);
+  const decoder = new PrintingDecoder(target);
   const scanner = new Scanner();
   return {
+    target,
     encoder,
     decoder,
     /** The words in hexadecimal, or `error: …`. */

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Decoder } from '../../src/codec/decoder.ts';
 import { Sink } from '../../src/core/sink.ts';
 import { byteString } from '../../src/core/text.ts';
 import { ElfFile } from '../../src/elf/file.ts';
+import { PrintingDecoder } from '../../src/syntax/printers.ts';
 import { makeTarget } from '../../src/target/target.ts';
 import { assembled, dump, listing } from './harness.js';
 
@@ -56,7 +56,7 @@ Disassembly of section .text:
 
   test('a repeated instruction reads as the decoder reads it, at its own address', () => {
     const word = fc.constantFrom(0xbe8100ff, 0x7e0202ff, 0xd1cb0000, 0x040e0501, 0xbf800001, 0xffffffff, 0x12345);
-    const decoder = new Decoder(makeTarget({ mcpu: 'gfx942' }));
+    const decoder = new PrintingDecoder(makeTarget({ mcpu: 'gfx942' }));
     fc.assert(
       fc.property(fc.array(word, { minLength: 30, maxLength: 80 }), (words) => {
         const bytes = new Uint8Array(Uint32Array.from(words).buffer);

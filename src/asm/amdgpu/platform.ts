@@ -1,9 +1,9 @@
-import type { Encoder, RegisterUse } from '../../codec/encoder.js';
 import { readable } from '../../core/text.js';
 import { SymbolType } from '../../elf/constants.js';
 import type { Expression } from '../../expr/expression.js';
 import { formatName } from '../../expr/print.js';
 import { parseHsaMetadata } from '../../object/metadata/hsa.js';
+import type { EncodedInstruction, RegisterUse } from '../../syntax/statement-encoder.js';
 import type { Target } from '../../target/target.js';
 import { formatTargetId } from '../../target/target-id.js';
 import type { Assembler } from '../assembler.js';
@@ -64,7 +64,7 @@ export class AmdgpuPlatform implements Platform {
     this.predefined.count(use);
   }
 
-  instruction(encoder: Encoder<Expression>): void {
+  instruction(encoder: EncodedInstruction<Expression>): void {
     this.kernels?.instruction(encoder);
   }
 

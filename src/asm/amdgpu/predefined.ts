@@ -1,7 +1,7 @@
-import type { RegisterUse } from '../../codec/encoder.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';
 import { UCODE_VERSION_FLAGS, UCODE_VERSIONS } from '../../isa/symbols.js';
 import { totalVgprs } from '../../object/occupancy.js';
+import type { RegisterUse } from '../../syntax/statement-encoder.js';
 import type { Target } from '../../target/target.js';
 import type { Assembler } from '../assembler.js';
 

@@ -1,10 +1,11 @@
 import { Encoder } from '../../codec/encoder.js';
-import { Scanner } from '../../core/scanner.js';
+import { InputError } from '../../core/errors.js';
 import type { Sink } from '../../core/sink.js';
-import { utf8Bytes } from '../../core/text.js';
 import { type Evaluator, NoValue } from '../../expr/evaluate.js';
 import { binary, constant, type Expression } from '../../expr/expression.js';
 import { Operator } from '../../expr/operators.js';
+import { type Instruction, instruction, constant as operand } from '../../isa/instruction.js';
+import { longJump } from '../../isa/long-jump.js';
 import type { Target } from '../../target/target.js';
 import type { Assembler } from '../assembler.js';
 import { branchReaches, branchWords, localDistance } from '../layout/fixups.js';
@@ -13,23 +14,6 @@ import { StatementError } from '../parse/reporter.js';
 
 /** Some gfx10 chips hang on a branch of exactly this many words. */
 const FAULTY_OFFSET = 0x3f;
-/** Stands for each half of the distance until the layout knows it. It must not be an inline constant. */
-const PLACEHOLDER = 0x12345678;
-
-/**
- * The branch hops over the first instruction into the jump, so any condition works as it is, and so does a call.
- * The additions would destroy SCC, so the first adds it into bit 0 of the address, from where it is restored.
- */
-const longJump = (lo: number, { processor }: Target): string[] => [
-  `s_getpc_b64 s[${lo}:${lo + 1}]`,
-  // gfx12 zero-extends the 48-bit address, though the upper half of the address space is its sign extension.
-  ...(processor.major === 12 && processor.minor === 0 ? [`s_sext_i32_i16 s${lo + 1}, s${lo + 1}`] : []),
-  `s_addc_u32 s${lo}, s${lo}, ${PLACEHOLDER}`,
-  `s_addc_u32 s${lo + 1}, s${lo + 1}, ${PLACEHOLDER}`,
-  `s_bitcmp1_b32 s${lo}, 0`,
-  `s_bitset0_b32 s${lo}, 0`,
-  `s_setpc_b64 s[${lo}:${lo + 1}]`,
-];
 
 /** What may have to follow a branch once its distance is known: an `s_nop`, or a long jump. */
 class BranchTail implements Stretch {
@@ -58,23 +42,30 @@ class BranchTail implements Stretch {
     const { longBranchSgpr } = this.assembler.options;
     const distance = this.distance(evaluator);
     if (distance !== undefined && !branchReaches(distance) && longBranchSgpr !== undefined) {
-      const jump = this.encode(longJump(longBranchSgpr, this.target));
-      this.words = this.encode([`s_branch ${jump.length}`]).concat(jump);
+      this.words = this.longTail(longBranchSgpr, 0);
       this.fixup.expression = binary(Operator.Add, this.next, constant(4));
       this.isLong = true;
       return true;
     }
     if (this.words.length > 0 || !this.target.processor.features.has('offset-3f-bug')) return false;
     if (distance !== undefined && branchWords(distance) !== FAULTY_OFFSET) return false;
-    this.words = this.encode(['s_nop 0']);
+    this.words = this.encode([instruction('s_nop', [], [operand(0)])]);
     return true;
   }
 
   write(out: Sink, _size: number, evaluator: Evaluator): void {
-    // `s_getpc_b64` is the third word, and gives the address of the fourth.
-    const distance = (this.distance(evaluator) ?? 0) - 12;
-    const halves = [distance | 0, Math.floor(distance / 2 ** 32)];
-    for (const word of this.words) out.u32((word === PLACEHOLDER ? halves.shift() : undefined) ?? word);
+    const { longBranchSgpr } = this.assembler.options;
+    if (this.isLong && longBranchSgpr !== undefined) {
+      // The jump's first instruction is the third word, and it counts from the fourth.
+      this.words = this.longTail(longBranchSgpr, (this.distance(evaluator) ?? 0) - 12);
+    }
+    for (const word of this.words) out.u32(word);
+  }
+
+  /** The branch hops over the first instruction into the jump, so any condition works as it is, and so does a call. */
+  private longTail(sgpr: number, distance: number): number[] {
+    const jump = this.encode(longJump(sgpr, distance, this.target.processor));
+    return this.encode([instruction('s_branch', [], [operand(jump.length)])]).concat(jump);
   }
 
   private distance(evaluator: Evaluator): number | undefined {
@@ -83,15 +74,17 @@ class BranchTail implements Stretch {
     return localDistance(value, this.section, this.section.addressOf(this.fixup));
   }
 
-  private encode(lines: readonly string[]): number[] {
-    const encoder = new Encoder(this.target, this.assembler.parser.expressions);
-    const scanner = new Scanner();
-    return lines.flatMap((line) => {
-      scanner.bytes = utf8Bytes(`${line}\n`);
-      scanner.pos = 0;
-      if (scanner.word() && encoder.encode(scanner)) return [...encoder.words.subarray(0, encoder.wordCount)];
-      throw new StatementError(`cannot emit '${line}': ${encoder.failure().message}`, this.fixup.location, true);
-    });
+  private encode(instructions: readonly Instruction[]): number[] {
+    const encoder = new Encoder(this.target);
+    try {
+      return instructions.flatMap((each) => {
+        encoder.encode(each);
+        return [...encoder.words.subarray(0, encoder.wordCount)];
+      });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new StatementError(`this branch needs a long jump, but ${error.message}`, this.fixup.location, true);
+    }
   }
 }
 

@@ -1,28 +1,32 @@
-import { Encoder, type Fixup } from '../../codec/encoder.js';
 import { readable } from '../../core/text.js';
 import type { Expression } from '../../expr/expression.js';
+import type { Instruction } from '../../isa/instruction.js';
+import { type EncodedInstruction, type Fixup, StatementEncoder } from '../../syntax/statement-encoder.js';
 import type { Target } from '../../target/target.js';
 import type { Assembler } from '../assembler.js';
 import type { Extension } from '../extension.js';
 import type { Fixup as SectionFixup } from '../layout/section.js';
-import { type KnownLines, LineMemory } from '../line-cache/constant-lines.js';
-import { SymbolicLines, WORTHWHILE_SYMBOLIC_STATEMENTS } from '../line-cache/symbolic-lines.js';
+import { LineCache, SharedLines } from '../line-cache/line-cache.js';
 import { addBranchTail } from './branches.js';
+import { EncodedValue } from './encoded-value.js';
 
-/** Encodes instruction statements into the current section. */
+/** What serves one target. */
+interface Tools {
+  readonly target: Target;
+  readonly encoder: StatementEncoder<Expression>;
+  readonly cache: LineCache;
+}
+
+/** Encodes instructions into the current section. */
 export class InstructionEmitter {
-  private encoder: Encoder<Expression> | undefined = undefined;
-  private target: Target | undefined = undefined;
-  /** `encoder`, until a directive may have changed the target or the section. */
-  private ready: Encoder<Expression> | undefined = undefined;
+  private tools: Tools | undefined = undefined;
+  /** `tools`, until a directive may have changed the target or the section. */
+  private ready: Tools | undefined = undefined;
   private readonly observers: Extension[] = [];
-  private readonly memory: LineMemory;
-  private known: KnownLines | undefined = undefined;
-  private symbolic: SymbolicLines | undefined = undefined;
-  private symbolicStatements = 0;
+  private readonly sharedLines: SharedLines;
 
   constructor(private readonly assembler: Assembler) {
-    this.memory = assembler.options.memory ?? new LineMemory();
+    this.sharedLines = assembler.options.sharedLines ?? new SharedLines();
   }
 
   observe(extension: Extension): void {
@@ -33,38 +37,35 @@ export class InstructionEmitter {
     this.ready = undefined;
   }
 
-  /** The mnemonic is the last scanned word. It may take the lines that follow too, if they are known. */
+  /** The mnemonic is the last scanned word. It may take the lines that follow too, if they are in the cache. */
   statement(): void {
     const { assembler } = this;
     const { scanner } = assembler;
     const start = scanner.wordStart;
-    const encoder = this.ready ?? this.prepare();
-    this.known ??= this.memory.linesFor(encoder.machine);
-    const known = this.known && this.isUnobserved() ? this.known : undefined;
-    // A macro may have the name of an instruction, which only the statement loop would see.
-    const end = assembler.macros.values.length > 0 ? start + 1 : assembler.input.source.end;
-    const { data } = assembler.object.section;
-    if (known?.replay(scanner, end, data)) {
-      assembler.platform.countRegisters(known);
-      return;
+    const { encoder, cache } = this.ready ?? this.prepare();
+    const usesCache = cache.isWorthwhile() && this.isUnobserved();
+    if (usesCache) {
+      // A macro may have the name of an instruction, which only the statement loop would see.
+      const end = assembler.macros.values.length > 0 ? start + 1 : assembler.input.source.end;
+      const use = cache.replay(scanner, end, assembler.object.section.data);
+      if (use) {
+        assembler.platform.countRegisters(use);
+        return;
+      }
     }
-    const symbolic = known && this.symbolic;
-    if (symbolic?.replay(scanner, end, data)) {
-      assembler.platform.countRegisters(symbolic);
-      return;
-    }
-    if (encoder.encode(scanner)) {
-      known?.remember(encoder, scanner, start);
-      symbolic?.remember(encoder, scanner, start);
-      if (encoder.followsFromValues) this.countSymbolic();
-    } else if (!this.encodeFlipped(encoder)) this.reject(encoder);
+    cache.expressions.reset();
+    const isPlain = encoder.encode(scanner);
+    if (!isPlain && !this.encodeFlipped(encoder)) this.reject(encoder);
+    const { warning } = encoder;
+    if (warning !== undefined) assembler.warn(warning.message, warning.at);
+    else if (isPlain && usesCache) cache.add(encoder, scanner, start);
     this.emit(encoder);
   }
 
-  private countSymbolic(): void {
-    if (++this.symbolicStatements !== WORTHWHILE_SYMBOLIC_STATEMENTS) return;
-    const { object, parser } = this.assembler;
-    this.symbolic = new SymbolicLines({ symbols: object.symbols, functions: parser.expressions.functions });
+  /** An instruction that the assembler has generated. */
+  value(instruction: Instruction): void {
+    const { target } = this.ready ?? this.prepare();
+    this.emit(new EncodedValue(instruction, target, (name) => this.assembler.object.symbols.named(name).reference()));
   }
 
   private isUnobserved(): boolean {
@@ -73,10 +74,8 @@ export class InstructionEmitter {
     return this.assembler.listing === undefined;
   }
 
-  private emit(encoder: Encoder<Expression>): void {
+  private emit(encoder: EncodedInstruction<Expression>): void {
     const { assembler, observers } = this;
-    const { warning } = encoder;
-    if (warning !== undefined) assembler.warn(warning.message, warning.at);
     assembler.platform.countRegisters(encoder);
     for (let i = 0; i < observers.length; i++) observers[i].instruction?.(encoder);
     assembler.listing?.instruction(encoder);
@@ -84,33 +83,30 @@ export class InstructionEmitter {
     const { data } = assembler.object.section;
     const { words, wordCount } = encoder;
     for (let i = 0; i < wordCount; i++) data.u32(words[i]);
-    if (fixup?.kind === 'branch' && this.target) addBranchTail(assembler, fixup, this.target);
+    if (fixup?.kind === 'branch' && this.tools) addBranchTail(assembler, fixup, this.tools.target);
   }
 
-  private prepare(): Encoder<Expression> {
+  private prepare(): Tools {
     const { platform, parser, object, input } = this.assembler;
     const { section } = object;
     if (section.isNobits) {
       parser.fail(`SHT_NOBITS section '${readable(section.name)}' cannot have instructions`, input.statementStart);
     }
     const target = platform.target();
-    if (!this.encoder || target !== this.target) {
-      this.encoder = new Encoder(target, parser.expressions);
-      this.known = undefined;
-      this.symbolic = undefined;
-      this.symbolicStatements = 0;
+    if (this.tools?.target !== target) {
+      const cache = new LineCache(this.sharedLines, target, parser.expressions, object.symbols);
+      this.tools = { target, encoder: new StatementEncoder(target, cache.expressions), cache };
     }
-    this.target = target;
-    this.ready = this.encoder;
-    return this.encoder;
+    this.ready = this.tools;
+    return this.tools;
   }
 
-  private encodeFlipped(encoder: Encoder<Expression>): boolean {
+  private encodeFlipped(encoder: StatementEncoder<Expression>): boolean {
     const { options, scanner } = this.assembler;
     return options.dialect === 'native' && encoder.encodeFlipped(scanner);
   }
 
-  private reject(encoder: Encoder<Expression>): never {
+  private reject(encoder: StatementEncoder<Expression>): never {
     const { at, message } = encoder.failure();
     this.assembler.scanner.pos = this.assembler.input.statementStart;
     return this.assembler.parser.fail(message, at);

@@ -1,10 +1,10 @@
-import { miscasedRegisterHint } from '../../codec/miscased-register.js';
 import { readable } from '../../core/text.js';
 import { Binding, RelocationType, SectionFlag, SymbolType } from '../../elf/constants.js';
 import { type Evaluator, NoValue, type RelocatableValue } from '../../expr/evaluate.js';
 import type { Expression, Specifier } from '../../expr/expression.js';
 import { Operator, wrap } from '../../expr/operators.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';
+import { miscasedRegisterHint } from '../../syntax/miscased-register.js';
 import type { Assembler } from '../assembler.js';
 import { StatementError } from '../parse/reporter.js';
 import type { Location } from '../parse/source.js';

@@ -1,15 +1,15 @@
 /** The encodings of lines that name no symbol, and so mean the same wherever they stand. */
-import type { Encoder } from '../../codec/encoder.js';
-import type { Machine } from '../../codec/machine.js';
+
 import { Char } from '../../core/chars.js';
 import type { Scanner } from '../../core/scanner.js';
 import type { Sink } from '../../core/sink.js';
+import type { EncodedInstruction } from '../../syntax/statement-encoder.js';
 import { fillsLine, Kept, keep, Replayer } from './replayer.js';
-import { LineCache } from './table.js';
+import { LineTable } from './table.js';
 
 /** For one subtarget. */
-export class KnownLines extends Replayer {
-  private readonly cache = new LineCache();
+export class ConstantLines extends Replayer {
+  private readonly cache = new LineTable();
 
   protected copy(scanner: Scanner, end: number, out: Sink): number {
     const { cache } = this;
@@ -37,26 +37,9 @@ export class KnownLines extends Replayer {
   }
 
   /** For the statement that `replay` did not know, and that has now been encoded. The scanner is at its end. */
-  remember(encoder: Encoder<unknown>, scanner: Scanner, start: number): void {
+  add(encoder: EncodedInstruction<unknown>, scanner: Scanner, start: number): void {
     const { cache } = this;
-    if (this.isResting || !encoder.standsAlone || !fillsLine(scanner, start + cache.lineLength)) return;
+    if (this.isResting || !fillsLine(scanner, start + cache.lineLength)) return;
     keep(encoder, cache.arena, cache.add(start, Kept.Words + encoder.wordCount));
-  }
-}
-
-/** A short source would spend more on setting up a memory than it could save. */
-const WORTHWHILE_STATEMENTS = 2000;
-
-/** What has been learnt from a source, or from all those of a batch. It changes no result. */
-export class LineMemory {
-  private statements = 0;
-  private readonly byMachine = new Map<Machine, KnownLines>();
-
-  /** Asked at each statement until it gives an answer. */
-  linesFor(machine: Machine): KnownLines | undefined {
-    if (++this.statements < WORTHWHILE_STATEMENTS) return undefined;
-    const lines = this.byMachine.get(machine) ?? new KnownLines();
-    this.byMachine.set(machine, lines);
-    return lines;
   }
 }

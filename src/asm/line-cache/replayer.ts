@@ -1,8 +1,9 @@
-/** What the memories of encoded lines have in common. */
-import type { Encoder, RegisterUse } from '../../codec/encoder.js';
+/** What the caches of encoded lines have in common. */
+
 import { Char } from '../../core/chars.js';
 import type { Scanner } from '../../core/scanner.js';
 import type { Sink } from '../../core/sink.js';
+import type { EncodedInstruction, RegisterUse } from '../../syntax/statement-encoder.js';
 
 /** The numbers that are kept for a line. Its words follow them. */
 export enum Kept {
@@ -13,7 +14,7 @@ export enum Kept {
   Words,
 }
 
-export function keep(encoder: Encoder<unknown>, numbers: Int32Array | number[], at: number): void {
+export function keep(encoder: EncodedInstruction<unknown>, numbers: Int32Array | number[], at: number): void {
   const { words, wordCount } = encoder;
   numbers[at + Kept.WordCount] = wordCount;
   numbers[at + Kept.NextFreeSgpr] = encoder.nextFreeSgpr;

@@ -1,10 +1,12 @@
 /** The encodings of lines that name constant symbols, for each set of values that their expressions have had. */
-import type { Encoder } from '../../codec/encoder.js';
+
 import { mixHash, type Scanner } from '../../core/scanner.js';
 import type { Sink } from '../../core/sink.js';
 import { Formula, type Names } from '../../expr/formula.js';
+import type { EncodedInstruction } from '../../syntax/statement-encoder.js';
+import type { ExpressionRecorder } from './expression-recorder.js';
 import { fillsLine, Kept, keep, Replayer } from './replayer.js';
-import { LineCache } from './table.js';
+import { LineTable } from './table.js';
 
 /** In a source with fewer statements that name symbols, this code would not get warm enough to pay. */
 export const WORTHWHILE_SYMBOLIC_STATEMENTS = 20_000;
@@ -29,7 +31,7 @@ interface Line {
  * It serves one run, whose symbols it holds, and one subtarget.
  */
 export class SymbolicLines extends Replayer {
-  private cache = new LineCache();
+  private cache = new LineTable();
   private lines: Line[] = [];
   private records = 0;
   private credit = FREE_FORMULAS * FORMULA_COST_IN_LINES;
@@ -42,7 +44,7 @@ export class SymbolicLines extends Replayer {
   }
 
   protected copy(scanner: Scanner, _end: number, out: Sink): number {
-    if (this.records >= MOST_RECORDS) [this.cache, this.lines, this.records] = [new LineCache(), [], 0];
+    if (this.records >= MOST_RECORDS) [this.cache, this.lines, this.records] = [new LineTable(), [], 0];
     const { cache } = this;
     const { bytes, wordStart: start } = scanner;
     const at = cache.find(bytes, start);
@@ -76,18 +78,18 @@ export class SymbolicLines extends Replayer {
   }
 
   /** For the statement that `replay` did not know, and that has now been encoded. The scanner is at its end. */
-  remember(encoder: Encoder<unknown>, scanner: Scanner, start: number): void {
+  add(encoder: EncodedInstruction<unknown>, scanner: Scanner, start: number, expressions: ExpressionRecorder): void {
     const { cache, line, hash } = this;
-    if (this.isResting || !encoder.followsFromValues || !fillsLine(scanner, start + cache.lineLength)) return;
+    if (this.isResting || !fillsLine(scanner, start + cache.lineLength)) return;
+    const offsets = expressions.starts.slice(0, expressions.count).map((each) => each - start);
     if (!line) {
-      const record = { offsets: offsetsOf(encoder, start), repeats: 0, formula: undefined, encodings: new Map() };
+      const record = { offsets, repeats: 0, formula: undefined, encodings: new Map() };
       cache.arena[cache.add(start, 1)] = this.lines.push(record) - 1;
       this.records++;
       return;
     }
     if (!line.formula || hash === undefined) return;
     // Other values may lead to another form, which reads other parts of the line as expressions.
-    const offsets = offsetsOf(encoder, start);
     if (offsets.length !== line.offsets.length || offsets.some((offset, i) => offset !== line.offsets[i])) return;
     const { slots, results } = line.formula;
     const encoding = results.map((slot) => slots[slot]);
@@ -96,6 +98,3 @@ export class SymbolicLines extends Replayer {
     this.records++;
   }
 }
-
-const offsetsOf = (encoder: Encoder<unknown>, start: number): number[] =>
-  encoder.expressionStarts().map((each) => each - start);

@@ -1,6 +1,6 @@
 import { Char } from '../../core/chars.js';
 
-/** A longer line is not worth remembering. */
+/** A longer line is not worth caching. */
 const MOST_LINE_WORDS = 64;
 const INDEX_BITS = 17;
 const ARENA_WORDS = 1 << 21;
@@ -21,10 +21,10 @@ enum Entry {
 }
 
 /**
- * Remembers some numbers for each line of text. Compiled and generated code says the same few thousand things over
+ * Holds some numbers for each line of text. Compiled and generated code says the same few thousand things over
  * and over, mostly in the same order, and comparing a line, four bytes at a time, is several times faster than parsing it.
  */
-export class LineCache {
+export class LineTable {
   /** Entries end to end. The one at 0 has no line, and stands for none. */
   readonly arena = new Int32Array(ARENA_WORDS);
   /** Of the line that was looked for last, in bytes and without its newline. -1 if it is too long. */

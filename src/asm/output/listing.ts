@@ -1,10 +1,10 @@
-import type { Encoder } from '../../codec/encoder.js';
 import { Char } from '../../core/chars.js';
 import type { Scanner } from '../../core/scanner.js';
 import { Sink } from '../../core/sink.js';
 import type { Expression } from '../../expr/expression.js';
 import { ESCAPES } from '../../expr/literals.js';
 import { formatExpression } from '../../expr/print.js';
+import type { EncodedInstruction } from '../../syntax/statement-encoder.js';
 
 const COMMENT_COLUMN = 40;
 const TRAILING_COMMENT_COLUMN = 52;
@@ -74,11 +74,11 @@ export class Listing {
     this.line(`\t${name}\t${operands}`);
   }
 
-  instruction(encoder: Encoder<Expression>): void {
+  instruction(encoder: EncodedInstruction<Expression>): void {
     this.beginInstruction();
     const { form } = encoder;
     // LLVM drops the suffix of `v_nop_e64`, which then assembles to another size.
-    if (this.likeLlvm && form?.suffix === '_e64' && form.operands.length === 0) this.sink.text(form.instruction.name);
+    if (this.likeLlvm && form?.suffix === '_e64' && form.operands.length === 0) this.sink.text(form.definition.name);
     else encoder.print(this.sink, this.printExpression);
     const { fixup, words, wordCount } = encoder;
     if (!this.showEncoding || !fixup) {

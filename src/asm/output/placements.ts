@@ -1,6 +1,6 @@
-import type { Encoder } from '../../codec/encoder.js';
 import { readable } from '../../core/text.js';
 import type { Expression } from '../../expr/expression.js';
+import type { EncodedInstruction } from '../../syntax/statement-encoder.js';
 import type { Assembler } from '../assembler.js';
 import type { Extension } from '../extension.js';
 import type { Section } from '../layout/section.js';
@@ -49,7 +49,7 @@ export class Placements implements Extension {
 
   constructor(private readonly assembler: Assembler) {}
 
-  instruction({ wordCount }: Encoder<Expression>): void {
+  instruction({ wordCount }: EncodedInstruction<Expression>): void {
     const { section } = this.assembler.object;
     this.entries.push({
       location: this.assembler.input.locate(),

@@ -1,6 +1,6 @@
 /** The counters of outstanding memory operations: what adds to each, and what waits for it. */
 import type { Machine } from '../../codec/machine.js';
-import type { Field } from '../../isa/field.js';
+import type { Field } from '../../isa/formats/field.js';
 import type { Operation } from '../operations.js';
 
 /** Operations of one queue finish in the order of their issue, unless it is `Unordered`. */
@@ -55,7 +55,7 @@ function queuesOf({ tags, form }: Operation, { processor: { major } }: Machine):
   if (tags.has('parameter')) return [Queue.Export];
   if (tags.has('ds')) return [tags.has('gds') ? Queue.Gds : Queue.Lds];
   if (!tags.has('vmem') || tags.has('async')) return [];
-  const { results, sources } = form.instruction;
+  const { results, sources } = form.definition;
   const stores = tags.has('atomic') ? !tags.has('returns') : results.length === 0 && sources.length > 0;
   let queue = Queue.Vector;
   if (major >= 12 && tags.has('sampler')) queue = Queue.Sampler;
@@ -65,7 +65,7 @@ function queuesOf({ tags, form }: Operation, { processor: { major } }: Machine):
 }
 
 function waitsOf({ form, tags }: Operation, machine: Machine, counters: readonly Counter[]): Traffic['waits'] {
-  const { traits, sources } = form.instruction;
+  const { traits, sources } = form.definition;
   const each = (count: (counter: Counter) => ((immediate: number) => number) | undefined) =>
     counters.flatMap((counter, queue) => {
       const read = count(counter);
@@ -75,7 +75,7 @@ function waitsOf({ form, tags }: Operation, machine: Machine, counters: readonly
   // On gfx12, the old instruction waits for everything.
   if (traits.get('waits') === 'all' || (isPacked && machine.processor.major >= 12)) return each(() => () => 0);
   if (isPacked) return each(({ name }) => fieldReader(machine.formats.get('WAITCNT').field(name)));
-  if (form.instruction.encoding === 'VINTERP') return [[Queue.Export, (immediate) => immediate]];
+  if (form.definition.encoding === 'VINTERP') return [[Queue.Export, (immediate) => immediate]];
   if (!tags.has('waits')) return [];
   const lowestFirst = (traits.get('waits') ?? '').split(',').reverse();
   return each(({ name, max }) => {
@@ -94,7 +94,7 @@ function fieldReader(field: Field): (immediate: number) => number {
 
 export function trafficOf(operation: Operation, machine: Machine, counters: readonly Counter[]): Traffic {
   const { tags, form } = operation;
-  const storesOnGfx6 = machine.processor.major === 6 && tags.has('vmem') && form.instruction.sources.length > 0;
+  const storesOnGfx6 = machine.processor.major === 6 && tags.has('vmem') && form.definition.sources.length > 0;
   const holdsData = tags.has('export') || tags.has('gds') || (storesOnGfx6 && !tags.has('sampler'));
   return {
     joins: queuesOf(operation, machine),

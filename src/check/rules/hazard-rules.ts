@@ -1,6 +1,6 @@
 /** Reads the table of hazards for one processor. */
 import type { Machine } from '../../codec/machine.js';
-import { Code } from '../../codec/registers.js';
+import { Code } from '../../isa/registers.js';
 import type { Feature } from '../../target/features.js';
 import type { Processor } from '../../target/processors.js';
 import { type Access, makeAccess, overlaps, Role, rangeOf, sizeOf } from '../access.js';
@@ -45,8 +45,7 @@ const hwreg = (instructions: Instructions, index: number): number => instruction
 
 const RELATIONS: Record<string, Relation | undefined> = {
   exact: ({ firstAccess, secondAccess }) => rangeOf(firstAccess) === rangeOf(secondAccess),
-  'same-op': ({ first, second }, all) =>
-    all.operation(first).form.instruction === all.operation(second).form.instruction,
+  'same-op': ({ first, second }, all) => all.operation(first).form.definition === all.operation(second).form.definition,
   'same-hwreg': ({ first, second }, all) => hwreg(all, first) === hwreg(all, second),
   trapsts: ({ first }, all) => hwreg(all, first) === HWREG_TRAPSTS,
   mode: ({ second }, all) => hwreg(all, second) === HWREG_MODE,

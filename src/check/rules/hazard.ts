@@ -195,7 +195,7 @@ function describe(
   longestNop: number,
 ): Parameters<Report> {
   const { rule, first, second, firstAccess, secondAccess, needed, present, isCertain } = shortfall;
-  const { name } = program.instructions.operation(first).form.instruction;
+  const { name } = program.instructions.operation(first).form.definition;
   const shared = firstAccess && secondAccess ? common(firstAccess, secondAccess) : firstAccess;
   const deed = shared ? ` ${firstAccess & Role.Write ? 'writes' : 'reads'} ${registerName(routine, shared)}` : '';
   const unit = rule.countsOnlyValu ? 'vector instruction' : 'wait state';

@@ -1,5 +1,5 @@
 /** A register that the kernel's header does not allocate, in the kernel or in what it calls. */
-import { Code } from '../../codec/registers.js';
+import { Code } from '../../isa/registers.js';
 import { ACCUM_GRANULE, extraSgprs } from '../../object/occupancy.js';
 import { endOf, firstOf } from '../access.js';
 import { plural, type Report } from '../findings.js';

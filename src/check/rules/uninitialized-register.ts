@@ -1,6 +1,6 @@
 /** A register that a kernel reads though no path has written it, and the launch has not loaded it. */
 import type { Machine } from '../../codec/machine.js';
-import { Code } from '../../codec/registers.js';
+import { Code } from '../../isa/registers.js';
 import { type Access, endOf, firstOf, makeAccess, REGISTER_CODES, Role, rangeOf, SCC } from '../access.js';
 import { solve } from '../data-flow.js';
 import type { Report } from '../findings.js';

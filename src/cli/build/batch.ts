@@ -1,7 +1,7 @@
 /** Runs jobs on several threads. Each thread, the main one too, takes the next job whenever it is free. */
 import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
-import { LineMemory } from '../../asm/line-cache/constant-lines.js';
+import { SharedLines } from '../../asm/line-cache/line-cache.js';
 import { totalSize } from '../io/files.js';
 import { type Job, type JobResult, type JobSettings, runJob } from './job.js';
 
@@ -32,9 +32,9 @@ type Done = [index: number, result: JobResult];
 
 /** It pauses after each job, so that files that are now in place, and other threads' results, can be reported. */
 async function* takeJobs({ jobs, settings, next }: Queue): AsyncGenerator<{ done: Promise<Done> }> {
-  const memory = new LineMemory();
+  const sharedLines = new SharedLines();
   for (let index = Atomics.add(next, 0, 1); index < jobs.length; index = Atomics.add(next, 0, 1)) {
-    yield { done: runJob(jobs[index], settings, memory).then((result) => [index, result]) };
+    yield { done: runJob(jobs[index], settings, sharedLines).then((result) => [index, result]) };
     await new Promise(setImmediate);
   }
 }

@@ -1,6 +1,6 @@
 /** Making one output file of `build`. A job and its result are plain data, since they pass between threads. */
 import { Builder, type BuilderSettings, isLinkable } from '../../api/builder.js';
-import type { LineMemory } from '../../asm/line-cache/constant-lines.js';
+import type { SharedLines } from '../../asm/line-cache/line-cache.js';
 import type { AssemblerOptions } from '../../asm/options.js';
 import { formatDiagnostic, printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
@@ -34,10 +34,14 @@ function make(
   job: Job,
   settings: JobSettings,
   found: Set<string>,
-  memory?: LineMemory,
+  sharedLines?: SharedLines,
 ): Uint8Array | undefined {
   const files = job.inputs.map((path) => ({ name: inputName(path), bytes: readInput(path) }));
-  const assembler = { ...settings.assembler, memory, include: includeSearch(settings.includeFolders, true, found) };
+  const assembler = {
+    ...settings.assembler,
+    sharedLines,
+    include: includeSearch(settings.includeFolders, true, found),
+  };
   function readMember(archive: string, member: string): Uint8Array {
     found.add(memberPath(archive, member));
     return readInput(memberPath(archive, member));
@@ -52,16 +56,16 @@ function make(
   throw new InputError(printable(`${file.name} is already assembled, so ${flag} has nothing to do`));
 }
 
-/** A job of a batch has the batch's `memory`, and is done but for the wait for its file when this returns. */
-export async function runJob(job: Job, settings: JobSettings, memory?: LineMemory): Promise<JobResult> {
+/** A job of a batch has the batch's `sharedLines`, and is done but for the wait for its file when this returns. */
+export async function runJob(job: Job, settings: JobSettings, sharedLines?: SharedLines): Promise<JobResult> {
   const builder = new Builder(settings);
   const found = new Set<string>();
   let succeeded = false;
   try {
-    const bytes = make(builder, job, settings, found, memory);
+    const bytes = make(builder, job, settings, found, sharedLines);
     if (bytes) {
       refuseToOverwrite(job.output, found);
-      const write = memory ? writeOutputInBackground : writeOutput;
+      const write = sharedLines ? writeOutputInBackground : writeOutput;
       await write(job.output, bytes, settings.compile ? undefined : LINKED_FILE_MODE);
       succeeded = true;
     }

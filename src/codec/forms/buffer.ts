@@ -1,19 +1,24 @@
 /** MUBUF and MTBUF. */
-import type { Instruction } from '../../isa/instruction-set.js';
+
+import type { Definition } from '../../isa/instruction-set.js';
+import { Place } from '../../isa/registers.js';
+import { sourceSpec } from '../../isa/roles.js';
 import type { OperandSpec } from '../../isa/signature.js';
 import type { Feature } from '../../target/features.js';
-import type { Form, Modifier } from '../form.js';
+import type { Form, ModifierSlot } from '../form.js';
 import { FormBuilder } from '../form-builder.js';
 import type { Machine } from '../machine.js';
-import { flag, flags, number, word } from '../modifiers/basic.js';
-import { bufferFormat, DEFAULT_FORMAT, leadingFormat } from '../modifiers/buffer-format.js';
-import { addCachePolicy, returnBit } from '../modifiers/cache-policy.js';
+import { fixed, modifiersOf, number } from '../modifiers.js';
+import { ReturnedSlot } from '../operands/fixed.js';
 import { Location } from '../operands/location.js';
-import { RegisterOperand } from '../operands/register.js';
-import { addSized } from '../operands/sized.js';
-import { Place } from '../registers.js';
+import { RegisterSlot } from '../operands/register.js';
+import { sized } from '../operands/sized.js';
 import { fieldValue } from '../rules/field-value.js';
-import { accessOf, data, dataLocation, descriptor, returning, sourceSpec } from './memory.js';
+import { addCachePolicy, returnBit } from './cache-policy.js';
+import { accessOf, data, dataLocation, descriptor } from './memory.js';
+
+/** Eight-bit unsigned normalised, in both numberings of the formats. */
+export const DEFAULT_FORMAT = 1;
 
 function dataSize(machine: Machine, { type, size }: OperandSpec): number {
   if (!type.startsWith('d16x')) return size;
@@ -22,51 +27,50 @@ function dataSize(machine: Machine, { type, size }: OperandSpec): number {
 }
 
 /** Returns `tfe`, with which a load writes one more register to say whether it failed. */
-function addData(form: FormBuilder): Modifier | undefined {
-  const { machine, instruction } = form;
-  const [stored] = instruction.sources;
-  const spec = stored ?? instruction.results[0];
+function addData(form: FormBuilder): ModifierSlot | undefined {
+  const { machine, definition } = form;
+  const [stored] = definition.sources;
+  const spec = stored ?? definition.results[0];
   const size = dataSize(machine, spec);
-  const tfe = instruction.encoding === 'MUBUF' && !stored ? form.format.optional('tfe') : undefined;
+  const tfe = definition.encoding === 'MUBUF' && !stored ? form.format.optional('tfe') : undefined;
   if (tfe) {
-    addSized(form, dataLocation(form, 'vdata'), {
-      ...spec,
-      sizeOf: (words) => size + tfe.get(words),
-      dependsOn: 'tfe',
-    });
-    return flag(tfe);
+    const sizeOf = (words: Int32Array) => size + tfe.get(words);
+    form.result(sized(form, dataLocation(form, 'vdata'), { sizeOf, dependsOn: 'tfe' }));
+    return number('tfe', tfe);
   }
   const operand = data(form, 'vdata', { ...spec, size });
-  const [old] = instruction.results;
-  form.operand(old && stored ? returning(operand, old.size, returnBit(form)) : operand);
+  const [old] = definition.results;
+  if (stored) form.source(operand);
+  else form.result(operand);
+  if (old && stored) form.component.defs.push(new ReturnedSlot(operand, returnBit(form), old.size));
   if (form.has('atomic') && !old)
     form.rule(fieldValue(returnBit(form), (bit) => bit === 0, 'instruction must not use glc'));
   return undefined;
 }
 
 /** Returns the flags that say what the address registers hold. */
-function addVectorAddress(form: FormBuilder): Modifier[] {
+function addVectorAddress(form: FormBuilder): ModifierSlot[] {
   const [idxen, offen] = [form.field('idxen'), form.field('offen')];
   const addr64 = form.format.optional('addr64');
-  addSized(form, new Location(form.field('vaddr'), { vector: true }), {
-    ...sourceSpec(0),
+  const address = sized(form, new Location(form.field('vaddr'), { vector: true }), {
     sizeOf: (words) => idxen.get(words) + offen.get(words) + 2 * (addr64?.get(words) ?? 0),
     dependsOn: addr64 ? 'idxen, offen and addr64' : 'idxen and offen',
   });
+  form.source(address);
   const conflict = { message: 'addr64 excludes idxen and offen' };
   form.rule(
     addr64 && (({ words }) => (addr64.get(words) & (idxen.get(words) | offen.get(words)) ? conflict : undefined)),
   );
-  return flags(form.format, 'idxen', 'offen', 'addr64');
+  return modifiersOf(form.format, 'idxen', 'offen', 'addr64');
 }
 
-function build(machine: Machine, instruction: Instruction, { toLds }: { toLds: boolean }): Form {
-  const form = new FormBuilder(machine, instruction);
-  const typed = instruction.encoding === 'MTBUF';
+function build(machine: Machine, definition: Definition, { toLds }: { toLds: boolean }): Form {
+  const form = new FormBuilder(machine, definition);
+  const typed = definition.encoding === 'MTBUF';
   const format = form.format.optional('format');
   const fromLds = form.has('lds-store');
   form.preset(format, DEFAULT_FORMAT);
-  if (!fromLds && instruction.results.length + instruction.sources.length === 0) {
+  if (!fromLds && definition.results.length + definition.sources.length === 0) {
     if (form.has('scoped') && machine.has('cdna3')) addCachePolicy(form, 'load');
     return form.build();
   }
@@ -75,25 +79,25 @@ function build(machine: Machine, instruction: Instruction, { toLds }: { toLds: b
   const tfe = toLds || fromLds ? undefined : addData(form);
   const addressing = fromLds ? [] : addVectorAddress(form);
   const places = Place.Scalar | (machine.has('register-soffset') ? Place.None : Place.Inline);
-  form.operand(descriptor(form, 'srsrc', 4), typed && format && leadingFormat(format, machine));
-  form.operand(new RegisterOperand(machine, sourceSpec(1), new Location(form.field('soffset')), { places }));
+  form.source(descriptor(form, 'srsrc', 4));
+  form.source(new RegisterSlot(machine, sourceSpec(1), new Location(form.field('soffset')), { places }));
 
   const offset = form.field('offset');
   // The 24-bit offset is signed, and may not be negative.
   form.modifier(
-    typed && format && bufferFormat(format, machine),
+    typed && format && number('format', format, { always: true }),
     ...addressing,
-    number(offset, { max: Math.min(offset.max, 2 ** 23 - 1) }),
+    number('offset', offset, { max: Math.min(offset.max, 2 ** 23 - 1) }),
   );
-  if (fromLds) form.requiredModifier(word('lds'));
-  addCachePolicy(form, accessOf(instruction, { stores: true }));
-  if (toLds) form.requiredModifier(word('lds'));
+  if (fromLds) form.requiredModifier(fixed('lds'));
+  addCachePolicy(form, accessOf(definition, { stores: true }));
+  if (toLds) form.requiredModifier(fixed('lds'));
   form.modifier(tfe);
   return form.build();
 }
 
-export function bufferForms(machine: Machine, instruction: Instruction): Form[] {
-  const lds = instruction.traits.get('lds');
+export function bufferForms(machine: Machine, definition: Definition): Form[] {
+  const lds = definition.traits.get('lds');
   const loadsToLds = lds !== undefined && machine.has((lds || 'loads-to-lds') as Feature);
-  return [false, ...(loadsToLds ? [true] : [])].map((toLds) => build(machine, instruction, { toLds }));
+  return [false, ...(loadsToLds ? [true] : [])].map((toLds) => build(machine, definition, { toLds }));
 }

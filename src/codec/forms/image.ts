@@ -1,31 +1,32 @@
 /** Image access, ray tracing and tensor moves. */
-import { Field } from '../../isa/field.js';
-import type { Format } from '../../isa/format.js';
-import type { Instruction } from '../../isa/instruction-set.js';
+
+import { DIMENSIONS } from '../../isa/dimensions.js';
+import { Field } from '../../isa/formats/field.js';
+import type { Format } from '../../isa/formats/format.js';
+import type { Definition } from '../../isa/instruction-set.js';
+import { Place } from '../../isa/registers.js';
 import type { Form } from '../form.js';
 import { FormBuilder } from '../form-builder.js';
 import type { Machine } from '../machine.js';
-import { flag, flags, number } from '../modifiers/basic.js';
-import { addCachePolicy } from '../modifiers/cache-policy.js';
-import { DIMENSIONS, dimension } from '../modifiers/dimension.js';
-import { addressList } from '../operands/address-list.js';
-import { hexadecimal } from '../operands/immediate.js';
+import { modifiersOf, number } from '../modifiers.js';
+import { AddressListSlot } from '../operands/address-list.js';
+import { ReturnedSlot } from '../operands/fixed.js';
 import { Location } from '../operands/location.js';
-import { RegisterOperand } from '../operands/register.js';
-import { addSized, type SizedOptions } from '../operands/sized.js';
-import { Place } from '../registers.js';
+import { RegisterSlot } from '../operands/register.js';
+import { type SizedOptions, sized } from '../operands/sized.js';
 import { fieldValue } from '../rules/field-value.js';
 import { addressSize, addressSizeRange, dataSize, gathers, raySizes } from '../rules/image-sizes.js';
-import { accessOf, data, dataLocation, descriptor, sourceSpec } from './memory.js';
+import { addCachePolicy, returnBit } from './cache-policy.js';
+import { accessOf, data, dataLocation, descriptor } from './memory.js';
 
 const LONGEST_RANGE = 12;
 const sum = (sizes: readonly number[]): number => sizes.reduce((total, size) => total + size, 0);
-const samples = ({ sources }: Instruction): boolean => sources.some(({ type }) => type === 'sampler');
+const samples = ({ sources }: Definition): boolean => sources.some(({ type }) => type === 'sampler');
 
 /** gfx12 has a format of its own for what goes through the sampler. */
-function formatOf(machine: Machine, instruction: Instruction): Format {
+function formatOf(machine: Machine, definition: Definition): Format {
   const format = machine.formats.get('MIMG');
-  const needsSampler = samples(instruction) || instruction.traits.has('msaa');
+  const needsSampler = samples(definition) || definition.traits.has('msaa');
   return needsSampler && !format.optional('ssamp') ? machine.formats.get('VSAMPLE') : format;
 }
 
@@ -33,7 +34,7 @@ function formatOf(machine: Machine, instruction: Instruction): Format {
 function addAddressRange(form: FormBuilder): void {
   const location = new Location(form.field('vaddr'), { vector: true });
   const add = (options: Pick<SizedOptions, 'sizeOf' | 'tolerates'>) =>
-    addSized(form, location, { ...sourceSpec(0), dependsOn: 'dim and a16', ...options });
+    form.source(sized(form, location, { dependsOn: 'dim and a16', ...options }));
   if (form.has('ray')) {
     const sizesOf = raySizes(form);
     add({ sizeOf: (words) => sum(sizesOf(words)) });
@@ -67,9 +68,9 @@ function addAddressList(form: FormBuilder, fields: readonly Field[], fewest: num
       return isPartial && extra > 0 ? [...ones(fields.length - 1), extra + 1] : ones(sizeOf(words));
     };
   }
-  const [operand, rule] = addressList(form.machine, { fields, fewest, sizesOf });
-  form.operand(operand);
-  form.rule(rule);
+  const list = new AddressListSlot(form.machine.registers, fields, fewest, sizesOf);
+  form.source(list);
+  form.rule(list.rule);
 }
 
 /** `extraWords` hold four more addresses each. */
@@ -87,16 +88,16 @@ function addAddress(form: FormBuilder, extraWords: number): void {
 }
 
 function addTexelModifiers(form: FormBuilder): void {
-  const { format, instruction } = form;
+  const { format, definition } = form;
   const dmask = form.field('dmask');
   const dim = format.optional('dim');
-  form.modifier(number(dmask, { radix: hexadecimal }));
-  if (dim) form.requiredModifier(dimension(dim));
-  form.modifier(...flags(format, 'unorm'));
-  addCachePolicy(form, accessOf(instruction, { stores: true }));
+  form.modifier(number('dmask', dmask));
+  if (dim) form.requiredModifier(number('dim', dim, { always: true }));
+  form.modifier(...modifiersOf(format, 'unorm'));
+  addCachePolicy(form, accessOf(definition, { stores: true }));
   form.modifier(
-    ...flags(format, 'r128', 'a16', 'tfe', 'lwe', 'da'),
-    ...(form.has('no-d16') || form.has('atomic') ? [] : flags(format, 'd16')),
+    ...modifiersOf(format, 'r128', 'a16', 'tfe', 'lwe', 'da'),
+    ...(form.has('no-d16') || form.has('atomic') ? [] : modifiersOf(format, 'd16')),
   );
 
   if (gathers(form))
@@ -123,46 +124,43 @@ function addTexelModifiers(form: FormBuilder): void {
     form.rule(fieldValue(dim, (code) => DIMENSIONS[code].name.includes('MSAA'), 'invalid dim; must be MSAA type'));
 }
 
-function build(machine: Machine, instruction: Instruction, extraWords: number): Form {
-  const form = new FormBuilder(machine, instruction, formatOf(machine, instruction));
-  const { results, sources } = instruction;
+function build(machine: Machine, definition: Definition, extraWords: number): Form {
+  const form = new FormBuilder(machine, definition, formatOf(machine, definition));
+  const { results, sources } = definition;
   if (form.has('ray')) {
-    form.operand(data(form, 'vdata', results[0]));
+    form.result(data(form, 'vdata', results[0]));
     addAddress(form, extraWords);
-    form.operand(descriptor(form, 'srsrc', 4));
+    form.source(descriptor(form, 'srsrc', 4));
     for (const name of ['dmask', 'r128', 'unorm']) form.preset(form.format.optional(name), -1);
-    form.modifier(results[0].size === 4 && flag(form.field('a16')));
+    form.modifier(results[0].size === 4 && number('a16', form.field('a16')));
     return form.build();
   }
   // LLVM prints two spaces here.
-  if (extraWords > 0 && samples(instruction)) form.mnemonic += ' ';
-  const reads = sources.some(({ type }) => type === 'data');
-  addSized(form, dataLocation(form, 'vdata'), {
-    sizeOf: dataSize(form),
-    dependsOn: 'dmask, d16 and tfe',
-    reads,
-    writes: results.length > 0,
-  });
+  if (extraWords > 0 && samples(definition)) form.mnemonic += ' ';
+  const texels = sized(form, dataLocation(form, 'vdata'), { sizeOf: dataSize(form), dependsOn: 'dmask, d16 and tfe' });
+  if (sources.some(({ type }) => type === 'data')) form.source(texels);
+  else form.result(texels);
+  if (form.has('atomic')) form.component.defs.push(new ReturnedSlot(texels, returnBit(form)));
   addAddress(form, extraWords);
-  form.operand(descriptor(form, 'srsrc', 8), samples(instruction) && descriptor(form, 'ssamp', 4));
+  form.source(descriptor(form, 'srsrc', 8), samples(definition) && descriptor(form, 'ssamp', 4));
   addTexelModifiers(form);
   return form.build();
 }
 
-export function imageForms(machine: Machine, instruction: Instruction): Form[] {
+export function imageForms(machine: Machine, definition: Definition): Form[] {
   const mostExtraWords = machine.formats.get('MIMG').optional('nsa')?.max ?? 0;
   // A list is tried first, since `[v0, v1]` would also pass for the range `v[0:1]`.
-  return Array.from({ length: mostExtraWords + 1 }, (_, i) => build(machine, instruction, mostExtraWords - i));
+  return Array.from({ length: mostExtraWords + 1 }, (_, i) => build(machine, definition, mostExtraWords - i));
 }
 
 /** A tensor of up to two dimensions needs only the first two groups of its descriptor. */
-export function tensorForms(machine: Machine, instruction: Instruction): Form[] {
+export function tensorForms(machine: Machine, definition: Definition): Form[] {
   return [2, 4].map((groups) => {
-    const form = new FormBuilder(machine, instruction);
+    const form = new FormBuilder(machine, definition);
     const none = machine.registers.codeOf('null') ?? 0;
-    for (const [i, spec] of instruction.sources.entries()) {
+    for (const [i, spec] of definition.sources.entries()) {
       const field = form.field(`vaddr${i || ''}`);
-      if (i < groups) form.operand(new RegisterOperand(machine, spec, new Location(field), { places: Place.Sgpr }));
+      if (i < groups) form.source(new RegisterSlot(machine, spec, new Location(field), { places: Place.Sgpr }));
       else form.fix(field, none);
     }
     form.preset(form.field('vaddr4'), none);

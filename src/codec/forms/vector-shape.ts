@@ -1,16 +1,15 @@
-import type { Field } from '../../isa/field.js';
-import type { Instruction } from '../../isa/instruction-set.js';
+import { dppControlsOf, findDppControl, LAST_QUAD_PERM } from '../../isa/dpp.js';
+import type { Field } from '../../isa/formats/field.js';
+import type { Definition } from '../../isa/instruction-set.js';
+import { Code, Place } from '../../isa/registers.js';
 import { isFloat, isHalf, type OperandSpec, type ValueType } from '../../isa/signature.js';
 import type { FormBuilder } from '../form-builder.js';
 import type { HalfSyntax, Machine } from '../machine.js';
-import { number } from '../modifiers/basic.js';
-import { boundControl, dpp8, dppControl, fixedFetchInactive } from '../modifiers/dpp.js';
-import { hexadecimal } from '../operands/immediate.js';
+import { fixed, number } from '../modifiers.js';
 import { placesOf } from '../operands/places.js';
-import { RegisterOperand } from '../operands/register.js';
-import { Code, Place } from '../registers.js';
+import { RegisterSlot } from '../operands/register.js';
+import { SourceModifier } from '../operands/source-modifiers.js';
 import { constantBus } from '../rules/constant-bus.js';
-import { SourceModifier } from '../value.js';
 
 /** A word that follows the instruction, which its first source selects. */
 export type Extension = 'sdwa' | 'dpp' | 'dpp8' | 'dpp8-fi';
@@ -42,25 +41,25 @@ export class VectorShape {
   readonly hasOutputModifier: boolean;
 
   /** One for each way to write its 16-bit operands. */
-  static all(machine: Machine, instruction: Instruction, syntaxes: readonly HalfSyntax[]): VectorShape[] {
-    const { results, sources, traits, encoding } = instruction;
+  static all(machine: Machine, definition: Definition, syntaxes: readonly HalfSyntax[]): VectorShape[] {
+    const { results, sources, traits, encoding } = definition;
     const has16 = [...results, ...sources].some(({ type }) => isHalf(type));
     if (!has16 || !machine.has('true16') || traits.has('no-true16') || encoding === 'VOP3P')
-      return [new VectorShape(machine, instruction)];
+      return [new VectorShape(machine, definition)];
     const usable = traits.has('true16-only') ? syntaxes.filter((syntax) => syntax === 'halves') : syntaxes;
-    return usable.map((syntax) => new VectorShape(machine, instruction, syntax));
+    return usable.map((syntax) => new VectorShape(machine, definition, syntax));
   }
 
   /** `syntax` is undefined where no operand could be half a register. */
   constructor(
     readonly machine: Machine,
-    readonly instruction: Instruction,
+    readonly definition: Definition,
     readonly syntax?: HalfSyntax,
   ) {
-    const { results, sources, traits } = instruction;
-    const writesOnlyExec = instruction.implicitWrites.includes('exec') && machine.has('cmpx-exec-only');
+    const { results, sources, traits } = definition;
+    const writesOnlyExec = definition.implicitWrites.includes('exec') && machine.has('cmpx-exec-only');
     const hasFloatResult = results.some(({ type }) => isFloat(type));
-    const trait = (name: string, usual: boolean) => traits.has(name) || (usual && !traits.has(`no-${name}`));
+    const trait = (name: 'clamp' | 'omod', usual: boolean) => traits.has(name) || (usual && !traits.has(`no-${name}`));
     this.results = writesOnlyExec ? [] : results;
     this.sources = sources;
     this.isWide = [...results, ...sources].some((spec) => spec.size > 1 && !isMask(spec));
@@ -86,27 +85,27 @@ export class VectorShape {
   mayOmitVcc(extension: Extension | undefined): boolean {
     const { results } = this;
     if (results.length > 0 && isMask(results[0])) return extension !== 'sdwa';
-    return this.instruction.traits.has('vcc-optional') && (extension === undefined || this.machine.has('wave32'));
+    return this.definition.traits.has('vcc-optional') && (extension === undefined || this.machine.has('wave32'));
   }
 
   /** Where a source may be, if the encoding allows anything. `lds_direct` must be the first that the hardware reads. */
   sourcePlaces(spec: OperandSpec, index: number): Place {
     if (isMask(spec)) return Place.Scalar;
     const places = placesOf(spec, Place.Vgpr | Place.Scalar | Place.Constant);
-    const { traits } = this.instruction;
+    const { traits } = this.definition;
     const takesLds = index === 0 && spec.size === 1 && spec.places === undefined && !traits.has('rev');
     return places | (takesLds ? Place.LdsDirect : Place.None);
   }
 
   addConstantBusRule(form: FormBuilder, { readsVcc }: { readsVcc: boolean }): void {
-    const { machine, instruction } = this;
-    const { implicitReads, traits } = instruction;
+    const { machine, definition } = this;
+    const { implicitReads, traits } = definition;
     let implied: [number, number] | undefined;
     if (readsVcc || implicitReads.includes('vcc')) implied = [Code.Vcc, machine.wavefrontSize / 32];
     else if (implicitReads.includes('m0')) implied = [machine.registers.codeOf('m0') ?? 0, 1];
     form.rule(
       constantBus(machine, {
-        sources: form.operands.slice(this.results.length).filter((operand) => operand instanceof RegisterOperand),
+        sources: form.component.uses.filter((operand) => operand instanceof RegisterSlot),
         implied,
         literal: this.sources.some(({ type }) => LITERAL_TYPES[type]),
         exempt: traits.has('free-m0') ? Place.M0 : Place.None,
@@ -120,6 +119,7 @@ export class VectorShape {
     const [name, selector] = EXTENSIONS[extension];
     const format = this.machine.formats.get(name);
     const place = form.extend(1);
+    form.name += `+${name}`;
     form.fix(form.field('src0'), selector);
     return (field) => format.field(field).moved(place);
   }
@@ -127,16 +127,21 @@ export class VectorShape {
   addDppModifiers(form: FormBuilder, extension: Extension, field: FieldOf): void {
     const { machine } = this;
     if (extension !== 'dpp') {
-      form.requiredModifier(dpp8(field('lanes')));
-      if (extension === 'dpp8') form.modifier(fixedFetchInactive(0));
-      else form.requiredModifier(fixedFetchInactive(1));
+      form.requiredModifier(number('dpp8', field('lanes'), { always: true }));
+      // DPP8 has no bit for `fi`. Each value is a form with its own selector in the first source.
+      if (extension === 'dpp8') form.modifier(fixed('fi', 0));
+      else form.requiredModifier(fixed('fi', 1));
       return;
     }
-    form.requiredModifier(dppControl(field('dpp_ctrl'), machine, { wide: this.hasWideDpp }));
-    for (const mask of [field('row_mask'), field('bank_mask')]) {
-      form.preset(mask, mask.max);
-      form.modifier(number(mask, { radix: hexadecimal, always: true }));
+    const { hasWideDpp } = this;
+    const controls = dppControlsOf(machine).filter(({ wide }) => wide || !hasWideDpp);
+    const accepts = (value: number) =>
+      value <= LAST_QUAD_PERM ? !hasWideDpp : findDppControl(controls, value) !== undefined;
+    form.requiredModifier(number('dpp_ctrl', field('dpp_ctrl'), { always: true, accepts }));
+    for (const name of ['row_mask', 'bank_mask'] as const) {
+      form.preset(field(name), -1);
+      form.modifier(number(name, field(name), { always: true }));
     }
-    form.modifier(boundControl(field('bound_ctrl'), machine), machine.has('dpp8') && number(field('fi')));
+    form.modifier(number('bound_ctrl', field('bound_ctrl')), machine.has('dpp8') && number('fi', field('fi')));
   }
 }

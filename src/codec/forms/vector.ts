@@ -14,7 +14,7 @@
  * These matter to hazards: `dot`, `fmas`, `swaps-lanes`, `to-agpr` and `from-agpr`; `lane`, which reaches one lane,
  * `selected` by its second source or else the first; and `high-result`, which writes the upper half of its VGPR.
  */
-import type { Instruction } from '../../isa/instruction-set.js';
+import type { Definition } from '../../isa/instruction-set.js';
 import type { Form, FormChoice, Suffix } from '../form.js';
 import type { Machine } from '../machine.js';
 import { type Extension, VectorShape } from './vector-shape.js';
@@ -29,15 +29,10 @@ function dppExtensions({ machine, hasWideDpp }: VectorShape): Extension[] {
   return machine.has('dpp8') && !hasWideDpp ? ['dpp', 'dpp8', 'dpp8-fi'] : ['dpp'];
 }
 
-const shortForms = (shape: VectorShape, extension?: Extension): Form[] => [
-  shortForm(shape, extension, false),
-  ...(shape.mayOmitVcc(extension) ? [shortForm(shape, extension, true)] : []),
-];
-
 /** In the order in which they are tried: the shortest encoding that takes the operands wins. */
 function formsOf(shape: VectorShape, wanted: (suffix: Suffix) => boolean): Form[] {
-  const { machine, instruction } = shape;
-  const { encoding, traits } = instruction;
+  const { machine, definition } = shape;
+  const { encoding, traits } = definition;
   const isShort = SHORT_ENCODINGS.includes(encoding);
   const extended = !traits.has('e32-only');
   const hasDpp =
@@ -47,27 +42,27 @@ function formsOf(shape: VectorShape, wanted: (suffix: Suffix) => boolean): Form[
   const dpp = hasDpp ? dppExtensions(shape) : [];
   const sdwa = machine.has('sdwa') && extended && !traits.has('no-sdwa') && (!shape.isWide || traits.has('sdwa'));
 
-  const short = (extension?: Extension) => shortForms(shape, extension);
+  const short = (extension?: Extension) => shortForm(shape, extension);
   const long = (extension?: Extension) => (encoding === 'VOP3P' ? packedForm : longForm)(shape, extension);
   return [
-    ...(isShort && wanted('_e32') ? short() : []),
+    ...(isShort && wanted('_e32') ? [short()] : []),
     ...(shape.hasLongForm && wanted('_e64') ? [long()] : []),
-    ...(isShort && sdwa && wanted('_sdwa') ? short('sdwa') : []),
-    ...(isShort && wanted('_dpp') && (encoding !== 'VOPC' || machine.has('vop3-dpp')) ? dpp.flatMap(short) : []),
+    ...(isShort && sdwa && wanted('_sdwa') ? [short('sdwa')] : []),
+    ...(isShort && wanted('_dpp') && (encoding !== 'VOPC' || machine.has('vop3-dpp')) ? dpp.map(short) : []),
     ...(shape.hasLongForm && wanted('_e64_dpp') && machine.has('vop3-dpp') ? dpp.map(long) : []),
   ];
 }
 
-export function vectorForms(machine: Machine, instruction: Instruction, { syntaxes, suffix }: FormChoice): Form[] {
+export function vectorForms(machine: Machine, definition: Definition, { syntaxes, suffix }: FormChoice): Form[] {
   const wanted = (candidate: Suffix) => suffix === undefined || suffix === candidate;
-  const [first = [], second = []] = VectorShape.all(machine, instruction, syntaxes).map((shape) =>
+  const [first = [], second = []] = VectorShape.all(machine, definition, syntaxes).map((shape) =>
     formsOf(shape, wanted),
   );
   const forms = first.flatMap((form, i) => (second[i] ? [form, second[i]] : [form]));
   // LLVM takes halves in a short compare whatever the mode.
   const [halves] =
-    instruction.encoding === 'VOPC' && wanted('_e32') && !syntaxes.includes('halves')
-      ? VectorShape.all(machine, instruction, ['halves'])
+    definition.encoding === 'VOPC' && wanted('_e32') && !syntaxes.includes('halves')
+      ? VectorShape.all(machine, definition, ['halves'])
       : [];
-  return halves?.syntax ? [...forms, ...shortForms(halves)] : forms;
+  return halves?.syntax ? [...forms, shortForm(halves, undefined)] : forms;
 }

@@ -1,60 +1,73 @@
-import { Char } from '../../core/chars.js';
-import type { Field } from '../../isa/field.js';
+import type { Field } from '../../isa/formats/field.js';
+import type { Operand, Register } from '../../isa/instruction.js';
+import { Code, Place, type RegisterFile } from '../../isa/registers.js';
 import type { Draft } from '../draft.js';
-import type { Operand, Rule } from '../form.js';
-import type { Machine } from '../machine.js';
-import { Code, Place } from '../registers.js';
-import { isPlainRegister } from '../value.js';
+import type { OperandSlot, Refusal, Rule } from '../form.js';
+import { plainCode } from './places.js';
 
-export interface AddressListOptions {
-  /** A field for each address. */
-  readonly fields: readonly Field[];
-  /** The fewest addresses that need this many words. */
-  readonly fewest: number;
-  /** The size of each address that the rest of the instruction calls for. */
-  readonly sizesOf: (words: Int32Array) => readonly number[];
-}
+export const WRONG_ADDRESS_COUNT = 'invalid number of image addresses';
 
 /** The addresses of an image access in registers that need not be consecutive: `[v4, v0, v[8:10]]`. */
-export function addressList({ registers }: Machine, { fields, fewest, sizesOf }: AddressListOptions): [Operand, Rule] {
-  const sizes = (draft: Draft) => (draft.decoded ? sizesOf(draft.words) : draft.addressSizes);
-  const codeOf = (draft: Draft, i: number) => Code.Vgpr + fields[i].get(draft.words);
-  const fits = (count: number) => count >= fewest && count <= fields.length;
-  const operand: Operand = {
-    fields,
-    parse(parser, index) {
-      const { scanner, draft } = parser;
-      const at = parser.here();
-      const isList = scanner.accept(Char.OpenBracket);
-      draft.addressSizes.length = 0;
-      do {
-        const value = parser.value(index);
-        if (value === undefined) return false;
-        if (!isPlainRegister(value) || registers.places[value.code] !== Place.Vgpr)
-          return parser.fail(value.start, 'expected a VGPR');
-        fields[draft.addressSizes.length]?.set(draft.words, value.code);
-        draft.addressSizes.push(value.size);
-      } while (isList && scanner.accept(Char.Comma));
-      if (isList && !parser.expect(Char.CloseBracket)) return false;
-      return fits(draft.addressSizes.length) || parser.fail(at, 'invalid number of image addresses');
-    },
-    decodes: (draft) =>
-      fits(sizes(draft).length) && sizes(draft).every((size, i) => registers.hasRange(codeOf(draft, i), size)),
-    print(draft, out) {
-      const names = sizes(draft).map((size, i) => registers.name(codeOf(draft, i), size));
-      out.text(names.length === 1 ? names[0] : `[${names.join(', ')}]`);
-    },
-    visitRegisters(draft, visit) {
-      for (const [i, size] of sizes(draft).entries()) visit(codeOf(draft, i), size, true, false);
-    },
-  };
-  const rule: Rule = (draft) => {
-    const expected = sizesOf(draft.words);
-    if (String(expected) === String(draft.addressSizes)) return undefined;
+export class AddressListSlot implements OperandSlot {
+  /**
+   * There is a field for each address, and at least `fewest` are used. `sizesOf` gives the size of each address that
+   * the rest of the instruction calls for.
+   */
+  constructor(
+    readonly registers: RegisterFile,
+    readonly fields: readonly Field[],
+    private readonly fewest: number,
+    private readonly sizesOf: (words: Int32Array) => readonly number[],
+  ) {}
+
+  readonly rule: Rule = (draft) => {
+    const expected = this.sizesOf(draft.words);
+    if (String(expected) === String(this.sizes(draft))) return undefined;
     return {
-      operand,
+      operand: this,
       message: `image address size does not match dim and a16: expected addresses of ${expected.join(', ')} registers`,
     };
   };
-  return [operand, rule];
+
+  fits(count: number): boolean {
+    return count >= this.fewest && count <= this.fields.length;
+  }
+
+  /** The code and the size of each address. */
+  ranges(draft: Draft): (readonly [code: number, size: number])[] {
+    return this.sizes(draft).map((size, i) => [Code.Vgpr + this.fields[i].get(draft.words), size]);
+  }
+
+  decodes(draft: Draft): boolean {
+    return (
+      this.fits(this.sizes(draft).length) &&
+      this.ranges(draft).every(([code, size]) => this.registers.hasRange(code, size))
+    );
+  }
+
+  read(draft: Draft): Operand {
+    const registers = this.ranges(draft).map(([code, size]) => this.registers.decode(code, size));
+    return registers.length === 1 ? registers[0] : { kind: 'list', registers };
+  }
+
+  write(draft: Draft, operand: Operand): Refusal | undefined {
+    const list: readonly Operand[] = operand.kind === 'list' ? operand.registers : [operand];
+    draft.addressSizes.length = 0;
+    for (const address of list) {
+      const code = plainCode(this.registers, address);
+      if (code === undefined || !this.append(draft, code, (address as Register).size)) return 'expected a VGPR';
+    }
+    return this.fits(list.length) ? undefined : WRONG_ADDRESS_COUNT;
+  }
+
+  /** False if the address is not in VGPRs. */
+  append({ words, addressSizes }: Draft, code: number, size: number): boolean {
+    this.fields[addressSizes.length]?.set(words, code);
+    addressSizes.push(size);
+    return this.registers.places[code] === Place.Vgpr;
+  }
+
+  private sizes(draft: Draft): readonly number[] {
+    return draft.decoded ? this.sizesOf(draft.words) : draft.addressSizes;
+  }
 }

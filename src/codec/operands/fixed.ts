@@ -1,49 +1,84 @@
-/** Operands that the encoding implies, or that the source may leave out. */
-import type { OperandSpec } from '../../isa/signature.js';
-import type { Operand } from '../form.js';
+/** Operands that have no bits of their own. */
+import type { Field } from '../../isa/formats/field.js';
+import { OFF, type Operand } from '../../isa/instruction.js';
+import { Code } from '../../isa/registers.js';
+import type { Draft } from '../draft.js';
+import type { OperandSlot, Refusal } from '../form.js';
 import type { Machine } from '../machine.js';
-import { Code } from '../registers.js';
-import { isPlainRegister } from '../value.js';
+import { plainCode } from './places.js';
 
-/** A word such as `off`. */
-export function keyword(text: string): Operand {
-  const message = `invalid operand for instruction: expected ${text}`;
-  return {
-    fields: [],
-    parse: (parser) => parser.acceptWord(text) || parser.fail(parser.here(), message),
-    print: (_, out) => out.text(text),
-  };
+/** The part of an address that this form does without. */
+export class OffSlot implements OperandSlot {
+  readonly fields: readonly Field[] = [];
+
+  read(): Operand {
+    return OFF;
+  }
+
+  write(_draft: Draft, { kind }: Operand): Refusal | undefined {
+    return kind === 'off' ? undefined : this;
+  }
+
+  explain(): string {
+    return 'invalid operand for instruction: expected off';
+  }
 }
 
 /** The carry or the condition of a 32-bit encoding. */
-export function vcc(machine: Machine, { size, reads, writes }: OperandSpec): Operand {
-  const name = machine.registers.name(Code.Vcc, size);
-  const message = `invalid operand for instruction: expected ${name} in wave${machine.wavefrontSize}`;
-  return {
-    fields: [],
-    parse(parser, index) {
-      const value = parser.value(index);
-      if (value === undefined) return false;
-      return (
-        (isPlainRegister(value) && value.code === Code.Vcc && value.size === size) || parser.fail(value.start, message)
-      );
-    },
-    print: (_, out) => out.text(name),
-    visitRegisters: (_, visit) => visit(Code.Vcc, size, reads, writes),
-  };
+export class VccSlot implements OperandSlot {
+  readonly fields: readonly Field[] = [];
+  readonly size: number;
+  readonly name: string;
+
+  /** `omissible` says that a source may leave it out. */
+  constructor(
+    private readonly machine: Machine,
+    readonly omissible = false,
+  ) {
+    this.size = machine.wavefrontSize / 32;
+    this.name = machine.registers.name(Code.Vcc, this.size);
+  }
+
+  read(): Operand {
+    return this.machine.registers.decode(Code.Vcc, this.size);
+  }
+
+  write(_draft: Draft, operand: Operand): Refusal | undefined {
+    const isVcc = plainCode(this.machine.registers, operand) === Code.Vcc;
+    return isVcc && operand.kind === 'register' && operand.size === this.size ? undefined : this;
+  }
+
+  explain(): string {
+    return `invalid operand for instruction: expected ${this.name} in wave${this.machine.wavefrontSize}`;
+  }
 }
 
-/** An operand that the source leaves out. It is still printed. */
-export const omitted = (operand: Operand): Operand => ({ ...operand, optional: true, parse: () => true });
+/** The old value that an atomic returns, if `bit` is set, in the first `size` registers of its data, or in all. */
+export class ReturnedSlot implements OperandSlot {
+  readonly fields: readonly Field[] = [];
 
-/** An operand that the source may leave out at the end of the statement, or before one of `modifiers`. */
-export const optional = (operand: Operand, modifiers: readonly string[] = []): Operand => ({
-  ...operand,
-  optional: true,
-  parse(parser, index) {
-    const start = parser.scanner.pos;
-    const isAbsent = parser.scanner.atEnd() || parser.acceptOneOf(modifiers) >= 0;
-    parser.scanner.pos = start;
-    return isAbsent || operand.parse(parser, index);
-  },
-});
+  constructor(
+    private readonly data: OperandSlot,
+    private readonly bit: Field,
+    private readonly size?: number,
+  ) {}
+
+  read(draft: Draft): Operand {
+    const data = this.data.read(draft);
+    return this.bit.get(draft.words) && data.kind === 'register' ? { ...data, size: this.size ?? data.size } : OFF;
+  }
+
+  /** The data is in the words by now. */
+  write(draft: Draft, operand: Operand): Refusal | undefined {
+    if (operand.kind === 'off') return undefined;
+    this.bit.set(draft.words, 1);
+    const expected = this.read(draft);
+    const isTied =
+      operand.kind === 'register' &&
+      expected.kind === 'register' &&
+      operand.file === expected.file &&
+      operand.index === expected.index &&
+      operand.size === expected.size;
+    return isTied ? undefined : 'this atomic returns the old value in the registers of its data';
+  }
+}

@@ -1,135 +1,114 @@
 /** Operands that are numbers. */
-import { Char } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
-import type { Sink } from '../../core/sink.js';
-import { Parsed } from '../../expr/reader.js';
-import type { Field } from '../../isa/field.js';
-import type { ValueType } from '../../isa/signature.js';
-import { CONSTANT_TYPES, Constant, Conversion, fitsIn, printLiteral, printLiteralByValue } from '../constants.js';
-import { Forced } from '../draft.js';
-import type { Operand } from '../form.js';
-import type { Parser } from '../parser.js';
-import { SourceModifier, ValueKind } from '../value.js';
-import { mayBeFloat } from '../value-reader.js';
+import type { Field } from '../../isa/formats/field.js';
+import type { Operand } from '../../isa/instruction.js';
+import type { ImmediateType, ValueType } from '../../isa/signature.js';
+import { CONSTANT_TYPES, type ConstantType, fitsIn, highBits, lowBits } from '../constants.js';
+import { type Draft, SECOND_LITERAL } from '../draft.js';
+import type { OperandSlot, Refusal } from '../form.js';
+import { sourceModifiersOf } from './source-modifiers.js';
 
-const OPERATORS = [...'+-*%&|^~!<>='].map((char) => char.charCodeAt(0));
+/** What the number means, which decides how a source writes it. */
+export type ImmediateKind = ImmediateType | 'offset' | 'attr' | 'param' | 'export-target';
 
-export type Radix = (value: number, out: Sink) => void;
-
-export const decimal: Radix = (value, out) => out.decimal(value);
-
-export const hexadecimal: Radix = (value, out) => {
-  out.text(value < 0 ? '-0x' : '0x');
-  out.hex(Math.abs(value));
-};
-
-/** Small numbers are counts, and large ones are most likely bit patterns. */
-export const smallDecimal: Radix = (value, out) => (value <= 64 ? decimal : hexadecimal)(value, out);
-
-export interface IntegerOptions {
+export interface ImmediateOptions {
   readonly min?: number;
   readonly max?: number;
-  readonly radix?: Radix;
-  /** It prints with a sign. */
+  /** The field is sign-extended. */
   readonly signed?: boolean;
+  /** The value is this many times the field. */
+  readonly scale?: number;
+  /** It is zero if it is left out. */
+  readonly optional?: boolean;
+  /** The field is a word of its own. */
+  readonly literal?: boolean;
+  /** The fields that it is made of, as the format names them. */
+  readonly fields?: readonly Field[];
 }
 
-export const SIMM16: IntegerOptions = { min: -0x8000, max: 0xffff };
+/** A number in a field. `min` and `max` bound the field, and not the scaled value. */
+export class ImmediateSlot implements OperandSlot {
+  readonly fields: readonly Field[];
+  readonly min: number;
+  readonly max: number;
+  readonly signed: boolean;
+  readonly optional: boolean;
+  private readonly scale: number;
+  private readonly literal: boolean;
 
-/** Reads an integer into `field`. It takes what the field holds unless `min` or `max` says otherwise. */
-export function parseInto(
-  parser: Parser,
-  field: Field,
-  { min = 0, max = field.max }: IntegerOptions,
-  what: string,
-): boolean {
-  const value = parser.integerIn(min, max, what);
-  field.set(parser.words, value);
-  return !Number.isNaN(value);
-}
-
-/** A register's name would otherwise be taken for a symbol. */
-const expectNumber = (parser: Parser): boolean =>
-  !parser.values.isRegisterNext() || parser.fail(parser.here(), 'invalid operand for instruction: expected a number');
-
-export function integer(field: Field, options: IntegerOptions, what = 'immediate'): Operand {
-  const { radix = decimal, signed } = options;
-  return {
-    fields: [field],
-    parse: (parser) => expectNumber(parser) && parseInto(parser, field, options, what),
-    print: ({ words }, out) => radix(signed ? field.getSigned(words) : field.get(words), out),
-  };
-}
-
-/** Whether the expression from `start` to the scanner has no operator, outside quotes. */
-function isOneName({ bytes, pos }: Scanner, start: number): boolean {
-  for (let at = start; at < pos && bytes[at] !== Char.Quote && bytes[at] !== Char.Slash; at++) {
-    if (OPERATORS.includes(bytes[at])) return false;
+  constructor(
+    readonly kind: ImmediateKind,
+    readonly field: Field,
+    { signed = false, min, max, scale = 1, optional = false, literal = false, fields = [field] }: ImmediateOptions = {},
+  ) {
+    this.fields = fields;
+    this.max = max ?? (signed ? field.max >> 1 : field.max);
+    this.min = min ?? (signed ? -this.max - 1 : 0);
+    this.signed = signed;
+    this.optional = optional;
+    this.scale = scale;
+    this.literal = literal;
   }
-  return true;
-}
 
-/** LLVM cuts these down to their field in silence. Sources may rely on that, so it is only a warning. */
-export function truncated(field: Field, radix: Radix): Operand {
-  const operand = integer(field, { radix });
-  return {
-    ...operand,
-    parse(parser) {
-      const at = parser.here();
-      if (mayBeFloat(parser.scanner)) return parser.fail(at, 'invalid operand for instruction: expected an integer');
-      const value = expectNumber(parser) ? parser.integer() : Number.NaN;
-      if (value > field.max || value < -(field.max + 1) / 2) parser.warn(at, `the value is cut to ${field.width} bits`);
-      field.set(parser.words, value);
-      return !Number.isNaN(value);
-    },
-  };
-}
+  get(words: Int32Array): number {
+    return this.signed ? this.field.getSigned(words) : this.field.get(words) >>> 0;
+  }
 
-/** A label, or a number of words from the next instruction. */
-export function branchTarget(field: Field): Operand {
-  return {
-    fields: [field],
-    parse(parser) {
-      if (!expectNumber(parser)) return false;
-      const { expressions, scanner } = parser;
-      const at = scanner.pos;
-      const parsed = parser.expression();
-      if (parsed === Parsed.Failed) return parser.fail(expressions.failureAt, expressions.failure);
-      if (parsed === Parsed.Deferred) {
-        return isOneName(scanner, at)
-          ? parser.defer(at, 'branch', expressions.deferred)
-          : parser.fail(at, 'expected an absolute expression or a label');
-      }
-      field.set(parser.words, expressions.lo);
-      return fitsIn(16, expressions.lo, expressions.hi) || parser.fail(at, 'expected a 16-bit signed jump offset');
-    },
-    print: (draft, out) => (draft.printDeferred ? draft.printDeferred() : out.decimal(field.get(draft.words))),
-    branchOffset: (words) => field.getSigned(words),
-  };
+  read({ words }: Draft): Operand {
+    const value = this.scale * this.get(words);
+    return this.literal ? { kind: 'constant', value, literal: 32 } : { kind: 'constant', value };
+  }
+
+  write({ words }: Draft, operand: Operand): Refusal | undefined {
+    if (operand.kind === 'off' && this.optional) return undefined;
+    if (operand.kind !== 'constant' || sourceModifiersOf(operand) || operand.high !== undefined) return this;
+    const value = operand.value / this.scale;
+    this.field.set(words, value);
+    const fits = Number.isInteger(value) && value >= this.min && value <= this.max;
+    return fits && (!operand.literal || this.literal) ? undefined : this;
+  }
+
+  explain(): string {
+    const { min, max, scale } = this;
+    return `expected ${scale === 1 ? 'a number' : `a multiple of ${scale}`} from ${min * scale} to ${max * scale}`;
+  }
 }
 
 /** A constant that always follows the instruction, such as the addend of `v_fmaak_f32`. */
-export function literal(valueType: ValueType): Operand {
-  const type = CONSTANT_TYPES[valueType];
-  const size = type.bits === 64 ? 2 : 1;
-  const constant = new Constant();
-  return {
-    fields: [],
-    parse(parser, index) {
-      const value = parser.value(index);
-      if (value === undefined) return false;
-      const { start, kind } = value;
-      if (kind === ValueKind.Deferred && valueType === 'f32') return parser.defer(start, 'literal32', value.deferred);
-      const isNumber =
-        (kind === ValueKind.Integer || kind === ValueKind.Float) && value.modifiers === SourceModifier.None;
-      if (!isNumber || !constant.convert(value, type, Conversion.AsLiteral)) {
-        return parser.fail(start, `invalid operand for instruction: expected a constant that fits ${valueType}`);
-      }
-      parser.draft.forced = value.forced === Forced.Literal64 && size === 2 ? value.forced : Forced.No;
-      return parser.setLiteral(start, size, constant.lo, size === 2 ? constant.hi : 0);
-    },
-    print: (draft, out) =>
-      type.isFloat ? printLiteral(draft, type, true, out) : printLiteralByValue(draft, type, out),
-    literalSize: () => size,
-  };
+export class LiteralSlot implements OperandSlot {
+  readonly fields: readonly Field[] = [];
+  readonly type: ConstantType;
+  /** In words. */
+  readonly size: number;
+
+  constructor(readonly valueType: ValueType) {
+    this.type = CONSTANT_TYPES[valueType];
+    this.size = this.type.bits === 64 ? 2 : 1;
+  }
+
+  literalSize(): number {
+    return this.size;
+  }
+
+  read({ literalLo, literalHi, symbol }: Draft): Operand {
+    if (symbol !== undefined) return { kind: 'symbol', name: symbol };
+    const value = literalLo >>> 0;
+    return this.size === 2
+      ? { kind: 'constant', value, high: literalHi >>> 0, literal: 64 }
+      : { kind: 'constant', value, literal: 32 };
+  }
+
+  write(draft: Draft, operand: Operand): Refusal | undefined {
+    const { size, type } = this;
+    if (operand.kind === 'symbol' && this.valueType === 'f32') {
+      return draft.setSymbol(size, operand.name) ? undefined : SECOND_LITERAL;
+    }
+    if (operand.kind !== 'constant' || sourceModifiersOf(operand)) return this;
+    const [lo, hi] = [lowBits(operand), highBits(operand)];
+    if (type.bits !== 64 && !fitsIn(operand.literal ? 32 : type.bits, lo, hi)) return this;
+    return draft.shareLiteral(size, lo, size === 2 ? hi : 0) ? undefined : SECOND_LITERAL;
+  }
+
+  explain(): string {
+    return `invalid operand for instruction: expected a constant that fits ${this.valueType}`;
+  }
 }

@@ -1,6 +1,11 @@
-import type { Field } from '../../isa/field.js';
-import { Code } from '../registers.js';
-import { Half } from '../value.js';
+import type { Field } from '../../isa/formats/field.js';
+import { Code } from '../../isa/registers.js';
+
+export enum Half {
+  None,
+  Low,
+  High,
+}
 
 export interface LocationOptions {
   /** The field holds the number of a VGPR, not an operand code. */

@@ -1,6 +1,7 @@
 /** Sets of places, as rows write them and as messages describe them. */
+import type { Operand, Register } from '../../isa/instruction.js';
+import { Place, type RegisterFile } from '../../isa/registers.js';
 import type { OperandSpec } from '../../isa/signature.js';
-import { Place, type RegisterFile } from '../registers.js';
 import type { Location } from './location.js';
 
 const LETTERS: Record<string, Place> = {
@@ -35,3 +36,12 @@ export function describePlaces(places: Place, size: number, location: Location):
 
 export const misalignment = (registers: RegisterFile, code: number, size: number): string =>
   `invalid register alignment: this range must start at a multiple of ${registers.alignment(code, size)}`;
+
+export const absentRegister = ({ file, index }: Register): string =>
+  `this GPU has no register ${index} in the file ${file}`;
+
+/** The code of a range of whole registers that has no modifier. Undefined for any other operand. */
+export function plainCode(registers: RegisterFile, operand: Operand): number | undefined {
+  if (operand.kind !== 'register' || operand.neg || operand.abs || operand.sext || operand.half) return undefined;
+  return registers.encode(operand);
+}

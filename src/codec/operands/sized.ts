@@ -1,13 +1,11 @@
-import type { Sink } from '../../core/sink.js';
-import type { Field } from '../../isa/field.js';
+import type { Field } from '../../isa/formats/field.js';
+import { OFF, type Operand } from '../../isa/instruction.js';
+import { Place, type RegisterFile } from '../../isa/registers.js';
 import type { Draft } from '../draft.js';
-import type { Operand, RegisterVisitor, Rule } from '../form.js';
+import type { OperandSlot, Refusal, Rule } from '../form.js';
 import type { FormBuilder } from '../form-builder.js';
-import type { Parser } from '../parser.js';
-import { Place, type RegisterFile } from '../registers.js';
-import { Half, isPlainRegister } from '../value.js';
-import type { Location } from './location.js';
-import { misalignment } from './places.js';
+import { Half, type Location } from './location.js';
+import { misalignment, plainCode } from './places.js';
 
 export interface SizedOptions {
   /** How many registers the rest of the instruction calls for. Zero is written `off`. */
@@ -16,24 +14,22 @@ export interface SizedOptions {
   readonly tolerates?: (written: number, size: number) => boolean;
   /** What decides the size, for a message. */
   readonly dependsOn: string;
-  readonly reads: boolean;
-  readonly writes: boolean;
 }
 
-/** Adds a range of vector registers whose size follows from modifiers, which are written after it. */
-export function addSized(form: FormBuilder, location: Location, options: SizedOptions): void {
-  const operand = new SizedOperand(form.machine.registers, location, form.operands.length, options);
-  form.operand(operand);
-  form.rule(operand.rule);
+/** A range of vector registers whose size follows from modifiers. It must be the form's next operand. */
+export function sized(form: FormBuilder, location: Location, options: SizedOptions): SizedSlot {
+  const slot = new SizedSlot(form.machine.registers, location, form.operands.length, options);
+  form.rule(slot.rule);
+  return slot;
 }
 
-class SizedOperand implements Operand {
+export class SizedSlot implements OperandSlot {
   readonly fields: readonly Field[];
   private readonly places: Place;
 
   constructor(
-    private readonly registers: RegisterFile,
-    private readonly location: Location,
+    readonly registers: RegisterFile,
+    readonly location: Location,
     private readonly index: number,
     private readonly options: SizedOptions,
   ) {
@@ -41,32 +37,21 @@ class SizedOperand implements Operand {
     this.places = location.agprBit ? Place.Vector : Place.Vgpr;
   }
 
-  parse(parser: Parser, index: number): boolean {
-    parser.draft.sizes[index] = 0;
-    if (parser.acceptWord('off')) return true;
-    const value = parser.value(index);
-    if (value === undefined) return false;
-    const { code, size, start } = value;
-    if (!isPlainRegister(value) || !(this.registers.places[code] & this.places)) {
-      return parser.fail(start, 'invalid operand for instruction: expected vector registers');
-    }
-    if (!this.registers.hasRange(code, size)) return parser.fail(start, misalignment(this.registers, code, size));
-    this.location.set(parser.words, code, Half.None);
-    parser.draft.sizes[index] = size;
-    return true;
-  }
-
   readonly rule: Rule = (draft) => {
     const { sizeOf, tolerates, dependsOn } = this.options;
     const size = sizeOf(draft.words);
-    const written = draft.sizes[this.index];
+    const written = this.size(draft);
     if (written === size || tolerates?.(written, size)) return undefined;
     const expected = size === 0 ? 'off' : `${size} register${size === 1 ? '' : 's'}`;
     return { operand: this, message: `operand size does not match ${dependsOn}: expected ${expected}` };
   };
 
-  private size(draft: Draft): number {
+  size(draft: Draft): number {
     return draft.decoded ? this.options.sizeOf(draft.words) : draft.sizes[this.index];
+  }
+
+  explain(): string {
+    return 'invalid operand for instruction: expected vector registers';
   }
 
   decodes(draft: Draft): boolean {
@@ -75,13 +60,24 @@ class SizedOperand implements Operand {
     return size === 0 || ((this.registers.places[code] & this.places) !== 0 && this.registers.hasRange(code, size));
   }
 
-  print(draft: Draft, out: Sink): void {
+  read(draft: Draft): Operand {
     const size = this.size(draft);
-    out.text(size === 0 ? 'off' : this.registers.name(this.location.get(draft.words), size));
+    return size === 0 ? OFF : this.registers.decode(this.location.get(draft.words), size);
   }
 
-  visitRegisters(draft: Draft, visit: RegisterVisitor): void {
-    const size = this.size(draft);
-    if (size > 0) visit(this.location.get(draft.words), size, this.options.reads, this.options.writes);
+  write(draft: Draft, operand: Operand): Refusal | undefined {
+    if (operand.kind === 'off') return this.put(draft, 0, 0);
+    const code = plainCode(this.registers, operand);
+    return code !== undefined && operand.kind === 'register' ? this.put(draft, code, operand.size) : this;
+  }
+
+  /** A size of zero is `off`. */
+  put(draft: Draft, code: number, size: number): Refusal | undefined {
+    draft.sizes[this.index] = size;
+    if (size === 0) return undefined;
+    if (!(this.registers.places[code] & this.places)) return this;
+    if (!this.registers.hasRange(code, size)) return misalignment(this.registers, code, size);
+    this.location.set(draft.words, code, Half.None);
+    return undefined;
   }
 }

@@ -1,9 +1,9 @@
+import { Code } from '../../isa/registers.js';
 import type { Rule } from '../form.js';
-import type { RegisterOperand } from '../operands/register.js';
-import { Code } from '../registers.js';
+import type { RegisterSlot } from '../operands/register.js';
 
 /** A large matrix result is written while its addend is still being read, so they are the same registers or apart. */
-export function accumulatorOverlap(result: RegisterOperand, addend: RegisterOperand): Rule | undefined {
+export function accumulatorOverlap(result: RegisterSlot, addend: RegisterSlot): Rule | undefined {
   if (result.size <= 4) return undefined;
   return ({ words }) => {
     const code = addend.code(words);

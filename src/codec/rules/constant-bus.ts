@@ -1,12 +1,12 @@
+import { Code, Place } from '../../isa/registers.js';
 import type { Rule } from '../form.js';
 import type { Machine } from '../machine.js';
-import type { RegisterOperand } from '../operands/register.js';
-import { Code, Place } from '../registers.js';
+import type { RegisterSlot } from '../operands/register.js';
 
 const ON_THE_BUS = (Place.Scalar & ~Place.Null) | Place.Literal;
 
 export interface BusReaders {
-  readonly sources: readonly RegisterOperand[];
+  readonly sources: readonly RegisterSlot[];
   /** The code and size of a scalar that is read without being an operand. */
   readonly implied?: readonly [code: number, size: number];
   /** A literal always follows. */

@@ -1,11 +1,11 @@
+import { Code } from '../../isa/registers.js';
 import type { Rule } from '../form.js';
-import type { RegisterOperand } from '../operands/register.js';
-import { Code } from '../registers.js';
+import type { RegisterSlot } from '../operands/register.js';
 
 export interface DualHalf {
-  readonly destination: RegisterOperand;
+  readonly destination: RegisterSlot;
   /** By the port that each is read through. An accumulator takes the third. */
-  readonly ports: readonly (RegisterOperand | undefined)[];
+  readonly ports: readonly (RegisterSlot | undefined)[];
 }
 
 export interface BankOptions {

@@ -1,4 +1,4 @@
-import type { Field } from '../../isa/field.js';
+import type { Field } from '../../isa/formats/field.js';
 import type { Rule } from '../form.js';
 
 /** A field that several modifiers may set, or that one may leave out, must end up with a value that `allows`. */

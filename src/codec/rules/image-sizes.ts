@@ -1,6 +1,6 @@
 /** How many registers the data and the address of an image instruction take. */
+import { DIMENSIONS } from '../../isa/dimensions.js';
 import type { FormBuilder } from '../form-builder.js';
-import { DIMENSIONS } from '../modifiers/dimension.js';
 
 type SizeOf = (words: Int32Array) => number;
 
@@ -21,8 +21,8 @@ export function dataSize(form: FormBuilder): SizeOf {
   };
 }
 
-function partsOf({ instruction }: FormBuilder) {
-  const count = (...types: string[]) => instruction.sources.filter(({ type }) => types.includes(type)).length;
+function partsOf({ definition }: FormBuilder) {
+  const count = (...types: string[]) => definition.sources.filter(({ type }) => types.includes(type)).length;
   return {
     extras: count('offset', 'bias', 'compare'),
     gradients: count('gradients'),
@@ -55,8 +55,8 @@ export function addressSizeRange(form: FormBuilder): [least: number, most: numbe
 }
 
 /** The parts of a ray. With `a16`, its direction and the inverse share three registers. */
-export function raySizes({ instruction, format }: FormBuilder): (words: Int32Array) => number[] {
-  const sizes = instruction.sources.map(({ size }) => size);
+export function raySizes({ definition, format }: FormBuilder): (words: Int32Array) => number[] {
+  const sizes = definition.sources.map(({ size }) => size);
   const a16 = format.field('a16');
   return (words) => (a16.get(words) ? sizes.slice(0, -1) : sizes);
 }

@@ -1,6 +1,7 @@
 /** The instructions of one section. */
-import type { Decoder } from '../../codec/decoder.js';
+
 import { Sink } from '../../core/sink.js';
+import type { PrintingDecoder } from '../../syntax/printers.js';
 import type { Subtarget } from '../../target/target.js';
 import { Fact, Line, lengthOf, wordsOf } from './line.js';
 import { LineCache } from './line-cache.js';
@@ -82,7 +83,7 @@ export class Code {
   }
 
   /** A decoder that holds the instruction at `offset`, which `line` is of. */
-  decode(offset: number, { lanes, size }: Line): Decoder {
+  decode(offset: number, { lanes, size }: Line): PrintingDecoder {
     const { decoder } = this.lines.for(lanes).spelling;
     decoder.decode(this.bytes, offset, offset + size);
     return decoder;

@@ -5,10 +5,10 @@
  */
 import type { Draft } from '../../codec/draft.js';
 import type { Form } from '../../codec/form.js';
-import { RegisterOperand } from '../../codec/operands/register.js';
-import { Code } from '../../codec/registers.js';
-import { Half } from '../../codec/value.js';
+import { Half } from '../../codec/operands/location.js';
+import { RegisterSlot } from '../../codec/operands/register.js';
 import type { Encoding } from '../../isa/instruction-set.js';
+import { Code } from '../../isa/registers.js';
 import { isHalf } from '../../isa/signature.js';
 import { packFacts } from './line.js';
 import { LineCache } from './line-cache.js';
@@ -19,10 +19,10 @@ const PLAIN_SGPRS = 102;
 const IRREGULAR: readonly Encoding[] = ['VOPD', 'MIMG', 'TENSOR', 'MFMA', 'WMMA'];
 
 /** The operands whose numbers do not matter. Undefined if each instruction of the form needs its own proof. */
-export function freeOperands({ instruction, operands }: Form, hasHalves: boolean): RegisterOperand[] | undefined {
-  const registers = operands.filter((operand) => operand instanceof RegisterOperand);
+export function freeOperands({ definition, operands }: Form, hasHalves: boolean): RegisterSlot[] | undefined {
+  const registers = operands.filter((operand) => operand instanceof RegisterSlot);
   const isIrregular =
-    IRREGULAR.includes(instruction.encoding) || (hasHalves && registers.some(({ spec }) => isHalf(spec.type)));
+    IRREGULAR.includes(definition.encoding) || (hasHalves && registers.some(({ spec }) => isHalf(spec.type)));
   return isIrregular ? undefined : registers;
 }
 
@@ -31,7 +31,7 @@ export class ProvenShapes {
   private readonly shape = new Int32Array(2);
 
   /** Of the decoded instruction, which is at most two words long. */
-  has(form: Form, free: readonly RegisterOperand[], draft: Draft): boolean {
+  has(form: Form, free: readonly RegisterSlot[], draft: Draft): boolean {
     const { shape } = this;
     const { words } = draft;
     shape[0] = words[0];

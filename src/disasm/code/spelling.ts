@@ -1,9 +1,7 @@
 /** The text of an instruction, proven by encoding it again. */
-import { Decoder } from '../../codec/decoder.js';
-import { Encoder } from '../../codec/encoder.js';
-import { printFlips } from '../../codec/flips.js';
+
 import type { Form } from '../../codec/form.js';
-import type { RegisterOperand } from '../../codec/operands/register.js';
+import type { RegisterSlot } from '../../codec/operands/register.js';
 import { Char } from '../../core/chars.js';
 import { Scanner } from '../../core/scanner.js';
 import type { Sink } from '../../core/sink.js';
@@ -11,6 +9,9 @@ import type { Expression } from '../../expr/expression.js';
 import { ExpressionParser } from '../../expr/parser.js';
 import { AsmSymbol } from '../../expr/symbol.js';
 import { UCODE_VERSION_FLAGS, UCODE_VERSIONS } from '../../isa/symbols.js';
+import { printFlips } from '../../syntax/flips.js';
+import { PrintingDecoder } from '../../syntax/printers.js';
+import { StatementEncoder } from '../../syntax/statement-encoder.js';
 import type { Subtarget } from '../../target/target.js';
 import { Fact, packFacts, STAND_IN } from './line.js';
 import { freeOperands, ProvenShapes } from './shapes.js';
@@ -24,10 +25,10 @@ export interface Hole {
 export const BRANCH_FIELD: Hole = { offset: 0, size: 2 };
 const FIXUP_SIZES = { branch: BRANCH_FIELD.size, literal32: 4, literal64: 8 };
 
-function factsOf({ instruction: { traits }, operands }: Form): number {
+function factsOf({ definition: { traits }, target }: Form): number {
   const usesPc = traits.has('pc') || (traits.has('add') && traits.has('jump'));
   return (
-    (operands.some((operand) => operand.branchOffset) ? Fact.Branches : 0) |
+    (target ? Fact.Branches : 0) |
     (traits.has('end') || traits.has('jump') ? Fact.Stops : 0) |
     (usesPc ? Fact.UsesPc : 0) |
     (traits.has('padding') ? Fact.Padding : 0) |
@@ -52,13 +53,13 @@ function standInExpressions(): ExpressionParser {
 /** What is worked out once for each form. */
 interface Profile {
   readonly facts: number;
-  readonly free: readonly RegisterOperand[] | undefined;
+  readonly free: readonly RegisterSlot[] | undefined;
 }
 
 /** Decodes and prints for one wavefront size. */
 export class Spelling {
-  readonly decoder: Decoder;
-  private readonly encoder: Encoder<Expression>;
+  readonly decoder: PrintingDecoder;
+  private readonly encoder: StatementEncoder<Expression>;
   private readonly scanner = new Scanner();
   private readonly profiles = new Map<Form, Profile>();
   private readonly shapes = new ProvenShapes();
@@ -68,9 +69,9 @@ export class Spelling {
     subtarget: Subtarget,
     private readonly pool: Sink,
   ) {
-    this.decoder = new Decoder(subtarget);
+    this.decoder = new PrintingDecoder(subtarget);
     // As `build` has it.
-    this.encoder = new Encoder({ ...subtarget, true16: 'either' }, standInExpressions());
+    this.encoder = new StatementEncoder({ ...subtarget, true16: 'either' }, standInExpressions());
   }
 
   /**

@@ -3,8 +3,9 @@
  * two halves, or one 64-bit literal, with other instructions in between. Tensile first puts the distance in a register.
  */
 
-import { RegisterOperand } from '../../codec/operands/register.js';
-import { Code } from '../../codec/registers.js';
+import { RegisterSlot } from '../../codec/operands/register.js';
+import { effects } from '../../isa/effects/effects.js';
+import { Code } from '../../isa/registers.js';
 import { Fact } from '../code/line.js';
 import type { SourceSection } from './section.js';
 
@@ -60,22 +61,22 @@ function stepAt(section: SourceSection, at: number): Step | undefined {
   const decoder = section.code.decode(at, text);
   const { form, draft } = decoder;
   if (!form) return undefined;
-  const operands = form.operands.filter((operand) => operand instanceof RegisterOperand);
+  const operands = form.operands.filter((operand) => operand instanceof RegisterSlot);
   const [reads, writes] = [new Set<number>(), new Set<number>()];
-  decoder.visitRegisters((code, size, isRead, isWritten) => {
-    for (let each = code; each < code + size; each++) {
-      if (isRead) reads.add(each);
-      if (isWritten) writes.add(each);
+  for (const { code, size, mode, operand } of effects(decoder.instruction(), decoder.machine).accesses) {
+    for (let each = code; operand && each < code + size; each++) {
+      if (mode !== 'write') reads.add(each);
+      if (mode !== 'read') writes.add(each);
     }
-  });
+  }
   const { literalLo, literalHi, literalSize } = draft;
   const value = literalSize === 2 ? literalHi * 2 ** 32 + (literalLo >>> 0) : literalLo;
   return {
     size: text.size,
-    traits: form.instruction.traits,
+    traits: form.definition.traits,
     stops: text.is(Fact.Stops),
-    prefetches: form.instruction.sources.some(({ type }) => type === 'prefetch'),
-    carries: form.instruction.implicitReads.includes('scc'),
+    prefetches: form.definition.sources.some(({ type }) => type === 'prefetch'),
+    carries: form.definition.implicitReads.includes('scc'),
     result: operands.find(({ spec }) => spec.writes)?.code(draft.words),
     sources: operands.filter(({ spec }) => !spec.writes).map((operand) => operand.code(draft.words)),
     reads,

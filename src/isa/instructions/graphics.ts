@@ -18,14 +18,14 @@ export const VINTERP = `
 
 export const LDSDIR = `
 #6  7  8  9 10 11 12
- .  .  .  .  . 00  .  lds_param_load  b32 <- attr m0
- .  .  .  .  . 01  .  lds_direct_load b32 <- m0
+ .  .  .  .  . 00  .  lds_param_load  b32 <- attr m0 ; op=ds_param_load
+ .  .  .  .  . 01  .  lds_direct_load b32 <- m0 ; op=ds_direct_load
  .  .  .  .  .  . 00  ds_param_load   b32 <- attr m0 ; @!gfx1250
  .  .  .  .  .  . 01  ds_direct_load  b32 <- m0      ; @!gfx1250
 `;
 
 export const EXP = `
 #6  7  8  9 10 11 12
-00 00 00 00 00 00  .  exp    <- b32 b32 b32 b32 ; @!cdna2
+00 00 00 00 00 00  .  exp    <- b32 b32 b32 b32 ; op=export @!cdna2
  .  .  .  .  .  . 00  export <- b32 b32 b32 b32 ; @!gfx1250
 `;

@@ -11,33 +11,33 @@
 
 export const MFMA = `
 #6  7  8  9 10 11 12
- .  .  . 40  .  .  .  v_mfma_f32_32x32x1f32             f32[32] <- [1] [1] f32[32]   ; passes=16 @cdna1 @!cdna3
- .  .  . 41  .  .  .  v_mfma_f32_16x16x1f32             f32[16] <- [1] [1] f32[16]   ; passes=8 @cdna1 @!cdna3
- .  .  . 42  .  .  .  v_mfma_f32_4x4x1f32               f32[4] <- [1] [1] f32[4]     ; passes=2 @cdna1 @!cdna3
- .  .  . 44  .  .  .  v_mfma_f32_32x32x2f32             f32[16] <- [1] [1] f32[16]   ; passes=16 @cdna1 @!cdna3
- .  .  . 45  .  .  .  v_mfma_f32_16x16x4f32             f32[4] <- [1] [1] f32[4]     ; passes=8 @cdna1 @!cdna3
- .  .  . 48  .  .  .  v_mfma_f32_32x32x4f16             f32[32] <- [2] [2] f32[32]   ; passes=16 @cdna1 @!cdna3
- .  .  . 49  .  .  .  v_mfma_f32_16x16x4f16             f32[16] <- [2] [2] f32[16]   ; passes=8 @cdna1 @!cdna3
- .  .  . 4a  .  .  .  v_mfma_f32_4x4x4f16               f32[4] <- [2] [2] f32[4]     ; passes=2 @cdna1 @!cdna3
- .  .  . 4c  .  .  .  v_mfma_f32_32x32x8f16             f32[16] <- [2] [2] f32[16]   ; passes=16 @cdna1 @!cdna3
- .  .  . 4d  .  .  .  v_mfma_f32_16x16x16f16            f32[4] <- [2] [2] f32[4]     ; passes=8 @cdna1 @!cdna3
- .  .  . 50  .  .  .  v_mfma_i32_32x32x4i8              i32[32] <- [1] [1] i32[32]   ; passes=16 @cdna1 @!cdna3
- .  .  . 51  .  .  .  v_mfma_i32_16x16x4i8              i32[16] <- [1] [1] i32[16]   ; passes=8 @cdna1 @!cdna3
- .  .  . 52  .  .  .  v_mfma_i32_4x4x4i8                i32[4] <- [1] [1] i32[4]     ; passes=2 @cdna1 @!cdna3
- .  .  . 54  .  .  .  v_mfma_i32_32x32x8i8              i32[16] <- [1] [1] i32[16]   ; passes=16 @cdna1 @!cdna3
- .  .  . 55  .  .  .  v_mfma_i32_16x16x16i8             i32[4] <- [1] [1] i32[4]     ; passes=8 @cdna1 @!cdna3
- .  .  . 63  .  .  .  v_mfma_f32_32x32x4bf16_1k         f32[32] <- [2] [2] f32[32]   ; passes=16 @cdna2 @!cdna3
- .  .  . 64  .  .  .  v_mfma_f32_16x16x4bf16_1k         f32[16] <- [2] [2] f32[16]   ; passes=8 @cdna2 @!cdna3
- .  .  . 65  .  .  .  v_mfma_f32_4x4x4bf16_1k           f32[4] <- [2] [2] f32[4]     ; passes=2 @cdna2 @!cdna3
- .  .  . 66  .  .  .  v_mfma_f32_32x32x8bf16_1k         f32[16] <- [2] [2] f32[16]   ; passes=16 @cdna2 @!cdna3
- .  .  . 67  .  .  .  v_mfma_f32_16x16x16bf16_1k        f32[4] <- [2] [2] f32[4]     ; passes=8 @cdna2 @!cdna3
- .  .  . 68  .  .  .  v_mfma_f32_32x32x2bf16            f32[32] <- [1] [1] f32[32]   ; passes=16 @cdna1 @!cdna3
- .  .  . 69  .  .  .  v_mfma_f32_16x16x2bf16            f32[16] <- [1] [1] f32[16]   ; passes=8 @cdna1 @!cdna3
- .  .  . 6b  .  .  .  v_mfma_f32_4x4x2bf16              f32[4] <- [1] [1] f32[4]     ; passes=2 @cdna1 @!cdna3
- .  .  . 6c  .  .  .  v_mfma_f32_32x32x4bf16            f32[16] <- [1] [1] f32[16]   ; passes=16 @cdna1 @!cdna3
- .  .  . 6d  .  .  .  v_mfma_f32_16x16x8bf16            f32[4] <- [1] [1] f32[4]     ; passes=8 @cdna1 @!cdna3
- .  .  . 6e  .  .  .  v_mfma_f64_16x16x4f64             f64[8] <- [2] [2] f64[8]     ; passes=8 dgemm @cdna2 @!cdna3
- .  .  . 6f  .  .  .  v_mfma_f64_4x4x4f64               f64[2] <- [2] [2] f64[2]     ; passes=4 dgemm @cdna2 @!cdna3
+ .  .  . 40  .  .  .  v_mfma_f32_32x32x1f32             f32[32] <- [1] [1] f32[32]   ; passes=16 op=v_mfma_f32_32x32x1_2b_f32 @cdna1 @!cdna3
+ .  .  . 41  .  .  .  v_mfma_f32_16x16x1f32             f32[16] <- [1] [1] f32[16]   ; passes=8 op=v_mfma_f32_16x16x1_4b_f32 @cdna1 @!cdna3
+ .  .  . 42  .  .  .  v_mfma_f32_4x4x1f32               f32[4] <- [1] [1] f32[4]     ; passes=2 op=v_mfma_f32_4x4x1_16b_f32 @cdna1 @!cdna3
+ .  .  . 44  .  .  .  v_mfma_f32_32x32x2f32             f32[16] <- [1] [1] f32[16]   ; passes=16 op=v_mfma_f32_32x32x2_f32 @cdna1 @!cdna3
+ .  .  . 45  .  .  .  v_mfma_f32_16x16x4f32             f32[4] <- [1] [1] f32[4]     ; passes=8 op=v_mfma_f32_16x16x4_f32 @cdna1 @!cdna3
+ .  .  . 48  .  .  .  v_mfma_f32_32x32x4f16             f32[32] <- [2] [2] f32[32]   ; passes=16 op=v_mfma_f32_32x32x4_2b_f16 @cdna1 @!cdna3
+ .  .  . 49  .  .  .  v_mfma_f32_16x16x4f16             f32[16] <- [2] [2] f32[16]   ; passes=8 op=v_mfma_f32_16x16x4_4b_f16 @cdna1 @!cdna3
+ .  .  . 4a  .  .  .  v_mfma_f32_4x4x4f16               f32[4] <- [2] [2] f32[4]     ; passes=2 op=v_mfma_f32_4x4x4_16b_f16 @cdna1 @!cdna3
+ .  .  . 4c  .  .  .  v_mfma_f32_32x32x8f16             f32[16] <- [2] [2] f32[16]   ; passes=16 op=v_mfma_f32_32x32x8_f16 @cdna1 @!cdna3
+ .  .  . 4d  .  .  .  v_mfma_f32_16x16x16f16            f32[4] <- [2] [2] f32[4]     ; passes=8 op=v_mfma_f32_16x16x16_f16 @cdna1 @!cdna3
+ .  .  . 50  .  .  .  v_mfma_i32_32x32x4i8              i32[32] <- [1] [1] i32[32]   ; passes=16 op=v_mfma_i32_32x32x4_2b_i8 @cdna1 @!cdna3
+ .  .  . 51  .  .  .  v_mfma_i32_16x16x4i8              i32[16] <- [1] [1] i32[16]   ; passes=8 op=v_mfma_i32_16x16x4_4b_i8 @cdna1 @!cdna3
+ .  .  . 52  .  .  .  v_mfma_i32_4x4x4i8                i32[4] <- [1] [1] i32[4]     ; passes=2 op=v_mfma_i32_4x4x4_16b_i8 @cdna1 @!cdna3
+ .  .  . 54  .  .  .  v_mfma_i32_32x32x8i8              i32[16] <- [1] [1] i32[16]   ; passes=16 op=v_mfma_i32_32x32x8_i8 @cdna1 @!cdna3
+ .  .  . 55  .  .  .  v_mfma_i32_16x16x16i8             i32[4] <- [1] [1] i32[4]     ; passes=8 op=v_mfma_i32_16x16x16_i8 @cdna1 @!cdna3
+ .  .  . 63  .  .  .  v_mfma_f32_32x32x4bf16_1k         f32[32] <- [2] [2] f32[32]   ; passes=16 op=v_mfma_f32_32x32x4_2b_bf16 @cdna2 @!cdna3
+ .  .  . 64  .  .  .  v_mfma_f32_16x16x4bf16_1k         f32[16] <- [2] [2] f32[16]   ; passes=8 op=v_mfma_f32_16x16x4_4b_bf16 @cdna2 @!cdna3
+ .  .  . 65  .  .  .  v_mfma_f32_4x4x4bf16_1k           f32[4] <- [2] [2] f32[4]     ; passes=2 op=v_mfma_f32_4x4x4_16b_bf16 @cdna2 @!cdna3
+ .  .  . 66  .  .  .  v_mfma_f32_32x32x8bf16_1k         f32[16] <- [2] [2] f32[16]   ; passes=16 op=v_mfma_f32_32x32x8_bf16 @cdna2 @!cdna3
+ .  .  . 67  .  .  .  v_mfma_f32_16x16x16bf16_1k        f32[4] <- [2] [2] f32[4]     ; passes=8 op=v_mfma_f32_16x16x16_bf16 @cdna2 @!cdna3
+ .  .  . 68  .  .  .  v_mfma_f32_32x32x2bf16            f32[32] <- [1] [1] f32[32]   ; passes=16 op=v_mfma_f32_32x32x2_2b_bf16 @cdna1 @!cdna3
+ .  .  . 69  .  .  .  v_mfma_f32_16x16x2bf16            f32[16] <- [1] [1] f32[16]   ; passes=8 op=v_mfma_f32_16x16x2_4b_bf16 @cdna1 @!cdna3
+ .  .  . 6b  .  .  .  v_mfma_f32_4x4x2bf16              f32[4] <- [1] [1] f32[4]     ; passes=2 op=v_mfma_f32_4x4x2_16b_bf16 @cdna1 @!cdna3
+ .  .  . 6c  .  .  .  v_mfma_f32_32x32x4bf16            f32[16] <- [1] [1] f32[16]   ; passes=16 op=v_mfma_f32_32x32x4_bf16 @cdna1 @!cdna3
+ .  .  . 6d  .  .  .  v_mfma_f32_16x16x8bf16            f32[4] <- [1] [1] f32[4]     ; passes=8 op=v_mfma_f32_16x16x8_bf16 @cdna1 @!cdna3
+ .  .  . 6e  .  .  .  v_mfma_f64_16x16x4f64             f64[8] <- [2] [2] f64[8]     ; passes=8 dgemm op=v_mfma_f64_16x16x4_f64 @cdna2 @!cdna3
+ .  .  . 6f  .  .  .  v_mfma_f64_4x4x4f64               f64[2] <- [2] [2] f64[2]     ; passes=4 dgemm op=v_mfma_f64_4x4x4_4b_f64 @cdna2 @!cdna3
  .  .  . 35  .  .  .  v_mfma_f32_16x16x32_bf16          f32[4] <- [4] [4] f32[4]     ; passes=4 @cdna4
  .  .  . 36  .  .  .  v_mfma_i32_16x16x64_i8            i32[4] <- [4] [4] i32[4]     ; passes=4 @cdna4
  .  .  . 37  .  .  .  v_mfma_f32_32x32x16_bf16          f32[16] <- [4] [4] f32[16]   ; passes=8 @cdna4

@@ -21,7 +21,8 @@ export const VOP3P = `
  .  .  . 1b  .  . 36  v_pk_{minimum3,maximum3}_f16    v2f16 <- v2f16 v2f16 v2f16 ; @cdna4 @gfx1250
  .  .  . 20  .  .  .  v_mad_mix_f32                   f32 <- f16 f16 f16         ; mix @mad-mix
  .  .  . 20 20 20 20  v_fma_mix_f32                   f32 <- f16 f16 f16         ; dpp=ab mix @fma-mix
- .  .  . 21  .  .  .  v_mad_{mixlo,mixhi}_f16         f16 <- f16 f16 f16         ; mix @mad-mix
+ .  .  . 21  .  .  .  v_mad_mixlo_f16                 f16 <- f16 f16 f16         ; mix @mad-mix
+ .  .  . 22  .  .  .  v_mad_mixhi_f16                 f16 <- f16 f16 f16         ; mix high-result @mad-mix
  .  .  . 21 21 21 21  v_fma_mixlo_f16                 f16 <- f16 f16 f16         ; dpp=ab mix @fma-mix
  .  .  . 22 22 22 22  v_fma_mixhi_f16                 f16 <- f16 f16 f16         ; high-result dpp=ab mix @fma-mix
  .  .  . 23 13 13 13  v_dot2_f32_f16                  f32 <- v2f16 v2f16 f32     ; dot dpp @dot @!cdna3 @!gfx1250
@@ -51,6 +52,7 @@ export const VOP3P = `
  .  .  .  .  .  . 2f  v_pk_{max3_i16,max3_u16,min3_i16,min3_u16} v2i16 <- v2i16 v2i16 v2i16 ; no-neg @gfx1250
  .  .  .  .  .  . 38  v_pk_{min3,max3}_num_f16        v2f16 <- v2f16 v2f16 v2f16 ; @gfx1250
  .  .  .  .  .  . 3d  v_fma_mix_f32_bf16              f32 <- bf16 bf16 bf16      ; dpp=ab mix @gfx1250
- .  .  .  .  .  . 3e  v_fma_{mixlo,mixhi}_bf16        bf16 <- bf16 bf16 bf16     ; dpp=ab mix @gfx1250
+ .  .  .  .  .  . 3e  v_fma_mixlo_bf16                bf16 <- bf16 bf16 bf16     ; dpp=ab mix @gfx1250
+ .  .  .  .  .  . 3f  v_fma_mixhi_bf16                bf16 <- bf16 bf16 bf16     ; dpp=ab mix high-result @gfx1250
  .  .  . 2c  .  .  .  v_mfma_ld_scale_b32             <- vsi:i32 vsi:i32         ; prefix no-clamp no-neg @cdna4
 `;

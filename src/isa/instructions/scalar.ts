@@ -1,9 +1,10 @@
 /**
  * Scalar ALU and program control.
  *
- * Beside types, an operand may be one of the immediates of codec/forms/scalar.ts, such as `label`,
+ * Beside types, an operand may be one of the immediates of signature.ts, such as `label`,
  * `hwreg` or `waitcnt`. Traits say where control goes: `jump`, `branch` (may fall through), `call` and `end`.
- * `relative` marks a register that is indexed by M0.
+ * `relative` says which operands M0 indexes: `src`, `dst` or `both`. A `signed` row extends the sign of a 32-bit literal
+ * to 64 bits, where the others extend it with zeros.
  *
  * `waits` lists the counters whose counts the immediate holds, a byte each if there are two. A `nop` idles for one more
  * wait state than its immediate, `padding` is never meant to run, and a `trap` may not come back. A `message` is sent
@@ -13,12 +14,12 @@
 
 export const SOP2 = `
 #6  7  8  9 10 11 12
-00 00 00 00 00 00  .  s_add_u32          i32 scc <- i32 i32     ; add
-01 01 01 01 01 01  .  s_sub_u32          i32 scc <- i32 i32     ; subtract
-02 02 02 02 02 02  .  s_add_i32          i32 scc <- i32 i32     ; add
-03 03 03 03 03 03  .  s_sub_i32          i32 scc <- i32 i32     ; subtract
-04 04 04 04 04 04  .  s_addc_u32         i32 scc <- i32 i32 scc ; add
-05 05 05 05 05 05  .  s_subb_u32         i32 scc <- i32 i32 scc ; subtract
+00 00 00 00 00 00  .  s_add_u32          i32 scc <- i32 i32     ; add op=s_add_co_u32
+01 01 01 01 01 01  .  s_sub_u32          i32 scc <- i32 i32     ; subtract op=s_sub_co_u32
+02 02 02 02 02 02  .  s_add_i32          i32 scc <- i32 i32     ; add op=s_add_co_i32
+03 03 03 03 03 03  .  s_sub_i32          i32 scc <- i32 i32     ; subtract op=s_sub_co_i32
+04 04 04 04 04 04  .  s_addc_u32         i32 scc <- i32 i32 scc ; add op=s_add_co_ci_u32
+05 05 05 05 05 05  .  s_subb_u32         i32 scc <- i32 i32 scc ; subtract op=s_sub_co_ci_u32
 06 06 06 06 06 12 12  s_min_{i32,u32}    i32 scc <- i32 i32
 08 08 08 08 08 14 14  s_max_{i32,u32}    i32 scc <- i32 i32
 0a 0a 0a 0a 0a 30 30  s_cselect_b32      i32 <- i32 i32 scc
@@ -29,10 +30,10 @@ export const SOP2 = `
 11 11 0f 0f 11 19 19  s_or_b64           i64 scc <- i64 i64
 12 12 10 10 12 1a 1a  s_xor_b32          i32 scc <- i32 i32
 13 13 11 11 13 1b 1b  s_xor_b64          i64 scc <- i64 i64
-14 14 12 12 14  .  .  s_andn2_b32        i32 scc <- i32 i32
-15 15 13 13 15  .  .  s_andn2_b64        i64 scc <- i64 i64
-16 16 14 14 16  .  .  s_orn2_b32         i32 scc <- i32 i32
-17 17 15 15 17  .  .  s_orn2_b64         i64 scc <- i64 i64
+14 14 12 12 14  .  .  s_andn2_b32        i32 scc <- i32 i32 ; op=s_and_not1_b32
+15 15 13 13 15  .  .  s_andn2_b64        i64 scc <- i64 i64 ; op=s_and_not1_b64
+16 16 14 14 16  .  .  s_orn2_b32         i32 scc <- i32 i32 ; op=s_or_not1_b32
+17 17 15 15 17  .  .  s_orn2_b64         i64 scc <- i64 i64 ; op=s_or_not1_b64
 18 18 16 16 18 1c 1c  s_nand_b32         i32 scc <- i32 i32
 19 19 17 17 19 1d 1d  s_nand_b64         i64 scc <- i64 i64
 1a 1a 18 18 1a 1e 1e  s_nor_b32          i32 scc <- i32 i32
@@ -44,12 +45,13 @@ export const SOP2 = `
 20 20 1e 1e 20 0a 0a  s_lshr_b32         i32 scc <- i32 i32
 21 21 1f 1f 21 0b 0b  s_lshr_b64         i64 scc <- i64 i32
 22 22 20 20 22 0c 0c  s_ashr_i32         i32 scc <- i32 i32
-23 23 21 21 23 0d 0d  s_ashr_i64         i64 scc <- i64 i32
+23 23 21 21 23 0d 0d  s_ashr_i64         i64 scc <- i64 i32 ; signed
 24 24 22 22 24 2a 2a  s_bfm_b32          i32 <- i32 i32
 25 25 23 23 25 2b 2b  s_bfm_b64          i64 <- i32 i32
 26 26 24 24 26 2c 2c  s_mul_i32          i32 <- i32 i32
 27 27 25 25 27 26 26  s_bfe_{u32,i32}    i32 scc <- i32 i32
-29 29 27 27 29 28 28  s_bfe_{u64,i64}    i64 scc <- i64 i32
+29 29 27 27 29 28 28  s_bfe_u64          i64 scc <- i64 i32
+2a 2a 28 28 2a 29 29  s_bfe_i64          i64 scc <- i64 i32 ; signed
 2b 2b 29 29  .  .  .  s_cbranch_g_fork   <- si:i64 si:i64       ; jump
 2c 2c 2a 2a 2c 06 06  s_absdiff_i32      i32 scc <- i32 i32
  .  . 2b 2b  .  .  .  s_rfe_restore_b64  <- i64 i32             ; rfe jump
@@ -91,8 +93,8 @@ export const SOP1 = `
 #6  7  8  9 10 11 12
 03 03 00 00 03 00 00  s_mov_b32               i32 <- i32     ; move
 04 04 01 01 04 01 01  s_mov_b64               i64 <- i64     ; move
-05 05 02 02 05 02 02  s_cmov_b32              +i32 <- i32 scc
-06 06 03 03 06 03 03  s_cmov_b64              +i64 <- i64 scc
+05 05 02 02 05 02 02  s_cmov_b32              ~i32 <- i32 scc
+06 06 03 03 06 03 03  s_cmov_b64              ~i64 <- i64 scc
 07 07 04 04 07 1e 1e  s_not_b32               i32 scc <- i32
 08 08 05 05 08 1f 1f  s_not_b64               i64 scc <- i64
 09 09 06 06 09 1c 1c  s_wqm_b32               i32 scc <- i32
@@ -105,56 +107,56 @@ export const SOP1 = `
 10 10 0d 0d 10 19 19  s_bcnt1_i32_b64         i32 scc <- i64
 11 11 0e 0e 11  .  .  s_ff0_i32_b32           i32 <- i32
 12 12 0f 0f 12  .  .  s_ff0_i32_b64           i32 <- i64
-13 13 10 10 13  .  .  s_ff1_i32_b32           i32 <- i32
-14 14 11 11 14  .  .  s_ff1_i32_b64           i32 <- i64
-15 15 12 12 15  .  .  s_flbit_i32_b32         i32 <- i32
-16 16 13 13 16  .  .  s_flbit_i32_b64         i32 <- i64
-17 17 14 14 17  .  .  s_flbit_i32             i32 <- i32
-18 18 15 15 18  .  .  s_flbit_i32_i64         i32 <- i64
+13 13 10 10 13  .  .  s_ff1_i32_b32           i32 <- i32 ; op=s_ctz_i32_b32
+14 14 11 11 14  .  .  s_ff1_i32_b64           i32 <- i64 ; op=s_ctz_i32_b64
+15 15 12 12 15  .  .  s_flbit_i32_b32         i32 <- i32 ; op=s_clz_i32_u32
+16 16 13 13 16  .  .  s_flbit_i32_b64         i32 <- i64 ; op=s_clz_i32_u64
+17 17 14 14 17  .  .  s_flbit_i32             i32 <- i32 ; op=s_cls_i32
+18 18 15 15 18  .  .  s_flbit_i32_i64         i32 <- i64 ; signed op=s_cls_i32_i64
 19 19 16 16 19 0e 0e  s_sext_i32_{i8,i16}     i32 <- i32
 1b 1b 18 18 1b 10 10  s_bitset0_b32           +i32 <- i32    ; clears-bit
 1c 1c 19 19 1c 11 11  s_bitset0_b64           +i64 <- i32
 1d 1d 1a 1a 1d 12 12  s_bitset1_b32           +i32 <- i32
 1e 1e 1b 1b 1e 13 13  s_bitset1_b64           +i64 <- i32
-1f 1f 1c 1c 1f 47 47  s_getpc_b64             i64 <-         ; pc @!gfx1250
-20 20 1d 1d 20 48 48  s_setpc_b64             <- r:i64       ; jump @!gfx1250
-21 21 1e 1e 21 49 49  s_swappc_b64            i64 <- i64     ; call @!gfx1250
-22 22 1f 1f 22 4a 4a  s_rfe_b64               <- r:i64       ; rfe jump @!gfx1250
+1f 1f 1c 1c 1f 47 47  s_getpc_b64             i64 <-         ; pc op=s_get_pc_i64 @!gfx1250
+20 20 1d 1d 20 48 48  s_setpc_b64             <- r:i64       ; jump op=s_set_pc_i64 @!gfx1250
+21 21 1e 1e 21 49 49  s_swappc_b64            i64 <- i64     ; call op=s_swap_pc_i64 @!gfx1250
+22 22 1f 1f 22 4a 4a  s_rfe_b64               <- r:i64       ; rfe jump op=s_rfe_i64 @!gfx1250
 24 24 20 20 24 21 21  s_and_saveexec_b64      i64 exec scc <- i64 exec
 25 25 21 21 25 23 23  s_or_saveexec_b64       i64 exec scc <- i64 exec
 26 26 22 22 26 25 25  s_xor_saveexec_b64      i64 exec scc <- i64 exec
-27 27 23 23 27  .  .  s_{andn2,orn2}_saveexec_b64 i64 exec scc <- i64 exec
+27 27 23 23 27  .  .  s_{andn2,orn2}_saveexec_b64 i64 exec scc <- i64 exec ; op=s_{and,or}_not1_saveexec_b64
 29 29 25 25 29 27 27  s_nand_saveexec_b64     i64 exec scc <- i64 exec
 2a 2a 26 26 2a 29 29  s_nor_saveexec_b64      i64 exec scc <- i64 exec
 2b 2b 27 27 2b 2b 2b  s_xnor_saveexec_b64     i64 exec scc <- i64 exec
 2c 2c 28 28 2c 1a 1a  s_quadmask_b32          i32 scc <- i32
 2d 2d 29 29 2d 1b 1b  s_quadmask_b64          i64 scc <- i64
-2e 2e 2a 2a 2e 40 40  s_movrels_b32           i32 <- s:i32 m0 ; relative
-2f 2f 2b 2b 2f 41 41  s_movrels_b64           i64 <- r:i64 m0 ; relative
-30 30 2c 2c 30 42 42  s_movreld_b32           i32 <- i32 m0  ; relative
-31 31 2d 2d 31 43 43  s_movreld_b64           i64 <- i64 m0  ; relative
+2e 2e 2a 2a 2e 40 40  s_movrels_b32           i32 <- s:i32 m0 ; relative=src
+2f 2f 2b 2b 2f 41 41  s_movrels_b64           i64 <- r:i64 m0 ; relative=src
+30 30 2c 2c 30 42 42  s_movreld_b32           i32 <- i32 m0  ; relative=dst
+31 31 2d 2d 31 43 43  s_movreld_b64           i64 <- i64 m0  ; relative=dst
 32 32 2e 2e  .  .  .  s_cbranch_join          <- s:i32       ; jump
 34 34 30 30 34 15 15  s_abs_i32               i32 scc <- i32 ; magnitude
- .  . 32 32  .  .  .  s_set_gpr_idx_idx       m0 <- i32
- .  .  . 33 37  .  .  s_{andn1,orn1}_saveexec_b64 i64 exec scc <- i64 exec
- .  .  . 35 39  .  .  s_{andn1,andn2}_wrexec_b64 i64 exec scc <- i64 exec
+ .  . 32 32  .  .  .  s_set_gpr_idx_idx       ~m0 <- i32
+ .  .  . 33 37  .  .  s_{andn1,orn1}_saveexec_b64 i64 exec scc <- i64 exec ; op=s_{and,or}_not0_saveexec_b64
+ .  .  . 35 39  .  .  s_{andn1,andn2}_wrexec_b64 i64 exec scc <- i64 exec ; op=s_and_{not0,not1}_wrexec_b64
  .  .  . 37 3b 14 14  s_bitreplicate_b64_b32  i64 <- i32
  .  .  .  . 3c 20 20  s_and_saveexec_b32      i32 exec scc <- i32 exec
  .  .  .  . 3d 22 22  s_or_saveexec_b32       i32 exec scc <- i32 exec
  .  .  .  . 3e 24 24  s_xor_saveexec_b32      i32 exec scc <- i32 exec
- .  .  .  . 3f  .  .  s_{andn2,orn2}_saveexec_b32 i32 exec scc <- i32 exec
+ .  .  .  . 3f  .  .  s_{andn2,orn2}_saveexec_b32 i32 exec scc <- i32 exec ; op=s_{and,or}_not1_saveexec_b32
  .  .  .  . 41 26 26  s_nand_saveexec_b32     i32 exec scc <- i32 exec
  .  .  .  . 42 28 28  s_nor_saveexec_b32      i32 exec scc <- i32 exec
  .  .  .  . 43 2a 2a  s_xnor_saveexec_b32     i32 exec scc <- i32 exec
- .  .  .  . 44  .  .  s_{andn1,orn1}_saveexec_b32 i32 exec scc <- i32 exec
- .  .  .  . 46  .  .  s_{andn1,andn2}_wrexec_b32 i32 exec scc <- i32 exec
- .  .  .  . 49 44 44  s_movrelsd_2_b32        i32 <- i32 m0  ; relative
+ .  .  .  . 44  .  .  s_{andn1,orn1}_saveexec_b32 i32 exec scc <- i32 exec ; op=s_{and,or}_not0_saveexec_b32
+ .  .  .  . 46  .  .  s_{andn1,andn2}_wrexec_b32 i32 exec scc <- i32 exec ; op=s_and_{not0,not1}_wrexec_b32
+ .  .  .  . 49 44 44  s_movrelsd_2_b32        i32 <- i32 m0  ; relative=both
  .  .  .  .  . 08 08  s_ctz_i32_b32           i32 <- i32
  .  .  .  .  . 09 09  s_ctz_i32_b64           i32 <- i64
  .  .  .  .  . 0a 0a  s_clz_i32_u32           i32 <- i32
  .  .  .  .  . 0b 0b  s_clz_i32_u64           i32 <- i64
  .  .  .  .  . 0c 0c  s_cls_i32               i32 <- i32
- .  .  .  .  . 0d 0d  s_cls_i32_i64           i32 <- i64
+ .  .  .  .  . 0d 0d  s_cls_i32_i64           i32 <- i64 ; signed
  .  .  .  .  . 2c 2c  s_and_not0_saveexec_b32 i32 exec scc <- i32 exec
  .  .  .  .  . 2d 2d  s_and_not0_saveexec_b64 i64 exec scc <- i64 exec
  .  .  .  .  . 2e 2e  s_or_not0_saveexec_b32  i32 exec scc <- i32 exec
@@ -181,7 +183,7 @@ export const SOP1 = `
  .  .  .  .  .  . 48  s_set_pc_i64            <- r:i64       ; jump @gfx1250
  .  .  .  .  .  . 49  s_swap_pc_i64           i64 <- i64     ; call @gfx1250
  .  .  .  .  .  . 4a  s_rfe_i64               <- r:i64       ; rfe jump @gfx1250
- .  .  .  .  .  . 4b  s_add_pc_i64            <- i64         ; add jump @gfx1250
+ .  .  .  .  .  . 4b  s_add_pc_i64            <- i64         ; add jump signed @gfx1250
  .  .  .  .  .  . 4e  s_barrier_signal        <- barrier
  .  .  .  .  .  . 4f  s_barrier_signal_isfirst scc <- barrier
  .  .  .  .  .  . 50  s_get_barrier_state     i32 <- barrier ; reply
@@ -199,7 +201,7 @@ export const SOPC = `
 0c 0c 0c 0c 0c 0c 0c  s_{bitcmp0,bitcmp1}_b32                   scc <- i32 i32
 0e 0e 0e 0e 0e 0e 0e  s_{bitcmp0,bitcmp1}_b64                   scc <- i64 i32
 10 10 10 10  .  .  .  s_setvskip                                <- i32 i32        ; vskip
- .  . 11 11  .  .  .  s_set_gpr_idx_on                          m0 <- i32 gpr_idx ; relative
+ .  . 11 11  .  .  .  s_set_gpr_idx_on                          ~m0 <- i32 gpr_idx ; relative
  .  . 12 12 12 10 10  s_cmp_{eq,lg}_u64                         scc <- i64 i64
  .  .  .  .  . 41 41  s_cmp_{lt,eq,le,gt,lg,ge,o,u,nge,nlg}_f32 scc <- f32 f32    ; @salu-float
  .  .  .  .  . 4b 4b  s_cmp_{ngt,nle,neq,nlt}_f32               scc <- f32 f32    ; @salu-float
@@ -209,17 +211,17 @@ export const SOPC = `
 
 export const SOPK = `
 #6  7  8  9 10 11 12
-00 00 00 00 00 00 00  s_movk_i32                   i32 <- hex16   ; move
-02 02 01 01 02 02 02  s_cmovk_i32                  +i32 <- hex16 scc
-03 03 02 02 03 03  .  s_cmpk_{eq,lg,gt,ge,lt,le}_i32 scc <- i32 hex16
+00 00 00 00 00 00 00  s_movk_i32                   i32 <- simm16   ; move
+02 02 01 01 02 02 02  s_cmovk_i32                  ~i32 <- simm16 scc
+03 03 02 02 03 03  .  s_cmpk_{eq,lg,gt,ge,lt,le}_i32 scc <- i32 simm16
 09 09 08 08 09 09  .  s_cmpk_{eq,lg,gt,ge,lt,le}_u32 scc <- i32 u16
-0f 0f 0e 0e 0f 0f  .  s_addk_i32                   +i32 scc <- hex16
-10 10 0f 0f 10 10 10  s_mulk_i32                   +i32 <- hex16
+0f 0f 0e 0e 0f 0f  .  s_addk_i32                   +i32 scc <- simm16 ; op=s_addk_co_i32
+10 10 0f 0f 10 10 10  s_mulk_i32                   +i32 <- simm16
 11 11 10 10  .  .  .  s_cbranch_i_fork             <- i64 label   ; branch
 12 12 11 11 12 11 11  s_getreg_b32                 i32 <- hwreg
 13 13 12 12 13 12 12  s_setreg_b32                 <- hwreg i32
 15 15 14 14 15 13 13  s_setreg_imm32_b32           <- hwreg k32
- .  .  . 15 16 14 14  s_call_b64                   i64 <- label   ; call @!gfx1250
+ .  .  . 15 16 14 14  s_call_b64                   i64 <- label   ; call op=s_call_i64 @!gfx1250
  .  .  .  . 01 01 01  s_version                    <- version
  .  .  .  . 17  .  .  s_waitcnt_vscnt              <- i32 hex16   ; waits=vscnt
  .  .  .  . 18  .  .  s_waitcnt_vmcnt              <- i32 hex16   ; waits=vmcnt
@@ -230,7 +232,7 @@ export const SOPK = `
  .  .  .  .  . 1a  .  s_waitcnt_expcnt             <- n:i32 hex16 ; waits=expcnt
  .  .  .  .  . 1b  .  s_waitcnt_lgkmcnt            <- n:i32 hex16 ; waits=lgkmcnt
  .  .  .  . 1b 16  .  s_subvector_loop_{begin,end} +i32 exec <- label exec ; branch
- .  .  .  .  .  . 0f  s_addk_co_i32                +i32 scc <- hex16
+ .  .  .  .  .  . 0f  s_addk_co_i32                +i32 scc <- simm16
  .  .  .  .  .  . 14  s_call_i64                   i64 <- label   ; call @gfx1250
 `;
 
@@ -260,13 +262,13 @@ export const SOPP = `
 19 19 19 19 19 29  .  s_cbranch_cdbgsys_{or,and}_user <- label ; branch
  .  . 1b 1b 1b 31 31  s_endpgm_saved           <-           ; end
  .  . 1c 1c  .  .  .  s_set_gpr_idx_off        <-
- .  . 1d 1d  .  .  .  s_set_gpr_idx_mode       m0 <- gpr_idx
+ .  . 1d 1d  .  .  .  s_set_gpr_idx_mode       ~m0 <- gpr_idx
  .  .  . 1e 1e 32  .  s_endpgm_ordered_ps_done <-           ; end
  .  .  .  . 1f 1f 1f  s_code_end               <-           ; padding end
- .  .  .  . 20  .  .  s_inst_prefetch          <- hex16
+ .  .  .  . 20  .  .  s_inst_prefetch          <- hex16 ; op=s_set_inst_prefetch_distance
  .  .  .  . 21 05 05  s_clause                 <- hex16
  .  .  .  . 22 0a 0a  s_wait_idle              <-           ; waits=all
- .  .  .  . 23 08  .  s_waitcnt_depctr         <- depctr
+ .  .  .  . 23 08  .  s_waitcnt_depctr         <- depctr ; op=s_wait_alu
  .  .  .  . 24 11 11  s_round_mode             <- hex16
  .  .  .  . 25 12 12  s_denorm_mode            <- imm
  .  .  .  . 28 3b 3b  s_ttracedata_imm         <- hex16

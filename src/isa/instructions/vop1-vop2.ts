@@ -13,7 +13,7 @@ export const VOP1 = `
 07 07 07 07 07 07 07  v_cvt_{u32,i32}_f32      i32 <- f32      ; omod
 0a 0a 0a 0a 0a 0a 0a  v_cvt_f16_f32            f16 <- f32
 0b 0b 0b 0b 0b 0b 0b  v_cvt_f32_f16            f32 <- f16
-0c 0c 0c 0c 0c  .  .  v_cvt_{rpi,flr}_i32_f32  i32 <- f32
+0c 0c 0c 0c 0c  .  .  v_cvt_{rpi,flr}_i32_f32  i32 <- f32 ; op=v_cvt_{nearest,floor}_i32_f32
 0e 0e 0e 0e 0e 0e 0e  v_cvt_off_f32_i4         f32 <- i32
 0f 0f 0f 0f 0f 0f 0f  v_cvt_f32_f64            f32 <- f64
 10 10  .  . 10 10 10  v_cvt_f64_f32            f64 <- f32
@@ -37,9 +37,9 @@ export const VOP1 = `
  .  .  .  .  .  . 34  v_sqrt_f64               f64 <- f64      ; trans no-dpp
 35 35 29 29 35 35 35  v_{sin,cos}_f32          f32 <- f32      ; trans
 37 37 2b 2b 37 37 37  v_{not,bfrev}_b32        i32 <- i32
-39 39 2d 2d 39  .  .  v_ffbh_u32               i32 <- i32
-3a 3a 2e 2e 3a  .  .  v_ffbl_b32               i32 <- i32
-3b 3b 2f 2f 3b  .  .  v_ffbh_i32               i32 <- i32
+39 39 2d 2d 39  .  .  v_ffbh_u32               i32 <- i32 ; op=v_clz_i32_u32
+3a 3a 2e 2e 3a  .  .  v_ffbl_b32               i32 <- i32 ; op=v_ctz_i32_b32
+3b 3b 2f 2f 3b  .  .  v_ffbh_i32               i32 <- i32 ; op=v_cls_i32
 3c 3c 30 30 3c 3c 3c  v_frexp_exp_i32_f64      i32 <- f64      ; omod
 3d 3d 31 31 3d 3d 3d  v_{frexp_mant,fract}_f64 f64 <- f64
 3f 3f 33 33 3f 3f 3f  v_frexp_exp_i32_f32      i32 <- f32
@@ -57,7 +57,7 @@ export const VOP1 = `
  . 46 4b 4b  .  .  .  v_exp_legacy_f32         f32 <- f32      ; trans
  . 45 4c 4c  .  .  .  v_log_legacy_f32         f32 <- f32      ; trans
  .  .  . 4d 63 63 63  v_cvt_norm_{i16,u16}_f16 i16 <- f16      ; omod
- .  .  . 4f 62 62 62  v_sat_pk_u8_i16          i16 <- i32
+ .  .  . 4f 62 62 62  v_sat_pk_u8_i16          i16 <- i32 ; clears-half
  .  .  . 51 65 65 65  v_swap_b32               +i32 <- +v:i32  ; e32-only
  .  .  . 52  .  .  .  v_accvgpr_mov_b32        a:i32 <- a:i32  ; e32-only @cdna2
  .  .  . 54  .  .  .  v_cvt_f32_{fp8,bf8}      f32 <- i32/plain ; no-dst_sel @fp8
@@ -66,13 +66,15 @@ export const VOP1 = `
  .  .  . 59  .  . 49  v_permlane16_swap_b32    +i32 <- +v:i32 ; swaps-lanes no-dpp lane-controls no-sdwa @cdna4 @gfx1250
  .  .  . 5a  .  .  .  v_permlane32_swap_b32    +i32 <- +v:i32  ; swaps-lanes no-dpp no-sdwa lane-controls @cdna4
  .  .  . 5b  .  .  .  v_cvt_f32_bf16           f32 <- bf16     ; @cdna4
- .  . 36  .  .  .  .  v_movreld_b32            i32 <- i32 m0   ; no-dpp no-sdwa relative
- .  . 37  .  .  .  .  v_{movrels,movrelsd}_b32 i32 <- v:i32 m0 ; no-dpp no-sdwa relative
+ .  . 36  .  .  .  .  v_movreld_b32            i32 <- i32 m0   ; no-dpp no-sdwa relative=dst
+ .  . 37  .  .  .  .  v_movrels_b32            i32 <- v:i32 m0 ; no-dpp no-sdwa relative=src
+ .  . 38  .  .  .  .  v_movrelsd_b32           i32 <- v:i32 m0 ; no-dpp no-sdwa relative=both
  .  .  .  . 1b 1b 1b  v_pipeflush              <-              ; no-dpp no-sdwa
-42 42  .  . 42 42 42  v_movreld_b32            i32 <- i32 m0   ; relative
-43 43  .  . 43 43 43  v_{movrels,movrelsd}_b32 i32 <- v:i32 m0 ; relative
- .  .  .  . 48 48 48  v_movrelsd_2_b32         i32 <- v:i32 m0 ; relative
- .  .  .  . 68 68 68  v_swaprel_b32            +i32 <- +v:i32 m0 ; relative e32-only
+42 42  .  . 42 42 42  v_movreld_b32            i32 <- i32 m0   ; relative=dst
+43 43  .  . 43 43 43  v_movrels_b32            i32 <- v:i32 m0 ; relative=src
+44 44  .  . 44 44 44  v_movrelsd_b32           i32 <- v:i32 m0 ; relative=both
+ .  .  .  . 48 48 48  v_movrelsd_2_b32         i32 <- v:i32 m0 ; relative=both
+ .  .  .  . 68 68 68  v_swaprel_b32            +i32 <- +v:i32 m0 ; relative=both e32-only
  .  .  .  .  . 0c 0c  v_cvt_{nearest,floor}_i32_f32 i32 <- f32
  .  .  .  .  . 1c 1c  v_mov_b16                i16 <- i16      ; true16-only
  .  .  .  .  . 39 39  v_clz_i32_u32            i32 <- i32
@@ -106,7 +108,7 @@ export const VOP2 = `
 00 00 00 00 01 01 01  v_cndmask_b32       i32 <- f32 f32 mask      ; vcc-optional no-clamp
 03 03 01 01 03 03 03  v_{add,sub}_f32     f32 <- f32 f32
 05 05 03 03 05 05 05  v_subrev_f32        f32 <- f32 f32           ; rev
-07 07 04 04 07  .  .  v_mul_legacy_f32    f32 <- f32 f32           ; @!cdna2
+07 07 04 04 07  .  .  v_mul_legacy_f32    f32 <- f32 f32           ; op=v_mul_dx9_zero_f32 @!cdna2
  .  .  . 04  .  . 17  v_fmac_f64          +f64 <- f64 f64          ; @cdna2 @gfx1250
 08 08 05 05 08 08 08  v_mul_f32           f32 <- f32 f32
 09 09 06 06 09 09 09  v_mul_i32_i24       i32 <- i32 i32           ; clamp
@@ -121,23 +123,23 @@ export const VOP2 = `
 1a 1a 12 12 1a 18 18  v_lshlrev_b32       i32 <- i32 i32           ; rev
 1b 1b 13 13 1b 1b 1b  v_{and,or,xor}_b32  i32 <- i32 i32
 1f 1f  . 16 1f  .  .  v_mac_f32           +f32 <- f32 f32          ; no-sdwa @!cdna3 @!rdna2
- .  .  . 16  .  .  .  v_dot2c_f32_bf16    +f32 <- v2bf16 v2bf16    ; dot no-sdwa @cdna4
+ .  .  . 16  .  .  .  v_dot2c_f32_bf16    +f32 <- v2bf16 v2bf16    ; dot no-sdwa op=v_dot2acc_f32_bf16 @cdna4
 20 20 17 17 20  .  .  v_madmk_f32         f32 <- f32 k32 f32       ; e32-only @!cdna3 @!rdna2
  .  .  . 17 2c 2c 2c  v_fmamk_f32         f32 <- f32 k32 f32       ; e32-only @cdna3
 21 21 18 18 21  .  .  v_madak_f32         f32 <- f32 f32 k32       ; e32-only @!cdna3 @!rdna2
  .  .  . 18 2d 2d 2d  v_fmaak_f32         f32 <- f32 f32 k32       ; e32-only @cdna3
  .  .  . 19  .  .  .  v_{add,sub}_co_u32  i32 mask <- i32 i32      ; vcc-optional clamp
  .  .  . 1b  .  .  .  v_subrev_co_u32     i32 mask <- i32 i32      ; vcc-optional clamp rev
- .  .  . 1c  .  .  .  v_{addc,subb}_co_u32 i32 mask <- i32 i32 mask ; clamp
- .  .  . 1e  .  .  .  v_subbrev_co_u32    i32 mask <- i32 i32 mask ; clamp rev
+ .  .  . 1c  .  .  .  v_{addc,subb}_co_u32 i32 mask <- i32 i32 mask ; clamp op=v_{add,sub}_co_ci_u32
+ .  .  . 1e  .  .  .  v_subbrev_co_u32    i32 mask <- i32 i32 mask ; clamp rev op=v_subrev_co_ci_u32
  .  . 1f 1f 32 32 32  v_{add,sub}_f16     f16 <- f16 f16
  .  . 21 21 34 34 34  v_subrev_f16        f16 <- f16 f16           ; rev
  .  . 22 22 35 35 35  v_mul_f16           f16 <- f16 f16
- .  .  . 23  .  .  .  v_mac_f16           +f16 <- f16 f16          ; no-sdwa
- .  . 24 24  .  .  .  v_madmk_f16         f16 <- f16 k16 f16       ; e32-only
- .  . 25 25  .  .  .  v_madak_f16         f16 <- f16 f16 k16       ; e32-only
- .  . 26 26  .  .  .  v_{add,sub}_u16     i16 <- i16 i16           ; clamp
- .  . 28 28  .  .  .  v_subrev_u16        i16 <- i16 i16           ; clamp rev
+ .  .  . 23  .  .  .  v_mac_f16           +f16 <- f16 f16          ; no-sdwa keeps-half
+ .  . 24 24  .  .  .  v_madmk_f16         f16 <- f16 k16 f16       ; e32-only keeps-half
+ .  . 25 25  .  .  .  v_madak_f16         f16 <- f16 f16 k16       ; e32-only keeps-half
+ .  . 26 26  .  .  .  v_{add,sub}_u16     i16 <- i16 i16           ; clamp op=v_{add,sub}_nc_u16
+ .  . 28 28  .  .  .  v_subrev_u16        i16 <- i16 i16           ; clamp rev op=v_subrev_nc_u16
  .  . 29 29  .  .  .  v_mul_lo_u16        i16 <- i16 i16
  .  . 2a 2a  .  .  .  v_{lshlrev,lshrrev}_b16 i16 <- i16 i16       ; rev
  .  . 2c 2c  .  .  .  v_ashrrev_i16       i16 <- i16 i16           ; rev
@@ -145,9 +147,9 @@ export const VOP2 = `
  .  . 2f 2f  .  .  .  v_max_{u16,i16}     i16 <- i16 i16
  .  . 31 31  .  .  .  v_min_{u16,i16}     i16 <- i16 i16
  .  . 33 33 3b  .  .  v_ldexp_f16         f16 <- f16 f16/plain
- .  .  . 34  .  .  .  v_{add,sub}_u32     i32 <- i32 i32           ; clamp
- .  .  . 36  .  .  .  v_subrev_u32        i32 <- i32 i32           ; clamp rev
- .  .  . 37  .  .  .  v_dot2c_f32_f16     +f32 <- v2f16 v2f16      ; dot no-sdwa @cdna1
+ .  .  . 34  .  .  .  v_{add,sub}_u32     i32 <- i32 i32           ; clamp op=v_{add,sub}_nc_u32
+ .  .  . 36  .  .  .  v_subrev_u32        i32 <- i32 i32           ; clamp rev op=v_subrev_nc_u32
+ .  .  . 37  .  .  .  v_dot2c_f32_f16     +f32 <- v2f16 v2f16      ; dot no-sdwa op=v_dot2acc_f32_f16 @cdna1
  .  .  . 38  .  .  .  v_dot2c_i32_i16     +i32 <- v2i16 v2i16      ; dot clamp no-sdwa @cdna1
  .  .  . 39  .  .  .  v_dot4c_i32_i8      +i32 <- i32 i32          ; dot clamp no-sdwa @cdna1
  .  .  . 3a  .  .  .  v_dot8c_i32_i4      +i32 <- i32 i32          ; dot clamp no-sdwa @cdna1
@@ -155,21 +157,21 @@ export const VOP2 = `
  .  .  . 3c  .  .  .  v_pk_fmac_f16       +v2f16 <- v2f16 v2f16    ; op_sel @cdna1
  .  .  . 3d 1e 1e 1e  v_xnor_b32          i32 <- i32 i32           ; @fmac
  .  . 16  .  .  .  .  v_mac_f32           +f32 <- f32 f32
- .  . 19  .  .  .  .  v_{add,sub}_u32     i32 mask <- i32 i32      ; clamp
- .  . 1b  .  .  .  .  v_subrev_u32        i32 mask <- i32 i32      ; clamp rev
-28 28 1c  .  .  .  .  v_{addc,subb}_u32   i32 mask <- i32 i32 mask ; clamp
-2a 2a 1e  .  .  .  .  v_subbrev_u32       i32 mask <- i32 i32 mask ; clamp rev
+ .  . 19  .  .  .  .  v_{add,sub}_u32     i32 mask <- i32 i32      ; clamp op=v_{add,sub}_co_u32
+ .  . 1b  .  .  .  .  v_subrev_u32        i32 mask <- i32 i32      ; clamp rev op=v_subrev_co_u32
+28 28 1c  .  .  .  .  v_{addc,subb}_u32   i32 mask <- i32 i32 mask ; clamp op=v_{add,sub}_co_ci_u32
+2a 2a 1e  .  .  .  .  v_subbrev_u32       i32 mask <- i32 i32 mask ; clamp rev op=v_subrev_co_ci_u32
  .  . 23  .  .  .  .  v_mac_f16           +f16 <- f16 f16
  .  .  .  . 00 00 00  v_illegal           <-                       ; all-zeros e32-only
- .  .  .  . 02  .  .  v_dot2c_f32_f16     +f32 <- v2f16 v2f16      ; dot no-e64 no-sdwa @dot
+ .  .  .  . 02  .  .  v_dot2c_f32_f16     +f32 <- v2f16 v2f16      ; dot no-e64 no-sdwa op=v_dot2acc_f32_f16 @dot
 06 06  .  . 06  .  .  v_mac_legacy_f32    +f32 <- f32 f32          ; no-dpp no-sdwa @!rdna2
- .  .  .  . 06  .  .  v_fmac_legacy_f32   +f32 <- f32 f32          ; no-dpp no-sdwa @rdna2
+ .  .  .  . 06  .  .  v_fmac_legacy_f32   +f32 <- f32 f32          ; no-dpp no-sdwa op=v_fmac_dx9_zero_f32 @rdna2
  .  .  .  . 0d  .  .  v_dot4c_i32_i8      +i32 <- i32 i32          ; dot no-e64 no-sdwa @dot
  .  .  .  . 25 25 25  v_{add,sub}_nc_u32  i32 <- i32 i32           ; clamp
  .  .  .  . 27 27 27  v_subrev_nc_u32     i32 <- i32 i32           ; clamp rev
  .  .  .  . 28 20 20  v_{add,sub}_co_ci_u32 i32 mask <- i32 i32 mask ; vcc-optional clamp
  .  .  .  . 2a 22 22  v_subrev_co_ci_u32  i32 mask <- i32 i32 mask ; vcc-optional clamp rev
-2f 2f  .  . 2f  .  .  v_cvt_pkrtz_f16_f32 v2f16 <- f32 f32
+2f 2f  .  . 2f  .  .  v_cvt_pkrtz_f16_f32 v2f16 <- f32 f32 ; op=v_cvt_pk_rtz_f16_f32
  .  .  .  . 36 36 36  v_fmac_f16          +f16 <- f16 f16          ; no-sdwa
  .  .  .  . 37 37 37  v_fmamk_f16         f16 <- f16 k16 f16       ; e32-only
  .  .  .  . 38 38 38  v_fmaak_f16         f16 <- f16 f16 k16       ; e32-only
@@ -191,17 +193,17 @@ export const VOP2 = `
  .  .  .  .  .  . 2a  v_mul_u64           i64 <- i64 i64           ; no-dpp @gfx1250
  .  .  .  .  .  . 30  v_{min,max}_num_f16 f16 <- f16 f16
 01 01  .  .  .  .  .  v_readlane_b32      s:i32 <- vd:i32 si:i32   ; lane=selected e32-only
-02 02  .  .  .  .  .  v_writelane_b32     +i32 <- scd:i32 si:i32   ; lane=selected free-m0 e32-only
+02 02  .  .  .  .  .  v_writelane_b32     ~i32 <- scd:i32 si:i32   ; lane=selected free-m0 e32-only
 0d 0d  .  .  .  .  .  v_{min,max}_legacy_f32 f32 <- f32 f32
 15 15  .  .  .  .  .  v_lshr_b32          i32 <- i32 i32
 17 17  .  .  .  .  .  v_ashr_i32          i32 <- i32 i32
 19 19  .  .  .  .  .  v_lshl_b32          i32 <- i32 i32
 1e 1e  .  .  .  .  .  v_bfm_b32           i32 <- i32 i32
 22 22  .  .  .  .  .  v_{bcnt,mbcnt_lo,mbcnt_hi}_u32_b32 i32 <- i32 i32
-25 25  .  .  .  .  .  v_{add,sub}_i32     i32 mask <- i32 i32
-27 27  .  .  .  .  .  v_subrev_i32        i32 mask <- i32 i32      ; rev
+25 25  .  .  .  .  .  v_{add,sub}_i32     i32 mask <- i32 i32 ; op=v_{add,sub}_co_u32
+27 27  .  .  .  .  .  v_subrev_i32        i32 mask <- i32 i32      ; rev op=v_subrev_co_u32
 2b 2b  .  .  .  .  .  v_ldexp_f32         f32 <- f32 i32
-2c 2c  .  .  .  .  .  v_cvt_pkaccum_u8_f32 +i32 <- f32 i32
-2d 2d  .  .  .  .  .  v_cvt_pknorm_{i16,u16}_f32 v2i16 <- f32 f32
+2c 2c  .  .  .  .  .  v_cvt_pkaccum_u8_f32 ~i32 <- f32 i32
+2d 2d  .  .  .  .  .  v_cvt_pknorm_{i16,u16}_f32 v2i16 <- f32 f32 ; op=v_cvt_pk_norm_{i16,u16}_f32
 30 30  .  .  .  .  .  v_cvt_pk_{u16_u32,i16_i32} v2i16 <- i32 i32
 `;

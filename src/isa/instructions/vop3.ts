@@ -29,12 +29,13 @@ export const VOP3 = `
   . 172 1e5 1e5 172 23a 23a  v_qsad_pk_u16_u8                  i64 <- i64 i32 i64       ; no-dpp clamp
 173 173 1e6 1e6 173 23b 23b  v_mqsad_pk_u16_u8                 i64 <- i64 i32 i64       ; no-dpp clamp
   . 175 1e7 1e7 175 23d 23d  v_mqsad_u32_u8                    b128 <- i64 i32 v:b128   ; no-dpp clamp
-  . 176 1e8 1e8 176 2fe   .  v_mad_{u64_u32,i64_i32}           i64 mask <- i32 i32 i64  ; clamp
+  . 176 1e8 1e8 176 2fe   .  v_mad_u64_u32                     i64 mask <- i32 i32 i64  ; clamp op=v_mad_co_u64_u32
+  . 177 1e9 1e9 177 2ff   .  v_mad_i64_i32                     i64 mask <- i32 i32 i64  ; clamp signed op=v_mad_co_i64_i32
   .   .   . 1ea   .   .   .  v_mad_legacy_f16                  f16 <- f16 f16 f16
   .   .   . 1eb   .   .   .  v_mad_legacy_{u16,i16}            i16 <- i16 i16 i16       ; clamp
   .   . 1ed 1ed 344 244 244  v_perm_b32                        i32 <- i32 i32 i32
   .   .   . 1ee   .   .   .  v_{fma,div_fixup}_legacy_f16      f16 <- f16 f16 f16
-  .   . 1f0 1f0   .   .   .  v_cvt_pkaccum_u8_f32              +i32 <- f32 i32
+  .   . 1f0 1f0   .   .   .  v_cvt_pkaccum_u8_f32              ~i32 <- f32 i32
   .   .   . 1f1 373 259 259  v_mad_u32_u16                     i32 <- i16 i16 i32       ; clamp op_sel
   .   .   . 1f2 375 25a 25a  v_mad_i32_i16                     i32 <- i16 i16 i32       ; clamp op_sel
   .   .   . 1f3 345 245 245  v_xad_u32                         i32 <- i32 i32 i32
@@ -56,23 +57,23 @@ export const VOP3 = `
   .   .   . 208   .   . 252  v_lshl_add_u64                    i64 <- i64 i32 i64       ; @cdna3 @gfx1250
   .   .   . 233   .   . 233  v_bitop3_b16                      i16 <- i16 i16 i16       ; bitop3 op_sel @cdna4 @gfx1250
   .   .   . 234   .   . 234  v_bitop3_b32                      i32 <- i32 i32 i32       ; bitop3 @cdna4 @gfx1250
-  .   .   . 235   .   .   .  v_cvt_scalef32_pk_{fp8,bf8}_f32   +i32 <- f32 f32 f32      ; no-clamp op_sel @cdna4
-  .   .   . 237   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_f32   +i32 <- f32 i32 f32      ; no-clamp op_sel @cdna4
+  .   .   . 235   .   .   .  v_cvt_scalef32_pk_{fp8,bf8}_f32   ~i32 <- f32 f32 f32      ; no-clamp op_sel @cdna4
+  .   .   . 237   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_f32   ~i32 <- f32 i32 f32      ; no-clamp op_sel @cdna4
   .   .   . 239   .   .   .  v_cvt_scalef32_pk_f32_{fp8,bf8}   v2f32 <- i32 f32 ; no-dpp no-clamp no-omod op_sel @cdna4
   .   .   . 23b   .   .   .  v_cvt_scalef32_f32_{fp8,bf8}      f32 <- i32 f32           ; no-clamp no-omod op_sel @cdna4
-  .   .   . 23d   .   .   .  v_cvt_scalef32_pk_fp4_f32         +i32 <- f32 f32 f32      ; no-clamp op_sel @cdna4
-  .   .   . 23e   .   .   .  v_cvt_scalef32_sr_pk_fp4_f32      +i32 <- v:v2f32 i32 f32  ; no-clamp op_sel @cdna4
+  .   .   . 23d   .   .   .  v_cvt_scalef32_pk_fp4_f32         ~i32 <- f32 f32 f32      ; no-clamp op_sel @cdna4
+  .   .   . 23e   .   .   .  v_cvt_scalef32_sr_pk_fp4_f32      ~i32 <- v:v2f32 i32 f32  ; no-clamp op_sel @cdna4
   .   .   . 23f   .   .   .  v_cvt_scalef32_pk_f32_fp4         v2f32 <- i32 f32 ; no-dpp no-clamp no-omod op_sel @cdna4
-  .   .   . 240   .   .   .  v_cvt_scalef32_pk_{fp8,bf8}_f16   +i32 <- v2f16 f32        ; no-clamp op_sel @cdna4
-  .   .   . 242   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_f16   +i32 <- f16 i32 f32      ; no-clamp op_sel @cdna4
-  .   .   . 244   .   .   .  v_cvt_scalef32_pk_{fp8,bf8}_bf16  +i32 <- v2bf16 f32       ; no-clamp op_sel @cdna4
-  .   .   . 246   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_bf16  +i32 <- bf16 i32 f32     ; no-clamp op_sel @cdna4
+  .   .   . 240   .   .   .  v_cvt_scalef32_pk_{fp8,bf8}_f16   ~i32 <- v2f16 f32        ; no-clamp op_sel @cdna4
+  .   .   . 242   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_f16   ~i32 <- f16 i32 f32      ; no-clamp op_sel @cdna4
+  .   .   . 244   .   .   .  v_cvt_scalef32_pk_{fp8,bf8}_bf16  ~i32 <- v2bf16 f32       ; no-clamp op_sel @cdna4
+  .   .   . 246   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_bf16  ~i32 <- bf16 i32 f32     ; no-clamp op_sel @cdna4
   .   .   . 248   .   .   .  v_cvt_scalef32_pk_f16_{fp8,bf8}   v2f16 <- i32 f32         ; no-clamp no-omod op_sel @cdna4
   .   .   . 24a   .   .   .  v_cvt_scalef32_f16_{fp8,bf8}      f16 <- i32 f32           ; no-clamp no-omod op_sel @cdna4
-  .   .   . 24c   .   .   .  v_cvt_scalef32_pk_fp4_f16         +i32 <- v2f16 f32        ; no-clamp op_sel=abcd @cdna4
-  .   .   . 24d   .   .   .  v_cvt_scalef32_pk_fp4_bf16        +i32 <- v2bf16 f32       ; no-clamp op_sel=abcd @cdna4
-  .   .   . 24e   .   .   .  v_cvt_scalef32_sr_pk_fp4_f16      +i32 <- v2f16 i32 f32    ; no-clamp op_sel @cdna4
-  .   .   . 24f   .   .   .  v_cvt_scalef32_sr_pk_fp4_bf16     +i32 <- v2bf16 i32 f32   ; no-clamp op_sel @cdna4
+  .   .   . 24c   .   .   .  v_cvt_scalef32_pk_fp4_f16         ~i32 <- v2f16 f32        ; no-clamp op_sel=abcd @cdna4
+  .   .   . 24d   .   .   .  v_cvt_scalef32_pk_fp4_bf16        ~i32 <- v2bf16 f32       ; no-clamp op_sel=abcd @cdna4
+  .   .   . 24e   .   .   .  v_cvt_scalef32_sr_pk_fp4_f16      ~i32 <- v2f16 i32 f32    ; no-clamp op_sel @cdna4
+  .   .   . 24f   .   .   .  v_cvt_scalef32_sr_pk_fp4_bf16     ~i32 <- v2bf16 i32 f32   ; no-clamp op_sel @cdna4
   .   .   . 250   .   .   .  v_cvt_scalef32_pk_f16_fp4         v2f16 <- i32 f32         ; no-clamp no-omod op_sel @cdna4
   .   .   . 251   .   .   .  v_cvt_scalef32_pk_bf16_fp4        v2bf16 <- i32 f32        ; no-clamp no-omod op_sel @cdna4
   .   .   . 252   .   .   .  v_cvt_scalef32_2xpk16_{fp6,bf6}_f32 b192 <- v:b512 v:b512 f32/plain ; no-dpp no-dpp no-clamp @cdna4
@@ -95,30 +96,30 @@ export const VOP3 = `
 16c 16c 287 287 16c 32e 32e  v_mul_hi_i32                      i32 <- i32 i32           ; wide-dpp
   .   . 288 288 362 31c 31c  v_ldexp_f32                       f32 <- f32 i32
   .   . 289 289 360 360 360  v_readlane_b32                    s:i32 <- vd:i32 si:i32   ; lane=selected no-dpp
-  .   . 28a 28a 361 361 361  v_writelane_b32                   +i32 <- scd:i32 si:i32   ; lane=selected free-m0 no-dpp
+  .   . 28a 28a 361 361 361  v_writelane_b32                   ~i32 <- scd:i32 si:i32   ; lane=selected free-m0 no-dpp
   .   . 28b 28b 364 31e 31e  v_{bcnt,mbcnt_lo,mbcnt_hi}_u32_b32 i32 <- i32 i32
   .   . 28f 28f 2ff 33c   .  v_lshlrev_b64                     i64 <- i32 i64           ; rev one-scalar
   .   . 290 290 300 33d 33d  v_lshrrev_b64                     i64 <- i32 i64           ; rev one-scalar @!gfx1250
   .   .   .   .   .   . 33d  v_lshrrev_b64                     i64 <- i32 i64           ; rev @gfx1250
-  .   . 291 291 301 33e 33e  v_ashrrev_i64                     i64 <- i32 i64           ; rev one-scalar @!gfx1250
-  .   .   .   .   .   . 33e  v_ashrrev_i64                     i64 <- i32 i64           ; rev @gfx1250
+  .   . 291 291 301 33e 33e  v_ashrrev_i64                     i64 <- i32 i64           ; rev one-scalar signed @!gfx1250
+  .   .   .   .   .   . 33e  v_ashrrev_i64                     i64 <- i32 i64           ; rev signed @gfx1250
 174 174 292 292 174 32f 32f  v_trig_preop_f64                  f64 <- f64 i32           ; no-dpp
   .   . 293 293 363 31d 31d  v_bfm_b32                         i32 <- i32 i32
-  .   . 294 294 368   .   .  v_cvt_pknorm_{i16,u16}_f32        v2i16 <- f32 f32
-  .   . 296 296   .   .   .  v_cvt_pkrtz_f16_f32               v2f16 <- f32 f32
+  .   . 294 294 368   .   .  v_cvt_pknorm_{i16,u16}_f32        v2i16 <- f32 f32 ; op=v_cvt_pk_norm_{i16,u16}_f32
+  .   . 296 296   .   .   .  v_cvt_pkrtz_f16_f32               v2f16 <- f32 f32 ; op=v_cvt_pk_rtz_f16_f32
   .   . 297 297 36a 323 323  v_cvt_pk_{u16_u32,i16_i32}        v2i16 <- i32 i32
-  .   .   . 299 312   .   .  v_cvt_pknorm_{i16,u16}_f16        v2i16 <- f16 f16         ; op_sel
-  .   .   . 29c   .   .   .  v_{add,sub}_i32                   i32 <- i32 i32           ; clamp
-  .   .   . 29e   .   .   .  v_{add,sub}_i16                   i16 <- i16 i16           ; clamp op_sel
+  .   .   . 299 312   .   .  v_cvt_pknorm_{i16,u16}_f16        v2i16 <- f16 f16         ; op_sel op=v_cvt_pk_norm_{i16,u16}_f16
+  .   .   . 29c   .   .   .  v_{add,sub}_i32                   i32 <- i32 i32           ; clamp op=v_{add,sub}_nc_i32
+  .   .   . 29e   .   .   .  v_{add,sub}_i16                   i16 <- i16 i16           ; clamp op_sel op=v_{add,sub}_nc_i16
   .   .   . 2a0 311 311 311  v_pack_b32_f16                    v2f16 <- f16 f16         ; no-omod op_sel
-  .   .   . 2a1   .   .   .  v_mul_legacy_f32                  f32 <- f32 f32           ; @cdna2
-  .   .   . 2a2   .   .   .  v_cvt_pk_{fp8,bf8}_f32            +i32 <- f32 f32          ; no-clamp op_sel @fp8
-  .   .   . 2a4   .   .   .  v_cvt_sr_{fp8,bf8}_f32            +i32 <- f32 i32          ; no-clamp op_sel=abcd @fp8
+  .   .   . 2a1   .   .   .  v_mul_legacy_f32                  f32 <- f32 f32           ; op=v_mul_dx9_zero_f32 @cdna2
+  .   .   . 2a2   .   .   .  v_cvt_pk_{fp8,bf8}_f32            ~i32 <- f32 f32          ; no-clamp op_sel @fp8
+  .   .   . 2a4   .   .   .  v_cvt_sr_{fp8,bf8}_f32            ~i32 <- f32 i32          ; no-clamp op_sel=abcd @fp8
   .   .   . 2a6   .   .   .  v_cvt_sr_f16_f32                  f16 <- f32 i32           ; no-clamp no-omod op_sel @cdna4
   .   .   . 2a7   .   .   .  v_cvt_sr_bf16_f32                 bf16 <- f32 i32          ; no-clamp no-omod op_sel @cdna4
   .   .   . 2a8   .   . 22d  v_{minimum3,maximum3}_f32         f32 <- f32 f32 f32       ; @cdna4
   .   . 1ce   .   .   .   .  v_{alignbit,alignbyte}_b32        i32 <- i32 i32 i32
-  .   .   .   . 140   .   .  v_fma_legacy_f32                  f32 <- f32 f32 f32       ; @rdna2
+  .   .   .   . 140   .   .  v_fma_legacy_f32                  f32 <- f32 f32 f32       ; op=v_fma_dx9_zero_f32 @rdna2
 150 150   .   . 150 218 218  v_mullit_f32                      f32 <- f32 f32 f32
   .   .   .   . 178 240 240  v_xor3_b32                        i32 <- i32 i32 i32
   .   .   .   . 303 303 303  v_{add,sub}_nc_u16                i16 <- i16 i16           ; clamp op_sel
@@ -132,7 +133,7 @@ export const VOP3 = `
   .   .   .   . 314   .   .  v_lshlrev_b16                     i16 <- i16 i16           ; clamp op_sel rev
   .   .   .   . 319 302 302  v_subrev_co_u32                   i32 mask <- i32 i32      ; clamp rev
   .   .   .   . 376 325 325  v_sub_nc_i32                      i32 <- i32 i32           ; clamp
-  .   .   .   . 377 25b 25b  v_{permlane16,permlanex16}_b32    +i32 <- v:i32 sc:i32 sc:i32 ; permlane no-dpp
+  .   .   .   . 377 25b 25b  v_{permlane16,permlanex16}_b32    ~i32 <- v:i32 sc:i32 sc:i32 ; permlane no-dpp
   .   .   .   . 37f 326 326  v_add_nc_i32                      i32 <- i32 i32           ; clamp
   .   .   .   .   . 209 209  v_fma_dx9_zero_f32                f32 <- f32 f32 f32       ; no-dpp
   .   .   .   .   . 216 216  v_{alignbit,alignbyte}_b32        i32 <- i32 i32 i16       ; clamp op_sel
@@ -207,27 +208,29 @@ export const VOP3 = `
   .   .   .   .   .   . 2d3  v_cvt_scalef32_sr_pk16_{fp6,bf6}_f32 b96 <- v:b512 i32 f32/plain ; no-dpp no-clamp @gfx1250
   .   .   .   .   .   . 2d5  v_cvt_scalef32_sr_pk16_{fp6,bf6}_f16 b96 <- v:b256 i32 f32/plain ; no-dpp no-clamp @gfx1250
   .   .   .   .   .   . 2d7  v_cvt_scalef32_sr_pk16_{fp6,bf6}_bf16 b96 <- v:b256 i32 f32/plain ; no-dpp no-clamp @gfx1250
-  .   .   .   .   .   . 2fa  v_mad_nc_{u64_u32,i64_i32}        i64 <- i32 i32 i64       ; clamp @gfx1250
-  .   .   .   .   .   . 2fe  v_mad_co_{u64_u32,i64_i32}        i64 mask <- i32 i32 i64  ; clamp
-  .   .   .   .   .   . 30f  v_{permlane16,permlanex16}_var_b32 +i32 <- v:i32 v:i32     ; permlane no-dpp
+  .   .   .   .   .   . 2fa  v_mad_nc_u64_u32                  i64 <- i32 i32 i64       ; clamp @gfx1250
+  .   .   .   .   .   . 2fb  v_mad_nc_i64_i32                  i64 <- i32 i32 i64       ; clamp signed @gfx1250
+  .   .   .   .   .   . 2fe  v_mad_co_u64_u32                  i64 mask <- i32 i32 i64  ; clamp
+  .   .   .   .   .   . 2ff  v_mad_co_i64_i32                  i64 mask <- i32 i32 i64  ; clamp signed
+  .   .   .   .   .   . 30f  v_{permlane16,permlanex16}_var_b32 ~i32 <- v:i32 v:i32     ; permlane no-dpp
   .   .   .   .   .   . 314  v_permlane_idx_gen_b32            i32 <- v:i32 sc:i32      ; no-dpp @gfx1250
   .   .   .   .   .   . 318  v_{min,max}_u64                   i64 <- i64 i64           ; @gfx1250
-  .   .   .   .   .   . 31a  v_{min,max}_i64                   i64 <- i64 i64           ; @gfx1250
+  .   .   .   .   .   . 31a  v_{min,max}_i64                   i64 <- i64 i64           ; signed @gfx1250
   .   .   .   .   .   . 341  v_{minimum,maximum}_f64           f64 <- f64 f64
   .   .   .   .   .   . 365  v_{minimum,maximum}_f32           f32 <- f32 f32
   .   .   .   .   .   . 367  v_{minimum,maximum}_f16           f16 <- f16 f16           ; op_sel
   .   .   .   .   .   . 369  v_cvt_pk_fp8_f32                  i16 <- f32 f32           ; op_sel @gfx1250
   .   .   .   .   .   . 369  v_cvt_pk_fp8_f32                  i16 <- f32 f32           ; no-clamp op_sel @!gfx1250
   .   .   .   .   .   . 36a  v_cvt_pk_bf8_f32                  i16 <- f32 f32           ; no-clamp op_sel
-  .   .   .   .   .   . 36b  v_cvt_sr_fp8_f32                  +i32 <- f32 i32          ; byte_sel=dst @gfx1250
-  .   .   .   .   .   . 36b  v_cvt_sr_fp8_f32                  +i32 <- f32 i32 ; no-clamp byte_sel=dst @!gfx1250
-  .   .   .   .   .   . 36c  v_cvt_sr_bf8_f32                  +i32 <- f32 i32          ; no-clamp byte_sel=dst
+  .   .   .   .   .   . 36b  v_cvt_sr_fp8_f32                  ~i32 <- f32 i32          ; byte_sel=dst @gfx1250
+  .   .   .   .   .   . 36b  v_cvt_sr_fp8_f32                  ~i32 <- f32 i32 ; no-clamp byte_sel=dst @!gfx1250
+  .   .   .   .   .   . 36c  v_cvt_sr_bf8_f32                  ~i32 <- f32 i32          ; no-clamp byte_sel=dst
   .   .   .   .   .   . 36e  v_cvt_sr_pk_bf16_f32              v2bf16 <- f32 f32 i32    ; @gfx1250
   .   .   .   .   .   . 370  v_cvt_sr_pk_f16_f32               v2f16 <- f32 f32 i32     ; @gfx1250
   .   .   .   .   .   . 372  v_cvt_pk_{fp8,bf8}_f16            i16 <- vsl:v2f16         ; op_sel @gfx1250
-  .   .   .   .   .   . 374  v_cvt_sr_{fp8,bf8}_f16 +i32 <- f16 i32 ; no-clamp byte_sel=dst op_sel=ab- @gfx1250
+  .   .   .   .   .   . 374  v_cvt_sr_{fp8,bf8}_f16 ~i32 <- f16 i32 ; no-clamp byte_sel=dst op_sel=ab- @gfx1250
 161 161   .   .   .   .   .  v_{lshl,lshr}_b64                 i64 <- i64 i32           ; one-scalar
-163 163   .   .   .   .   .  v_ashr_i64                        i64 <- i64 i32           ; one-scalar
+163 163   .   .   .   .   .  v_ashr_i64                        i64 <- i64 i32           ; one-scalar signed
 # The later names of the carrying additions, which stand for the long encoding alone.
 125 125   .   .   .   .   .  v_{add,sub,subrev}_co_u32         i32 mask <- i32 i32
 # Interpolation in 16 bits.

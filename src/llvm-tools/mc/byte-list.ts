@@ -5,10 +5,10 @@ import { type AssemblerOptions, DEFAULT_LIMITS, type SourceFile } from '../../as
 import { Listing } from '../../asm/output/listing.js';
 import { Input } from '../../asm/parse/input.js';
 import { Reporter } from '../../asm/parse/reporter.js';
-import { Decoder } from '../../codec/decoder.js';
 import { Char } from '../../core/chars.js';
 import { Sink } from '../../core/sink.js';
 import { byteString } from '../../core/text.js';
+import { PrintingDecoder } from '../../syntax/printers.js';
 import { makeTarget } from '../../target/target.js';
 
 const SEPARATORS = new Uint8Array(256);
@@ -21,7 +21,7 @@ class ByteListReader {
   readonly reporter: Reporter;
   readonly listing: Listing;
   private readonly input = new Input(DEFAULT_LIMITS);
-  private readonly decoder: Decoder;
+  private readonly decoder: PrintingDecoder;
   private readonly run = new Sink();
   /** Where each byte of `run` was written. */
   private readonly places: number[] = [];
@@ -30,7 +30,7 @@ class ByteListReader {
   constructor(options: AssemblerOptions) {
     this.reporter = new Reporter(options);
     this.listing = new Listing(options.showEncoding ?? false);
-    this.decoder = new Decoder(makeTarget(options.target));
+    this.decoder = new PrintingDecoder(makeTarget(options.target));
   }
 
   read(file: SourceFile): void {

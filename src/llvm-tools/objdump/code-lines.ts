@@ -1,8 +1,9 @@
 /** The lines of a section's instructions. Nearly all the time of a disassembly is spent here. */
-import type { Decoder } from '../../codec/decoder.js';
+
 import { Char } from '../../core/chars.js';
 import { byteStringBytes } from '../../core/text.js';
 import type { ElfSection } from '../../elf/file.js';
+import type { PrintingDecoder } from '../../syntax/printers.js';
 import { hex } from '../elf/format.js';
 import type { Report } from '../elf/report.js';
 import type { Demangle } from '../elf/tables.js';
@@ -40,7 +41,7 @@ const COMMENT_COLUMN = 60;
 const SKIPPED_ZEROS = 8;
 
 /** Where the branch that `decoder` has just read leads, if it is one. */
-export function branchTarget(decoder: Decoder, nextAddress: number): number | undefined {
+export function branchTarget(decoder: PrintingDecoder, nextAddress: number): number | undefined {
   const words = decoder.branchOffset();
   return words === undefined ? undefined : nextAddress + 4 * words;
 }
@@ -102,7 +103,7 @@ export class CodeLines {
   }
 
   /** Returns its size. */
-  private instruction(decoder: Decoder, cache: LineCache, at: number): number {
+  private instruction(decoder: PrintingDecoder, cache: LineCache, at: number): number {
     const { bytes, code } = this;
     const { sink } = this.report;
     const size = decoder.decode(bytes, at, bytes.length);
@@ -115,7 +116,7 @@ export class CodeLines {
     const addressAt = this.comment(lineStart, at, size);
     sink.u8(Char.Newline);
     // What follows a word of zeros may make it padding, and what follows a load of scales a longer instruction.
-    const standsAlone = code.getInt32(at) !== 0 && !decoder.form?.instruction.traits.has('scales');
+    const standsAlone = code.getInt32(at) !== 0 && !decoder.form?.definition.traits.has('scales');
     if (standsAlone && this.isLow) cache.record(code, at, size, sink, lineStart, addressAt);
     return size;
   }
@@ -136,7 +137,7 @@ export class CodeLines {
     return 4;
   }
 
-  private branch(decoder: Decoder, at: number, size: number, target: number): number {
+  private branch(decoder: PrintingDecoder, at: number, size: number, target: number): number {
     const { sink } = this.report;
     const lineStart = sink.length;
     const label = this.context.labels.at(this.section, target);
@@ -146,7 +147,7 @@ export class CodeLines {
     decoder.draft.printDeferred = undefined;
     const addressColumn = this.comment(lineStart, at, size) - lineStart;
     // A call's target follows its register, and LLVM looks for a target in the first operand alone.
-    if (!label && decoder.form?.operands[0].branchOffset) {
+    if (!label && decoder.form?.operands.length === 1) {
       const jump = {
         line: sink.bytes.slice(lineStart, sink.length),
         addressColumn,

@@ -1,9 +1,10 @@
 /** Chooses the processor and the wavefront size with which a file's code is read. */
-import { Decoder } from '../../codec/decoder.js';
+
 import { EM_AMDGPU, FileType, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfFile, ElfSection } from '../../elf/file.js';
 import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
 import { HeaderReader, headerFormatOf, isAlwaysWave32, kernelNameOf } from '../../object/headers/kernel-header.js';
+import { PrintingDecoder } from '../../syntax/printers.js';
 import { MACH_MASK } from '../../target/elf-identity.js';
 import { PROCESSORS } from '../../target/processors.js';
 import { isCodeObjectVersion, makeTarget, type Target } from '../../target/target.js';
@@ -55,7 +56,7 @@ function wavefrontSizes(tables: Tables, target: Target): Map<string, 32 | 64> {
 
 /** A decoder, with the lines that it has given. */
 export interface CachedDecoder {
-  readonly decoder: Decoder;
+  readonly decoder: PrintingDecoder;
   readonly cache: LineCache;
 }
 
@@ -85,7 +86,7 @@ export class Decoders {
 
   private withSize(wavefrontSize: 32 | 64): CachedDecoder {
     const decoder = this.bySize.get(wavefrontSize) ?? {
-      decoder: new Decoder({ ...this.target, wavefrontSize }),
+      decoder: new PrintingDecoder({ ...this.target, wavefrontSize }),
       cache: new LineCache(),
     };
     this.bySize.set(wavefrontSize, decoder);

@@ -1,5 +1,6 @@
 /** How a kernel is started: where its arguments and inputs are, which header it has, and how it reaches scratch. */
 import { InputError } from '../../core/errors.js';
+import type { Instruction } from '../../isa/instruction.js';
 import { resourcesOf } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
 import type { Registers } from '../headers/preloaded-registers.js';
@@ -22,7 +23,7 @@ export interface KernelAbi extends HiddenLayout, Preloads {
   readonly kernargAlign: number;
   readonly scratch: ScratchSetup;
   /** The instructions that must come first. */
-  readonly prologue: readonly string[];
+  readonly prologue: readonly Instruction[];
   /** Where each input is after the prologue. */
   readonly registers: Readonly<Record<string, Registers>>;
   /** From here on, no register holds an input. */

@@ -1,8 +1,16 @@
 /** The instructions that turn what the hardware preloads into what a kernel's body can use. */
 import { alignUp } from '../../core/align.js';
+import {
+  constant,
+  type Instruction,
+  instruction,
+  type Operand,
+  type Register,
+  register,
+} from '../../isa/instruction.js';
 import { resourcesOf } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
-import { formatRegisters, type Preload, type Registers } from '../headers/preloaded-registers.js';
+import type { Preload, Registers } from '../headers/preloaded-registers.js';
 import { isMergedShader } from './preloads.js';
 import { type CallingConvention, isHsaOrMesaKernel } from './request.js';
 
@@ -42,11 +50,16 @@ function resourceFlags({ processor: { major }, wavefrontSize }: Target): number 
 /** The preloads that only the prologue needs. */
 const USED_UP = ['private_segment_buffer', 'flat_scratch_init', 'scratch_wave_offset'];
 
-const part = (of: Registers, index: number, count = 1): string =>
-  formatRegisters({ file: of.file, first: of.first + index, count });
+const part = ({ file, first }: Registers, index: number, count = 1): Register => register(file, first + index, count);
+const whole = (registers: Registers): Register => part(registers, 0, registers.count);
+
+const FLAT_SCRATCH = [register('flat_scratch', 0), register('flat_scratch', 1)];
+/** The immediates of `s_setreg_b32` for all 32 bits of HW_REG_FLAT_SCR_LO and HW_REG_FLAT_SCR_HI. */
+const FLAT_SCRATCH_HWREGS = [20, 21].map((id) => constant((31 << 11) | id));
+const WAIT_FOR_SCALAR_LOADS = instruction('s_waitcnt', [], [], { lgkmcnt: 0 });
 
 export class Prologue {
-  readonly instructions: string[] = [];
+  readonly instructions: Instruction[] = [];
   /** Where each input is afterwards, alone in its registers. */
   readonly registers: Record<string, Registers>;
   readonly firstFree = { s: 0, v: 0, ttmp: 0 };
@@ -63,7 +76,7 @@ export class Prologue {
 
   setUpScratch({ buffer, flat }: ScratchSetup): void {
     if (buffer === 'none') return;
-    const waveOffset = formatRegisters(this.preload('scratch_wave_offset'));
+    const waveOffset = whole(this.preload('scratch_wave_offset'));
     if (flat !== 'none') this.setFlatScratch(this.preload('flat_scratch_init'), waveOffset, flat);
     const resource = buffer === 'private_segment_buffer' ? this.preload(buffer) : this.allocate('s', 4);
     if (buffer === 'global_table') this.loadFromGlobalTable(resource);
@@ -74,72 +87,70 @@ export class Prologue {
 
   /** Up to gfx8, LDS addresses are checked against M0. */
   setUpLds(): void {
-    if (this.target.processor.major <= 8) this.emit('s_mov_b32 m0, -1');
+    if (this.target.processor.major <= 8) this.emit('s_mov_b32', register('m0'), -1);
   }
 
   /** Gives each packed ID a register of its own. The work-item's x stays in v0, so it is cleaned last. */
   unpackIds(): void {
-    const last: string[] = [];
-    for (const preload of this.preloads) {
-      const { name, file, bits } = preload;
-      if (!bits) continue;
-      const packed = formatRegisters(preload);
-      if (name === 'workitem_id_x') {
-        last.push(`v_bfe_u32 ${packed}, ${packed}, 0, ${bits.width}`);
-        continue;
-      }
-      this.registers[name] = this.allocate(file === 'v' ? 'v' : 's', 1);
-      const own = formatRegisters(this.registers[name]);
-      if (file === 'v') this.emit(`v_bfe_u32 ${own}, ${packed}, ${bits.shift}, ${bits.width}`);
-      else this.emit(`s_bfe_u32 ${own}, ${packed}, 0x${((bits.width << 16) | bits.shift).toString(16)}`);
+    const packed = this.preloads.filter(({ bits }) => bits);
+    const isLast = ({ name }: Preload) => name === 'workitem_id_x';
+    for (const preload of [...packed.filter((each) => !isLast(each)), ...packed.filter(isLast)]) {
+      const { name, file, bits: { shift, width } = { shift: 0, width: 32 } } = preload;
+      if (!isLast(preload)) this.registers[name] = this.allocate(file === 'v' ? 'v' : 's', 1);
+      const own = whole(this.registers[name]);
+      if (file === 'v') this.emit('v_bfe_u32', own, whole(preload), shift, width);
+      else this.emit('s_bfe_u32', own, whole(preload), (width << 16) | shift);
     }
-    this.emit(...last);
   }
 
-  private setFlatScratch(init: Registers, waveOffset: string, flat: ScratchSetup['flat']): void {
+  private setFlatScratch(init: Registers, waveOffset: Register, flat: ScratchSetup['flat']): void {
     const [low, high] = [part(init, 0), part(init, 1)];
     if (flat === 'offset') {
-      this.emit(`s_mov_b32 flat_scratch_lo, ${high}`, `s_add_u32 ${low}, ${low}, ${waveOffset}`);
-      this.emit(`s_lshr_b32 flat_scratch_hi, ${low}, 8`);
+      this.emit('s_mov_b32', FLAT_SCRATCH[0], high);
+      this.emit('s_add_co_u32', low, low, waveOffset);
+      this.emit('s_lshr_b32', FLAT_SCRATCH[1], low, 8);
     } else if (this.target.processor.major === 9) {
-      this.emit(`s_add_u32 flat_scratch_lo, ${low}, ${waveOffset}`, `s_addc_u32 flat_scratch_hi, ${high}, 0`);
+      this.emit('s_add_co_u32', FLAT_SCRATCH[0], low, waveOffset);
+      this.emit('s_add_co_ci_u32', FLAT_SCRATCH[1], high, 0);
     } else {
       this.add64(init, waveOffset);
-      this.emit(`s_setreg_b32 hwreg(HW_REG_FLAT_SCR_LO), ${low}`, `s_setreg_b32 hwreg(HW_REG_FLAT_SCR_HI), ${high}`);
+      for (const [i, hwreg] of FLAT_SCRATCH_HWREGS.entries()) {
+        this.instructions.push(instruction('s_setreg_b32', [], [hwreg, part(init, i)]));
+      }
     }
   }
 
   private buildResource(resource: Registers, from: 'relocations' | 'implicit_buffer_ptr'): void {
     if (from === 'relocations') {
-      this.emit(...[0, 1].map((word) => `s_mov_b32 ${part(resource, word)}, SCRATCH_RSRC_DWORD${word}`));
-    } else {
-      const operands = `${part(resource, 0, 2)}, ${formatRegisters(this.preload(from))}`;
+      for (const word of [0, 1]) {
+        this.emit('s_mov_b32', part(resource, word), { kind: 'symbol', name: `SCRATCH_RSRC_DWORD${word}` });
+      }
+    } else if (this.convention === 'cs') {
       // A compute shader is given the address itself, and the other stages a pointer to it.
-      if (this.convention === 'cs') this.emit(`s_mov_b64 ${operands}`);
-      else this.emit(`s_load_dwordx2 ${operands}, 0x0`, 's_waitcnt lgkmcnt(0)');
-    }
-    this.emit(`s_mov_b32 ${part(resource, 2)}, -1`);
-    this.emit(`s_mov_b32 ${part(resource, 3)}, 0x${resourceFlags(this.target).toString(16)}`);
+      this.emit('s_mov_b64', part(resource, 0, 2), whole(this.preload(from)));
+    } else this.load('s_load_b64', part(resource, 0, 2), whole(this.preload(from)), 0);
+    this.emit('s_mov_b32', part(resource, 2), -1);
+    this.emit('s_mov_b32', part(resource, 3), resourceFlags(this.target));
   }
 
   /** PAL passes the low half of the table's address. The high half is that of the code. */
   private loadFromGlobalTable(resource: Registers): void {
     const { target, convention } = this;
     const address = part(resource, 0, 2);
-    const bytes = convention === 'cs' ? 16 : 0;
-    const offset = target.processor.major <= 7 ? bytes / 4 : bytes;
-    this.emit(
-      `s_getpc_b64 ${address}`,
-      `s_mov_b32 ${part(resource, 0)}, s${isMergedShader(target, convention) ? 8 : 0}`,
-    );
-    this.emit(`s_load_dwordx4 ${formatRegisters(resource)}, ${address}, 0x${offset.toString(16)}`);
-    this.emit('s_waitcnt lgkmcnt(0)');
-    if (target.wavefrontSize === 32) this.emit(`s_bitset0_b32 ${part(resource, 3)}, ${STRIDE_64_BIT}`);
+    this.emit('s_get_pc_i64', address);
+    this.emit('s_mov_b32', part(resource, 0), register('s', isMergedShader(target, convention) ? 8 : 0));
+    this.load('s_load_b128', whole(resource), address, convention === 'cs' ? 16 : 0);
+    if (target.wavefrontSize === 32) this.emit('s_bitset0_b32', part(resource, 3), STRIDE_64_BIT);
   }
 
-  private add64(pair: Registers, addend: string): void {
+  private load(op: string, result: Register, base: Register, bytes: number): void {
+    this.instructions.push(instruction(op, [result], [base, constant(bytes)]), WAIT_FOR_SCALAR_LOADS);
+  }
+
+  private add64(pair: Registers, addend: Register): void {
     const [low, high] = [part(pair, 0), part(pair, 1)];
-    this.emit(`s_add_u32 ${low}, ${low}, ${addend}`, `s_addc_u32 ${high}, ${high}, 0`);
+    this.emit('s_add_co_u32', low, low, addend);
+    this.emit('s_add_co_ci_u32', high, high, 0);
   }
 
   private allocate(file: 's' | 'v', count: number): Registers {
@@ -154,7 +165,8 @@ export class Prologue {
     return this.preloads.find((preload) => preload.name === name) as Preload;
   }
 
-  private emit(...instructions: string[]): void {
-    this.instructions.push(...instructions);
+  private emit(op: string, result: Register, ...sources: (Operand | number)[]): void {
+    const uses = sources.map((source) => (typeof source === 'number' ? constant(source) : source));
+    this.instructions.push(instruction(op, [result], uses));
   }
 }

@@ -1,7 +1,8 @@
 /** An instruction's fields, each with its purpose, and the gaps between them: all that a diagram needs. */
 import { type BitField, bitFields } from '../../api/bit-fields.js';
-import { Decoder } from '../../codec/decoder.js';
-import type { Form, Operand, Slot } from '../../codec/form.js';
+import type { Form, Slot } from '../../codec/form.js';
+import { printedSyntax } from '../../syntax/form-syntax.js';
+import { PrintingDecoder } from '../../syntax/printers.js';
 import { makeTarget } from '../../target/target.js';
 import type { BitLayout, BitRange, MachineInstruction } from '../protocol.js';
 import { bytesOf, printed } from './machine-code.js';
@@ -12,42 +13,31 @@ const UNUSED: Purpose = { name: '', role: 'unused', meaning: '' };
 /** A field such as `neg[1]` is one operand's bit of a wider field. */
 const OPERAND_BIT = /\[\d+\]$/;
 
-function isWritten(operand: Operand, { draft }: Decoder): boolean {
-  let written = false;
-  operand.visitRegisters?.(draft, (_code, _size, _reads, writes) => {
-    written = writes;
-  });
-  return written;
-}
-
-function purposeOf({ name, ranges: [{ low }] }: BitField, form: Form, decoder: Decoder): Purpose {
+function purposeOf({ name, ranges: [{ low }] }: BitField, form: Form, decoder: PrintingDecoder): Purpose {
   const { draft } = decoder;
   const owns = (slot: Slot) => slot.fields.some((field) => field.low === low && field.name === name);
-  const text = (slot: Slot) => printed((sink) => slot.print(draft, sink));
+  const syntax = printedSyntax(form, decoder.machine);
   if (name === 'encoding') return { name, role: 'format', meaning: form.format.name };
-  if (name === 'op') return { name, role: 'opcode', meaning: form.instruction.name };
-  if (name === 'op_y')
-    return {
-      name,
-      role: 'opcode',
-      meaning: form.operands.filter(({ separator }) => separator === ' :: ').map(text)[0],
-    };
+  if (name === 'op') return { name, role: 'opcode', meaning: form.definition.name };
+  if (name === 'op_y') return { name, role: 'opcode', meaning: form.second?.definition.name ?? '' };
   if (name === 'literal') return { name, role: 'literal', meaning: `0x${(draft.words[low >> 5] >>> 0).toString(16)}` };
 
   const operand = form.operands.find(owns);
   if (operand?.fields[0].low === low) {
-    return { name, role: isWritten(operand, decoder) ? 'destination' : 'source', meaning: text(operand) };
+    const isResult = form.first.defs.includes(operand) || form.second?.defs.includes(operand);
+    const meaning = printed((sink) => syntax.operands[syntax.slots.indexOf(operand)].print(draft, sink));
+    return { name, role: isResult ? 'destination' : 'source', meaning };
   }
   const modifier = form.modifiers.find(owns);
   // Besides the opcode, a form may fix a first source that announces an SDWA or DPP word.
   if (!operand && !modifier) return { name, role: 'format', meaning: name === 'src0' ? form.suffix.slice(1) : '' };
-  const meaning = modifier ? text(modifier).replace(`${name}:`, '') : '';
-  return { name: name.replace(OPERAND_BIT, ''), role: 'modifier', meaning };
+  const meaning = printed((sink) => modifier && syntax.modifiers[form.modifiers.indexOf(modifier)].print(draft, sink));
+  return { name: name.replace(OPERAND_BIT, ''), role: 'modifier', meaning: meaning.replace(`${name}:`, '') };
 }
 
 /** Undefined if the words are no instruction. */
 export function bitLayout({ gpu, wavefrontSize, words }: MachineInstruction): BitLayout | undefined {
-  const decoder = new Decoder({ ...makeTarget({ mcpu: gpu }), wavefrontSize });
+  const decoder = new PrintingDecoder({ ...makeTarget({ mcpu: gpu }), wavefrontSize });
   const bytes = bytesOf(words);
   decoder.decode(bytes, 0, bytes.length);
   const { form, draft } = decoder;

@@ -1,10 +1,10 @@
 /** The words that a GPU takes at the start of a line. */
-import { ENCODINGS, type Instruction, InstructionSet } from '../../isa/instruction-set.js';
+import { ENCODINGS, type Definition, InstructionSet } from '../../isa/instruction-set.js';
 import { DIRECTIVE_PREFIX, descriptorDirectives } from '../../object/headers/kernel-descriptor.js';
 import { makeTarget } from '../../target/target.js';
 import type { Completion } from '../protocol.js';
 
-function signature({ results, sources, encoding }: Instruction): string {
+function signature({ results, sources, encoding }: Definition): string {
   const [written, read] = [results, sources].map((specs) => specs.map(({ type }) => type).join(', '));
   return `${written}${written && read && ' ← '}${read}${(written || read) && ' · '}${encoding}`;
 }

@@ -1,10 +1,11 @@
 /** A kernel's code as it lies in the file: each instruction at its own address, and a label wherever a branch goes. */
-import { Decoder } from '../../codec/decoder.js';
+
 import { byteString, utf8Bytes } from '../../core/text.js';
 import type { ElfFile } from '../../elf/file.js';
 import { safe } from '../../inspect/report/table.js';
 import { HEADER_SIZES, HeaderReader, headerFormatOf } from '../../object/headers/kernel-header.js';
 import { Symbols } from '../../program/symbols.js';
+import { PrintingDecoder } from '../../syntax/printers.js';
 import { makeTarget, type Target } from '../../target/target.js';
 import type { Disassembly, KernelRow, ListedInstruction } from '../protocol.js';
 import { printed, wordsOf } from './machine-code.js';
@@ -28,7 +29,7 @@ function codeOf(file: ElfFile, { kernel }: KernelRow, target: Target): { address
   return { address: Number(symbol.value) + entry, bytes: bytes.subarray(entry) };
 }
 
-function decodeAll(decoder: Decoder, bytes: Uint8Array, base: number): Decoded[] {
+function decodeAll(decoder: PrintingDecoder, bytes: Uint8Array, base: number): Decoded[] {
   const all: Decoded[] = [];
   for (let at = 0, size = 0; at + 4 <= bytes.length; at += size) {
     size = decoder.decode(bytes, at, bytes.length) || 4;
@@ -48,7 +49,7 @@ export function listKernel(file: ElfFile, row: KernelRow): Disassembly {
   const wavefrontSize = row.kernel.wavefrontSize === 32 ? 32 : 64;
   const target: Target = { ...makeTarget({ mcpu: gpu }), wavefrontSize };
   const code = codeOf(file, row, target);
-  const decoded = decodeAll(new Decoder(target), code.bytes, code.address);
+  const decoded = decodeAll(new PrintingDecoder(target), code.bytes, code.address);
   const starts = new Set(decoded.map(({ address }) => address));
   const targets = new Set(decoded.map(({ branchTarget }) => branchTarget));
 

@@ -1,5 +1,5 @@
 /** `.kernel` and `.end_kernel`. They write the plain directives that an author would, and the assembler reads those. */
-import type { Encoder } from '../../../codec/encoder.js';
+
 import { readable } from '../../../core/text.js';
 import { SectionFlag } from '../../../elf/constants.js';
 import type { Expression } from '../../../expr/expression.js';
@@ -7,6 +7,7 @@ import { formatName } from '../../../expr/print.js';
 import { SymbolKind } from '../../../expr/symbol.js';
 import type { MsgpackMap } from '../../../msgpack/value.js';
 import { KERNEL_CODE_SIZE } from '../../../object/headers/kernel-code.js';
+import type { EncodedInstruction } from '../../../syntax/statement-encoder.js';
 import type { Target } from '../../../target/target.js';
 import type { Assembler } from '../../assembler.js';
 import { formatSection } from '../../directives/section-syntax.js';
@@ -81,7 +82,7 @@ export class KernelDirectives {
     return this.open !== undefined;
   }
 
-  instruction(encoder: Encoder<Expression>): void {
+  instruction(encoder: EncodedInstruction<Expression>): void {
     if (this.open === undefined) return;
     const { kernel, names } = this.open;
     const { nextFreeSgpr, nextFreeVgpr, nextFreeAgpr } = encoder;
@@ -186,7 +187,8 @@ export class KernelDirectives {
     this.open = { kernel, names, location: input.locate(), section, start, listedAt, restoreTarget };
     this.sections.add(section);
     if (hasOldHeader) section.data.fill(0, KERNEL_CODE_SIZE);
-    assembler.insert([...(listing ? describeNames(abi) : []), ...abi.prologue]);
+    if (listing) assembler.insert(describeNames(abi));
+    assembler.insertInstructions(abi.prologue);
   }
 
   private end(): void {

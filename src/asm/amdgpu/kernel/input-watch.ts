@@ -1,11 +1,11 @@
-import type { Encoder } from '../../../codec/encoder.js';
-import type { RegisterVisitor } from '../../../codec/form.js';
-import { Code } from '../../../codec/registers.js';
 import { Char, isWordPart } from '../../../core/chars.js';
 import type { Scanner } from '../../../core/scanner.js';
 import type { Expression } from '../../../expr/expression.js';
+import { type Access, effects } from '../../../isa/effects/effects.js';
+import { Code } from '../../../isa/registers.js';
 import type { KernelAbi } from '../../../object/abi/kernel-abi.js';
 import { formatRegisters, type Registers } from '../../../object/headers/preloaded-registers.js';
+import type { EncodedInstruction } from '../../../syntax/statement-encoder.js';
 import type { Assembler } from '../../assembler.js';
 import type { Location } from '../../parse/source.js';
 
@@ -49,18 +49,16 @@ export class InputWatch {
     this.uses.push({ name: scanner.wordText(), registers, at, isFirstOperand: isWordPart(bytes[before]) });
   }
 
-  instruction(encoder: Encoder<Expression>): void {
+  instruction(encoded: EncodedInstruction<Expression>): void {
+    const { accesses, flow } = effects(encoded.instruction(), encoded.machine);
     this.namedDestination = -1;
-    if (this.uses.length > 0) this.checkUses(encoder);
-    encoder.visitRegisters(this.noteWrite);
-    if (this.overwrittenAt.size === 0) return;
-    const traits = encoder.form?.instruction.traits;
-    if (traits?.has('end') || traits?.has('jump')) this.overwrittenAt.clear();
+    if (this.uses.length > 0) this.checkUses(accesses);
+    for (const access of accesses) if (access.mode !== 'read') this.noteWrite(access);
+    if (flow === 'end' || flow === 'jump') this.overwrittenAt.clear();
   }
 
-  private checkUses(encoder: Encoder<Expression>): void {
-    const read = new Set<number>();
-    encoder.visitRegisters((code, _size, reads) => reads && read.add(code));
+  private checkUses(accesses: readonly Access[]): void {
+    const read = new Set(accesses.filter(({ mode }) => mode === 'read').map(({ code }) => code));
     // What a failed statement has left behind is not for this one.
     for (const use of this.uses.splice(0).filter(({ at }) => at >= this.assembler.input.statementStart)) {
       const codes = codesOf(use.registers);
@@ -70,13 +68,13 @@ export class InputWatch {
     }
   }
 
-  private readonly noteWrite: RegisterVisitor = (first, size, _reads, writes) => {
-    for (let code = first; writes && code < first + size; code++) {
+  private noteWrite({ code: first, size }: Access): void {
+    for (let code = first; code < first + size; code++) {
       if (!this.watched.has(code)) continue;
       if (first === this.namedDestination) this.overwrittenAt.delete(code);
       else if (!this.overwrittenAt.has(code)) this.overwrittenAt.set(code, this.assembler.input.locate());
     }
-  };
+  }
 
   private warn({ name, registers, at }: Use, { source, offset }: Location): void {
     const free = registers.file === 'v' ? `v${this.abi.firstFreeVgpr}` : `s${this.abi.firstFreeSgpr}`;

@@ -1,0 +1,83 @@
+import { formsOf } from '../codec/catalog.js';
+import { dualForms } from '../codec/forms/dual.js';
+import type { Machine } from '../codec/machine.js';
+import { Char } from '../core/chars.js';
+import { NameTable } from '../core/name-table.js';
+import type { Scanner } from '../core/scanner.js';
+import type { Definition } from '../isa/instruction-set.js';
+import { FormSyntax, syntaxesOf } from './form-syntax.js';
+
+interface Mnemonic {
+  readonly definition: Definition;
+  readonly forms: readonly FormSyntax[];
+  /** For half a dual-issue instruction: the forms that it makes with each second half so far. */
+  readonly pairs: Map<Definition, readonly FormSyntax[]> | undefined;
+}
+
+/** `v_add_f32_e64` gives `v_add_f32` and `_e64`. Case does not matter. */
+export function splitSuffix(mnemonic: string): [name: string, suffix: string] {
+  const [, name, suffix = ''] = /^(.*?)(_e32|_e64|_sdwa|_dpp|_e64_dpp)?$/.exec(mnemonic.toLowerCase()) ?? [];
+  return [name, suffix];
+}
+
+/** Finds the forms of a statement, and remembers each mnemonic that it has met. */
+export class Mnemonics {
+  private readonly known = new NameTable<Mnemonic>();
+
+  constructor(readonly machine: Machine) {}
+
+  /** For the mnemonic that was scanned last. Undefined if the processor has no such instruction. */
+  formsFor(scanner: Scanner): readonly FormSyntax[] | undefined {
+    const mnemonic = this.find(scanner);
+    return mnemonic?.pairs === undefined
+      ? mnemonic?.forms
+      : this.pairForms(mnemonic.definition, mnemonic.pairs, scanner);
+  }
+
+  private find(scanner: Scanner): Mnemonic | undefined {
+    return this.known.find(scanner) ?? this.learn(scanner.wordText());
+  }
+
+  private learn(spelling: string): Mnemonic | undefined {
+    const lower = spelling.toLowerCase();
+    if (lower !== spelling) return this.known.get(lower) ?? this.learn(lower);
+    const [name, suffix] = splitSuffix(spelling);
+    const definition = this.machine.find(name);
+    if (!definition) return undefined;
+    const all = formsOf(this.machine, definition, {
+      syntaxes: this.machine.halfSyntaxes,
+      suffix: suffix || undefined,
+    });
+    const mnemonic = {
+      definition,
+      forms: all
+        .filter((form) => suffix === '' || form.suffix === suffix)
+        .flatMap((form) => syntaxesOf(form, this.machine)),
+      pairs: definition.encoding === 'VOPD' && (suffix === '' || suffix === '_e32') ? new Map() : undefined,
+    };
+
+    this.known.set(spelling, mnemonic);
+    return mnemonic;
+  }
+
+  /** Looks ahead to the mnemonic after `::`. */
+  private pairForms(
+    first: Definition,
+    pairs: Map<Definition, readonly FormSyntax[]>,
+    scanner: Scanner,
+  ): readonly FormSyntax[] {
+    const { bytes, pos: start } = scanner;
+    let pos = start;
+    while (bytes[pos] !== Char.Newline && !(bytes[pos] === Char.Colon && bytes[pos + 1] === Char.Colon)) pos++;
+    scanner.pos = pos + 2;
+    const second = bytes[pos] === Char.Colon && scanner.word() ? this.find(scanner)?.definition : undefined;
+    scanner.pos = start;
+    if (second?.encoding !== 'VOPD') return [];
+    let forms = pairs.get(second);
+    if (!forms) {
+      forms = dualForms(this.machine, first, second).map((form) => new FormSyntax(form, this.machine));
+      pairs.set(second, forms);
+    }
+    return forms;
+  }
+}

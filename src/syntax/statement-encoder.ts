@@ -1,0 +1,262 @@
+import { MAX_OPERANDS } from '../codec/draft.js';
+import { explain, type Form, type Refusal } from '../codec/form.js';
+import type { Machine } from '../codec/machine.js';
+import { perSubtarget } from '../codec/shared.js';
+import { readInstruction } from '../codec/values.js';
+import { Char } from '../core/chars.js';
+import { Scanner } from '../core/scanner.js';
+import type { Sink } from '../core/sink.js';
+import { byteString } from '../core/text.js';
+import type { ExpressionReader } from '../expr/reader.js';
+import type { Instruction } from '../isa/instruction.js';
+import type { Subtarget } from '../target/target.js';
+import { applyFlips, findFlips } from './flips.js';
+import type { FormSyntax, Keyword } from './form-syntax.js';
+import { miscasedRegisterHintAt } from './miscased-register.js';
+import { Mnemonics } from './mnemonics.js';
+import { type FixupKind, Parser } from './parse/parser.js';
+import { UnknownMnemonics } from './unknown-mnemonic.js';
+
+/** A field of an instruction that waits for the value of an expression. */
+export interface Fixup<Deferred> {
+  readonly kind: FixupKind;
+  /** Bytes into the instruction. */
+  readonly offset: number;
+  readonly expression: Deferred;
+  /** Where the operand starts in the scanner's bytes. */
+  readonly at: number;
+}
+
+export interface Remark {
+  /** An offset into the scanner's bytes. */
+  readonly at: number;
+  readonly message: string;
+}
+
+/** One past the highest register of each file that some code names, or 0. */
+export interface RegisterUse {
+  readonly nextFreeSgpr: number;
+  readonly nextFreeVgpr: number;
+  readonly nextFreeAgpr: number;
+}
+
+/** An instruction that has been encoded, as an assembler and its listing need it. */
+export interface EncodedInstruction<Deferred> extends RegisterUse {
+  readonly machine: Machine;
+  readonly words: Int32Array;
+  readonly wordCount: number;
+  readonly fixup: Fixup<Deferred> | undefined;
+  readonly form: Form | undefined;
+  instruction(): Instruction;
+  print(sink: Sink, printExpression: (expression: Deferred) => void): void;
+}
+
+const mnemonicsOf = perSubtarget((machine) => new Mnemonics(machine));
+
+/** Turns one statement at a time into words, which are left in its fields. */
+export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> {
+  readonly machine: Machine;
+  readonly words: Int32Array;
+  wordCount = 0;
+  fixup: Fixup<Deferred> | undefined;
+  /** The one that was chosen. */
+  private syntax: FormSyntax | undefined;
+  private readonly parser: Parser;
+  private readonly mnemonics: Mnemonics;
+  private readonly unknown: UnknownMnemonics;
+  private readonly operandStarts = new Int32Array(MAX_OPERANDS);
+  private statementStart = 0;
+  private waivesRules = false;
+  /** Of the form that got furthest. */
+  private failureAt = 0;
+  private reason: Refusal = '';
+
+  constructor(subtarget: Subtarget, expressions: ExpressionReader<Deferred>) {
+    this.mnemonics = mnemonicsOf(subtarget);
+    const { machine } = this.mnemonics;
+    this.machine = machine;
+    this.parser = new Parser(machine, expressions);
+    this.words = this.parser.words;
+    this.unknown = new UnknownMnemonics(machine);
+  }
+
+  get form(): Form | undefined {
+    return this.syntax?.form;
+  }
+
+  get nextFreeSgpr(): number {
+    return this.parser.operands.registers.nextFreeSgpr;
+  }
+
+  get nextFreeVgpr(): number {
+    return this.parser.operands.registers.nextFreeVgpr;
+  }
+
+  get nextFreeAgpr(): number {
+    return this.parser.operands.registers.nextFreeAgpr;
+  }
+
+  /** Of the last statement, which was encoded all the same. */
+  get warning(): Remark | undefined {
+    const { warning, warningAt } = this.parser;
+    return warning === undefined ? undefined : { at: warningAt, message: warning };
+  }
+
+  /** Encodes the statement whose mnemonic `scanner` has just scanned, and leaves it at the statement's end. */
+  encode(scanner: Scanner): boolean {
+    const { parser } = this;
+    const { wordStart, wordEnd, pos } = scanner;
+    this.statementStart = wordStart;
+    parser.scanner = scanner;
+    parser.operands.beginStatement();
+    const forms = this.mnemonics.formsFor(scanner);
+    if (forms === undefined || forms.length === 0) {
+      this.failureAt = wordStart;
+      this.reason = this.unknown.explain(byteString(scanner.bytes, wordStart, wordEnd));
+      return false;
+    }
+    let progress = -1;
+    for (let i = 0; i < forms.length; i++) {
+      const syntax = forms[i];
+      const { form } = syntax;
+      scanner.pos = pos;
+      parser.begin(form.template);
+      const fits = this.readOperands(syntax) && this.readModifiers(syntax);
+      if (fits && this.obeysRules(syntax)) return this.finish(syntax);
+      // A later form takes more kinds of operand, so of two that stop at one place it has the fuller account.
+      const reached = fits ? scanner.pos + 1 : parser.failureAt;
+      if (reached > progress || (reached === progress && form.suffix === '_e64')) {
+        progress = reached;
+        this.failureAt = parser.failureAt;
+        this.reason = parser.reason;
+      }
+      if (fits && !form.yields) break;
+    }
+    return false;
+  }
+
+  /** As `encode`, but if every form breaks a rule across its operands, the first is taken all the same. */
+  encodeLeniently(scanner: Scanner): boolean {
+    if (this.encode(scanner)) return true;
+    scanner.pos = this.statementStart;
+    scanner.word();
+    this.waivesRules = true;
+    try {
+      return this.encode(scanner);
+    } finally {
+      this.waivesRules = false;
+    }
+  }
+
+  /** After `encode` has failed: takes the statement if it ends in `flip:[…]`, which so costs the others nothing. */
+  encodeFlipped(scanner: Scanner): boolean {
+    const { parser, statementStart: start } = this;
+    const flipsAt = findFlips(scanner.bytes, start);
+    if (flipsAt === undefined) return false;
+    const head = new Scanner();
+    head.bytes = scanner.bytes.slice(start, flipsAt + 1).fill(Char.Newline, -1);
+    head.word();
+    if (!this.encodeLeniently(head)) {
+      this.failureAt += start;
+      return false;
+    }
+    this.fixup &&= { ...this.fixup, at: start + this.fixup.at };
+    parser.warningAt += start;
+    parser.scanner = scanner;
+    scanner.pos = flipsAt;
+    this.wordCount = applyFlips(parser, this.wordCount);
+    this.failureAt = parser.failureAt;
+    this.reason = parser.reason;
+    return this.wordCount > 0;
+  }
+
+  failure(): Remark {
+    const message = explain(this.reason);
+    const hint = miscasedRegisterHintAt(this.parser.scanner.bytes, this.failureAt);
+    return { at: this.failureAt, message: hint ? `${message}; ${hint}` : message };
+  }
+
+  /** The last statement's value. A literal that waits for an expression is a symbol without a name. */
+  instruction(): Instruction {
+    if (!this.form) throw new Error('no instruction was encoded');
+    return readInstruction(this.form, this.parser.draft);
+  }
+
+  /** The last instruction, as LLVM spells it. */
+  print(sink: Sink, printExpression: (expression: Deferred) => void): void {
+    const { draft } = this.parser;
+    const { syntax, fixup } = this;
+    draft.printDeferred = fixup && (() => printExpression(fixup.expression));
+    syntax?.print(draft, sink);
+  }
+
+  private readOperands({ operands }: FormSyntax): boolean {
+    const { parser, operandStarts } = this;
+    const { scanner } = parser;
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
+      if (scanner.atEnd() && !operand.optional) return parser.fail(scanner.pos, 'too few operands for instruction');
+      const start = scanner.pos;
+      operandStarts[i] = start;
+      if (!operand.parse(parser, i)) return false;
+      if (scanner.pos !== start) scanner.accept(Char.Comma);
+    }
+    return true;
+  }
+
+  private readModifiers(form: FormSyntax): boolean {
+    const { parser } = this;
+    const { scanner } = parser;
+    let seen = 0;
+    let last: Keyword | undefined;
+    while (!scanner.atEnd()) {
+      const at = scanner.pos;
+      const keyword = scanner.word() ? findKeyword(form, scanner) : undefined;
+      if (keyword === undefined) return parser.fail(at, 'invalid operand for instruction');
+      if (seen & keyword.bit) return parser.fail(at, `duplicate ${keyword.text} modifier`);
+      if (last !== undefined && keyword.rank < last.rank)
+        return parser.fail(at, `${keyword.text} must come before ${last.text}`);
+      if (!keyword.modifier.parse(parser, keyword.text)) return false;
+      seen |= keyword.bit;
+      last = keyword;
+      scanner.accept(Char.Comma);
+    }
+    const missing = form.required & ~seen;
+    return (
+      missing === 0 ||
+      parser.fail(scanner.pos, `missing ${form.keywords.find(({ bit }) => bit & missing)?.text} modifier`)
+    );
+  }
+
+  private obeysRules({ rules, slots }: FormSyntax): boolean {
+    for (let i = 0; i < rules.length; i++) {
+      const violation = rules[i](this.parser.draft);
+      if (violation === undefined || this.waivesRules) continue;
+      const { operand, message } = violation;
+      return this.parser.fail(operand ? this.operandStarts[slots.indexOf(operand)] : this.statementStart, message);
+    }
+    return true;
+  }
+
+  private finish(syntax: FormSyntax): true {
+    const { parser } = this;
+    const { size } = parser.draft;
+    const kind = parser.fixupKind;
+    this.syntax = syntax;
+    this.wordCount = parser.draft.finish();
+    this.fixup = kind && {
+      kind,
+      offset: kind === 'branch' ? 0 : 4 * size,
+      expression: parser.fixupExpression as Deferred,
+      at: parser.fixupAt,
+    };
+    return true;
+  }
+}
+
+function findKeyword({ keywords }: FormSyntax, scanner: Scanner): Keyword | undefined {
+  for (let i = 0; i < keywords.length; i++) {
+    if (keywords[i].hash === scanner.wordHash && scanner.wordIs(keywords[i].text)) return keywords[i];
+  }
+  return undefined;
+}
