@@ -59,8 +59,8 @@ function defineSymbols({ options, object: { symbols }, listing }: Assembler): vo
 }
 
 function reportLooseEnds({ input, object, reporter }: Assembler): void {
-  for (const conditional of input.conditionals) reporter.error('unmatched .ifs or .elses', conditional);
-  for (const location of object.symbols.unmetNumbered()) reporter.error('directional label undefined', location);
+  for (const conditional of input.conditionals) reporter.error('this conditional has no .endif', conditional);
+  for (const location of object.symbols.unmetNumbered()) reporter.error('no label with this number follows', location);
 }
 
 /** With what may call for another reading. */

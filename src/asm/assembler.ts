@@ -19,6 +19,8 @@ import { StatementParser } from './parse/parser.js';
 import { Reporter, StatementError } from './parse/reporter.js';
 import { explainStrayCharacter } from './parse/stray-characters.js';
 
+const NO_STATEMENT = 'expected an instruction, a directive or a label';
+
 /** Reads statements and hands each to its label, assignment, macro, directive or instruction. */
 export class Assembler {
   readonly limits: Limits;
@@ -252,7 +254,8 @@ export class Assembler {
   }
 
   private namedLabel(symbol: AsmSymbol): void {
-    if (symbol.name === '.') this.parser.fail("invalid use of pseudo-symbol '.' as a label", this.input.statementStart);
+    if (symbol.name === '.')
+      this.parser.fail("'.' is the current address, and cannot name a label", this.input.statementStart);
     this.label(symbol);
   }
 
@@ -271,17 +274,17 @@ export class Assembler {
     } else if (isDigit(char)) {
       const number = scanInteger(scanner);
       if (typeof number === 'string' || !scanner.accept(Char.Colon)) {
-        this.parser.fail('unexpected token at start of statement', start);
+        this.parser.fail(NO_STATEMENT, start);
       }
       this.label(this.object.symbols.defineNumbered(Number(number)));
     } else if (char === Char.Slash && scanner.bytes[start + 1] === Char.Star) {
       scanner.pos = this.input.source.end;
-      parser.fail('unterminated comment', start);
+      parser.fail('this comment has no closing */', start);
     } else {
       const name = scanName(scanner);
       if (name && scanner.accept(Char.Colon)) this.namedLabel(this.object.symbols.named(name));
       else if (name && scanner.accept(Char.Equals)) assign(this, this.object.symbols.named(name), true);
-      else (this.macros.get(name ?? '') ?? parser.fail('unexpected token at start of statement', start))(this);
+      else (this.macros.get(name ?? '') ?? parser.fail(NO_STATEMENT, start))(this);
     }
   }
 }

@@ -29,7 +29,12 @@ export const DEFAULT_EXPRESSION_DEPTH = 1000;
 export const tooDeep = (limit: number): string =>
   `expression is nested more than ${limit} deep; --max-expression-depth raises the limit`;
 
-const NOT_RELOCATABLE = new NoValue('expected relocatable expression');
+export const NOT_YET_KNOWN =
+  'the value must be a number that is known here, not an address or a symbol that is defined later';
+
+const NOT_RELOCATABLE = new NoValue(
+  'the linker cannot compute this: it can only add a number to a symbol, or to a distance between two',
+);
 const DIVISION_BY_ZERO = new NoValue('division by zero', true);
 
 export const isAbsolute = (
@@ -69,7 +74,7 @@ export class Evaluator {
     this.variables ??= new Map();
     let value = this.variables.get(symbol);
     if (value === undefined) {
-      this.variables.set(symbol, new NoValue(`cyclic dependency detected for symbol '${readable(symbol.name)}'`));
+      this.variables.set(symbol, new NoValue(`'${readable(symbol.name)}' is defined in terms of itself`));
       value = this.evaluate(symbol.expression);
       if (!(value instanceof NoValue) && value.add?.kind === SymbolKind.Label && !value.subtract) {
         value = { ...value, alias: { symbol, offset: value.constant } };

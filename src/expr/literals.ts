@@ -42,10 +42,10 @@ export function scanReal(scanner: Scanner): number | undefined {
 export function scanInteger(scanner: Scanner): bigint | string {
   const text = numberText(scanner);
   const [whole, digits] = INTEGER.exec(text) ?? ['', ''];
-  if (/^0x(?![\da-f])/i.test(text)) return 'invalid hexadecimal number';
-  if (/^0b[2-9]/i.test(text)) return 'invalid binary number';
+  if (/^0x(?![\da-f])/i.test(text)) return 'expected hexadecimal digits after 0x';
+  if (/^0b[2-9]/i.test(text)) return 'a binary number has only the digits 0 and 1';
   const octal = /^0\d/.test(digits);
-  if (octal && /[89]/.test(digits)) return 'invalid octal number';
+  if (octal && /[89]/.test(digits)) return 'a number that starts with 0 is octal, and cannot have the digit 8 or 9';
   scanner.pos += whole.length;
   return BigInt(octal ? `0o${digits}` : digits);
 }

@@ -154,12 +154,12 @@ export class ExpressionParser extends QuickEvaluator implements ExpressionReader
         return true;
       case Char.Apostrophe: {
         const code = scanCharacter(scanner);
-        if (code === undefined) return this.fail('unterminated single quote', at);
+        if (code === undefined) return this.fail("expected one character and a closing quote, as in 'a'", at);
         return this.leaf(BigInt(code));
       }
     }
     const name = scanName(scanner);
-    if (!name) return this.fail('unknown token in expression', at);
+    if (!name) return this.fail("expected a number, a symbol or '('", at);
     if (char !== Char.Quote) return this.name(scanner, name, at, undefined);
     return this.refer(this.scope.symbols.named(name)) && this.trailingSpecifier(scanner);
   }
@@ -170,12 +170,12 @@ export class ExpressionParser extends QuickEvaluator implements ExpressionReader
     const real = scanReal(scanner);
     const value = real === undefined ? scanInteger(scanner) : new BigUint64Array(Float64Array.of(real).buffer)[0];
     if (typeof value === 'string') return this.fail(value, at);
-    if (value >> 64n) return this.fail('literal value out of range: it needs more than 64 bits', at);
+    if (value >> 64n) return this.fail('this number needs more than 64 bits', at);
     const suffix = scanner.bytes[scanner.pos];
     if (real !== undefined || (suffix !== LETTER_B && suffix !== LETTER_F)) return this.leaf(value);
     scanner.pos++;
     const label = this.scope.numbered(Number(value), suffix === LETTER_F, at);
-    return label ? this.refer(label) : this.fail('directional label undefined', at);
+    return label ? this.refer(label) : this.fail('no label with this number comes before', at);
   }
 
   private name(scanner: Scanner, name: string, at: number, known: AsmSymbol | undefined): boolean {
@@ -202,7 +202,7 @@ export class ExpressionParser extends QuickEvaluator implements ExpressionReader
     do {
       scanner.pos++;
       if (scanner.peek() === Char.CloseParen) {
-        return this.fail(`${args.length ? 'mismatch of commas in' : 'empty'} ${name} expression`, scanner.pos);
+        return this.fail(`expected ${args.length ? 'another' : 'an'} argument of ${name}`, scanner.pos);
       }
       this.depth++;
       const parsed = this.whole(scanner);
@@ -210,7 +210,8 @@ export class ExpressionParser extends QuickEvaluator implements ExpressionReader
       if (!parsed) return false;
       args.push(this.tree);
     } while (scanner.peek() === Char.Comma);
-    if (!scanner.accept(Char.CloseParen)) return this.fail(`unexpected token in ${name} expression`, scanner.pos);
+    if (!scanner.accept(Char.CloseParen))
+      return this.fail(`expected ',' or ')' after an argument of ${name}`, scanner.pos);
     if (arity !== undefined && args.length !== arity) return this.fail(`${name} takes ${arity} arguments`, at);
     this.tree = call(callee, args);
     return true;
@@ -219,16 +220,16 @@ export class ExpressionParser extends QuickEvaluator implements ExpressionReader
   /** `(symbol + 4)@rel32@lo` means `symbol@rel32@lo + 4`. */
   private trailingSpecifier(scanner: Scanner): boolean {
     if (!scanner.accept(Char.At)) return true;
-    if (!scanner.word()) return this.fail("unexpected symbol modifier following '@'", scanner.pos);
+    if (!scanner.word()) return this.fail("expected a suffix such as rel32@lo after '@'", scanner.pos);
     return this.specify(scanner.wordText(), scanner.wordStart);
   }
 
   private specify(spelling: string, at: number): boolean {
     const specifier = SPECIFIERS.find((known) => known === spelling.toLowerCase());
-    if (!specifier) return this.fail(`invalid variant '${readable(spelling)}'`, at);
+    if (!specifier) return this.fail(`there is no suffix @${readable(spelling)}: use @${SPECIFIERS.join(', @')}`, at);
     if (!this.fold(at)) return false;
     const tree = withSpecifier(this.tree, specifier);
-    if (tree === this.tree) return this.fail(`invalid modifier '${spelling}' (no symbols present)`, at);
+    if (tree === this.tree) return this.fail(`the suffix @${spelling} needs a symbol before it, not a number`, at);
     this.tree = tree;
     return true;
   }

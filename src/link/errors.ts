@@ -4,8 +4,10 @@ import { InputError } from '../core/errors.js';
 /** One missing library can leave thousands of symbols undefined. */
 const SHOWN_ERRORS = 20;
 
+export const NEXT_LINE = '\n>>> ';
+
 /** All that a pass found wrong. A message may go on in lines that start with `>>>`. */
-class LinkError extends InputError {
+export class LinkError extends InputError {
   constructor(private readonly faults: readonly string[]) {
     super(faults.join('\n'));
   }
@@ -21,7 +23,7 @@ export class ErrorList {
   private unshown = 0;
 
   add(message: string, ...details: string[]): void {
-    if (this.messages.length < SHOWN_ERRORS) this.messages.push([message, ...details].map(printable).join('\n>>> '));
+    if (this.messages.length < SHOWN_ERRORS) this.messages.push([message, ...details].map(printable).join(NEXT_LINE));
     else this.unshown++;
   }
 

@@ -118,7 +118,7 @@ export function makeTarget(options: TargetOptions): Target {
     const request = requests[feature];
     if (processor.features.has(feature)) return request === undefined ? 'any' : request ? 'on' : 'off';
     if (request !== undefined) {
-      options.warn?.(`${feature} '${request ? 'On' : 'Off'}' was requested for a processor that does not support it!`);
+      options.warn?.(`${processor.name} has no ${feature} setting, so ${request ? '+' : '-'}${feature} is ignored`);
     }
     return 'unsupported';
   };

@@ -80,12 +80,12 @@ describe('fields', () => {
 
 describe('errors', () => {
   it.each([
-    ['gfx1200', 'enable_dx10_clamp', 'enable_dx10_clamp=1 is not allowed on GFX12+'],
-    ['gfx1200', 'compute_pgm_rsrc1_ieee_mode', 'enable_ieee_mode=1 is not allowed on GFX12+'],
-    ['gfx900', 'enable_wgp_mode', 'enable_wgp_mode=1 is only allowed on GFX10+'],
-    ['gfx900', 'enable_mem_ordered', 'enable_mem_ordered=1 is only allowed on GFX10+'],
-    ['gfx900', 'enable_fwd_progress', 'enable_fwd_progress=1 is only allowed on GFX10+'],
-    ['gfx900', 'enable_wavefront_size32', 'enable_wavefront_size32=1 is only allowed on GFX10+'],
+    ['gfx1200', 'enable_dx10_clamp', 'enable_dx10_clamp = 1 asks for a mode that is gone from gfx12 on'],
+    ['gfx1200', 'compute_pgm_rsrc1_ieee_mode', 'enable_ieee_mode = 1 asks for a mode that is gone from gfx12 on'],
+    ['gfx900', 'enable_wgp_mode', 'enable_wgp_mode = 1 needs gfx10 or later'],
+    ['gfx900', 'enable_mem_ordered', 'enable_mem_ordered = 1 needs gfx10 or later'],
+    ['gfx900', 'enable_fwd_progress', 'enable_fwd_progress = 1 needs gfx10 or later'],
+    ['gfx900', 'enable_wavefront_size32', 'enable_wavefront_size32 = 1 needs gfx10 or later'],
   ])('%s refuses %s, early or late', (mcpu, name, message) => {
     expect(diagnosticsOf(block(`${name} = 1`), on(mcpu, { dialect: 'llvm' }))).toEqual([`2: error: ${message}`]);
     expect(diagnosticsOf(`${block(`${name} = x`)}x = 1`, on(mcpu))).toEqual([`2: error: ${message}`]);
@@ -93,10 +93,10 @@ describe('errors', () => {
   });
 
   it.each([
-    ['priorty = 1', 'unexpected amd_kernel_code_t field name priorty'],
+    ['priorty = 1', "amd_kernel_code_t has no field 'priorty'"],
     ['priority 1', "expected '='"],
-    ['3', 'expected value identifier or .end_amd_kernel_code_t'],
-    ['priority = 7', 'value out of range: priority is 7, not from 0 to 3'],
+    ['3', "expected .end_amd_kernel_code_t or a field's name"],
+    ['priority = 7', 'priority is 7, outside the range 0 to 3'],
   ])('%s', (line, message) => {
     expect(diagnosticsOf(block(line), on('gfx900'))).toEqual([`2: error: ${message}`]);
   });
@@ -104,14 +104,16 @@ describe('errors', () => {
   it("LLVM's dialect cuts a large value, and needs most fields on the spot", () => {
     const llvm = on('gfx900', { dialect: 'llvm' });
     expect(fieldsOf(block('priority = 7'), llvm).priority).toBe(3);
-    expect(diagnosticsOf(block('gds_segment_byte_size = x'), llvm)[0]).toBe('2: error: expected absolute expression');
+    expect(diagnosticsOf(block('gds_segment_byte_size = x'), llvm)[0]).toBe(
+      '2: error: the value must be a number that is known here, not an address or a symbol that is defined later',
+    );
   });
 
   it('the wavefront size must be that of the options, if they name one', () => {
     const source = block('wavefront_size = 6');
     expect(fieldsOf(source, on('gfx1030')).enable_wavefront_size32).toBeUndefined();
     expect(diagnosticsOf(source, on('gfx1030', { mattr: '+wavefrontsize32' }))).toEqual([
-      '2: error: wavefront_size=6 requires +WavefrontSize64',
+      '2: error: wavefront_size = 6 is for wave64, but the target is wave32',
     ]);
   });
 });

@@ -92,21 +92,29 @@ describe('decoding', () => {
 
 describe('errors', () => {
   it.each([
-    ['gfx900', { next_free_vgpr: 1 }, '3: error: .amdhsa_next_free_sgpr directive is required'],
-    ['gfx90a', COUNTS, '4: error: .amdhsa_accum_offset directive is required'],
-    ['gfx900', { ...COUNTS, next_free_vgpr: 257 }, '2: error: value out of range: the VGPR count is 257'],
-    ['gfx900', { ...COUNTS, next_free_sgpr: 103 }, '3: error: value out of range: the SGPR count is 103'],
-    ['gfx700', { ...COUNTS, next_free_sgpr: 101 }, '3: error: value out of range: the SGPR count, with the reserved'],
-    ['gfx900', { ...COUNTS, ieee_mode: 2 }, '4: error: value out of range: .amdhsa_ieee_mode is 2, not from 0 to 1'],
-    ['gfx900', { ...COUNTS, wavefront_size32: 1 }, '4: error: directive requires gfx10+'],
-    ['gfx1200', { ...COUNTS, dx10_clamp: 1 }, '4: error: directive unsupported on gfx12+'],
-    ['gfx1100', { ...COUNTS, reserve_flat_scratch: 1 }, '4: error: directive is not supported with architected'],
-    ['gfx900:xnack-', { ...COUNTS, reserve_xnack_mask: 1 }, '4: error: .amdhsa_reserve_xnack_mask does not match'],
-    ['gfx900', { ...COUNTS, user_sgpr_queue_ptr: 'later' }, '4: error: directive should have resolvable expression'],
-    ['gfx900', { ...COUNTS, user_sgpr_queue_ptr: 1, user_sgpr_count: 1 }, '6: error: amdgpu_user_sgpr_count smaller'],
-    ['gfx90a', { ...COUNTS, accum_offset: 6 }, '4: error: accum_offset should be in range [4..256]'],
-    ['gfx90a', { ...COUNTS, accum_offset: 40 }, '4: error: accum_offset exceeds total VGPR allocation'],
-    ['gfx1030', { ...COUNTS, shared_vgpr_count: 1, wavefront_size32: 1 }, '4: error: shared_vgpr_count directive not'],
+    ['gfx900', { next_free_vgpr: 1 }, '3: error: this block must set .amdhsa_next_free_sgpr'],
+    ['gfx90a', COUNTS, '4: error: this block must set .amdhsa_accum_offset'],
+    ['gfx900', { ...COUNTS, next_free_vgpr: 257 }, '2: error: the VGPR count is 257'],
+    ['gfx900', { ...COUNTS, next_free_sgpr: 103 }, '3: error: the SGPR count is 103'],
+    ['gfx700', { ...COUNTS, next_free_sgpr: 101 }, '3: error: the SGPR count, with the reserved'],
+    ['gfx900', { ...COUNTS, ieee_mode: 2 }, '4: error: .amdhsa_ieee_mode is 2, outside the range 0 to 1'],
+    ['gfx900', { ...COUNTS, wavefront_size32: 1 }, '4: error: this directive needs gfx10 or later'],
+    ['gfx1200', { ...COUNTS, dx10_clamp: 1 }, '4: error: this directive sets a mode that is gone from gfx12 on'],
+    ['gfx1100', { ...COUNTS, reserve_flat_scratch: 1 }, '4: error: this directive does not apply to gfx1100'],
+    ['gfx900:xnack-', { ...COUNTS, reserve_xnack_mask: 1 }, '4: error: .amdhsa_reserve_xnack_mask must be 0'],
+    [
+      'gfx900',
+      { ...COUNTS, user_sgpr_queue_ptr: 'later' },
+      '4: error: .amdhsa_user_sgpr_queue_ptr needs its value here',
+    ],
+    [
+      'gfx900',
+      { ...COUNTS, user_sgpr_queue_ptr: 1, user_sgpr_count: 1 },
+      '6: error: .amdhsa_user_sgpr_count is 1, but the enabled user SGPRs take 2',
+    ],
+    ['gfx90a', { ...COUNTS, accum_offset: 6 }, '4: error: .amdhsa_accum_offset must be a multiple of 4'],
+    ['gfx90a', { ...COUNTS, accum_offset: 40 }, '4: error: .amdhsa_accum_offset is 40, past the'],
+    ['gfx1030', { ...COUNTS, shared_vgpr_count: 1, wavefront_size32: 1 }, '4: error: only wave64 has shared VGPRs'],
   ])('%s %j', (mcpu, values, message) => {
     expect(diagnosticsOf(block(values), { mcpu })).toEqual([expect.stringContaining(message)]);
   });
@@ -121,13 +129,13 @@ describe('errors', () => {
 
   it('reports a block without an end', () => {
     expect(diagnosticsOf('.amdhsa_kernel k\n.amdhsa_ieee_mode 1\n', { mcpu: 'gfx900' })).toEqual([
-      '1: error: expected .amdhsa_ directive or .end_amdhsa_kernel',
+      '1: error: this block has no .end_amdhsa_kernel',
     ]);
   });
 
   it('checks a value that comes later', () => {
     const source = `${block({ ...COUNTS, next_free_vgpr: 'n' })}n = 300\n`;
-    const message = 'value out of range: the VGPR count is 300, not from 0 to 256';
+    const message = 'the VGPR count is 300, outside the range 0 to 256';
     expect(diagnosticsOf(source, { mcpu: 'gfx900' })).toEqual([`2: error: ${message}`]);
     expect(diagnosticsOf(source, { mcpu: 'gfx900', dialect: 'llvm' })).toEqual([`2: warning: ${message}`]);
   });

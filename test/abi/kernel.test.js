@@ -198,7 +198,7 @@ describe('mistakes', () => {
     [kernel('k', 'v_mov_b32 v1, workgroup_id_y'), 2, "add '.inputs workgroup_id_y'"],
     [kernel('k(n: u32)', 's_mov_b32 s0, arg.m'), 2, "no argument 'm', only n"],
     [kernel('k(n: u32)', 's_mov_b32 s0, n'), 2, 'load it from kernarg_ptr, at the offset arg.n'],
-    [kernel('k(n: u32)', 'arg.n = 4'), 2, "redefinition of 'arg.n'"],
+    [kernel('k(n: u32)', 'arg.n = 4'), 2, "'arg.n' is already defined"],
     [kernel('k', 's_mov_b32 s0, s[workgroup_id_x]'), 2, 'is the register s4, not a number'],
     [kernel('k', 'buffer_load_dword v0, off, scratch_buffer, 0'), 2, "add '.scratch BYTES'"],
     [kernel('k', '.workgroup_size 1024', 'v_mov_b32 v64, 0'), 5, 'with 65 VGPRs at most 768 work-items fit'],

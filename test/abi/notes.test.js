@@ -58,15 +58,15 @@ describe('.amdgpu_metadata', () => {
   it('names the key and the line of a fault', () => {
     const source = METADATA.replace('count: 5', 'count: five');
     const cause = "'.vgpr_count' must be an integer";
-    expect(diagnosticsOf(source, { mcpu: 'gfx900' })).toEqual([`12: error: invalid HSA metadata: ${cause}`]);
+    expect(diagnosticsOf(source, { mcpu: 'gfx900' })).toEqual([`12: error: the HSA metadata is not valid: ${cause}`]);
     expect(diagnosticsOf(source, { mcpu: 'gfx900', dialect: 'llvm' })).toEqual([
-      `14: error: invalid HSA metadata: line 12: ${cause}`,
+      `14: error: the HSA metadata is not valid: line 12: ${cause}`,
     ]);
   });
 
   it('needs its end', () => {
     expect(diagnosticsOf('.amdgpu_metadata\na: 1\n', { mcpu: 'gfx900' })).toEqual([
-      '1: error: expected directive .end_amdgpu_metadata not found',
+      '1: error: this block has no .end_amdgpu_metadata',
     ]);
   });
 });
@@ -108,9 +108,9 @@ describe('code object V2', () => {
   });
 
   it.each([
-    ['.hsa_code_object_version 2', 'minor version number required, comma expected'],
-    ['.hsa_code_object_isa 7,0,0', 'vendor name required, comma expected'],
-    ['.amd_amdgpu_isa "amdgcn-amd-amdhsa--gfx803"', 'target id must match options'],
+    ['.hsa_code_object_version 2', "expected ',' and the minor version"],
+    ['.hsa_code_object_isa 7,0,0', "expected ',' and the vendor name"],
+    ['.amd_amdgpu_isa "amdgcn-amd-amdhsa--gfx803"', 'this ID is not that of the target'],
   ])('refuses %s', (line, message) => {
     expect(diagnosticsOf(line, { mcpu: 'gfx700' })).toEqual([expect.stringContaining(message)]);
   });
@@ -143,10 +143,10 @@ describe('PAL', () => {
     [
       document('RSRC1: 1'),
       options,
-      "3: error: invalid PAL metadata: the register key 'RSRC1' must start with a number",
+      "3: error: the PAL metadata is not valid: the register key 'RSRC1' must start with a number",
     ],
-    ['.amd_amdgpu_pal_metadata 1, 2, 3', options, '1: error: expected an even number of values'],
-    ['.amd_amdgpu_pal_metadata 1, 2', { mcpu: 'gfx900' }, 'not available on non-amdpal OSes'],
+    ['.amd_amdgpu_pal_metadata 1, 2, 3', options, "1: error: expected ',' and the register's value"],
+    ['.amd_amdgpu_pal_metadata 1, 2', { mcpu: 'gfx900' }, 'is only for the amdpal OS'],
   ])('refuses %j', (source, target, message) => {
     expect(diagnosticsOf(source, target)).toEqual([expect.stringContaining(message)]);
   });

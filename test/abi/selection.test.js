@@ -32,9 +32,17 @@ describe('the native dialect takes from the source', () => {
     [DESCRIPTOR, {}, 'no GPU is chosen'],
     [target('gfx900'), {}, "malformed target ID 'gfx900'"],
     [target('amdgcn-amd-amdhsa--gfx9000'), {}, "unknown processor 'gfx9000'"],
-    [target('amdgcn-amd-amdhsa--gfx900'), { mcpu: 'gfx906' }, 'does not match the specified target id'],
-    [target('amdgcn-amd-amdhsa--gfx900:xnack+'), { mcpu: 'gfx900:xnack-' }, 'does not match'],
-    [target('amdgcn-amd-amdhsa--gfx900') + target('amdgcn-amd-amdhsa--gfx906'), {}, 'does not match'],
+    [target('amdgcn-amd-amdhsa--gfx900'), { mcpu: 'gfx906' }, 'but the target is amdgcn-amd-amdhsa--gfx906'],
+    [
+      target('amdgcn-amd-amdhsa--gfx900:xnack+'),
+      { mcpu: 'gfx900:xnack-' },
+      'but the target is amdgcn-amd-amdhsa--gfx900:xnack-',
+    ],
+    [
+      target('amdgcn-amd-amdhsa--gfx900') + target('amdgcn-amd-amdhsa--gfx906'),
+      {},
+      'is written for amdgcn-amd-amdhsa--gfx906',
+    ],
     ['.amdhsa_code_object_version 5', { mcpu: 'gfx9-generic' }, 'gfx9-generic needs code object V6'],
     ['.amdhsa_code_object_version 7', { mcpu: 'gfx900' }, 'unsupported code object version 7'],
   ])('but refuses %j with %j', (source, options, message) => {

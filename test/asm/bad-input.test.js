@@ -4,12 +4,12 @@ import { bytes, errors, run } from './harness.js';
 
 test('every error comes in one run', () => {
   expect(errors('.byte 300\n.nope\na:\na:\n.byte 1 2\n.endif\n.if 1')).toEqual([
-    '1: out of range literal value',
+    '1: the value 300 does not fit in 8 bits',
     "2: unknown directive '.nope'",
     "4: symbol 'a' is already defined",
-    '5: unexpected token',
-    "6: Encountered a .endif that doesn't follow an .if or .else",
-    '7: unmatched .ifs or .elses',
+    "5: expected ',' or the end of the line",
+    '6: this .endif has no .if before it',
+    '7: this conditional has no .endif',
   ]);
 });
 
@@ -33,9 +33,9 @@ test.each([
   [Buffer.from('\ufeff.byte 1\n', 'utf16le'), /UTF-16/],
   ['.byte\u00a01', /non-breaking space \(U\+00A0\)/],
   ['.long S1', /register names are lower case: s1/],
-  ['/* open', /unterminated comment/],
-  ['.macro m', /no matching '.endmacro'/],
-  ['a = b\nb = a', /cyclic dependency/],
+  ['/* open', /comment has no closing/],
+  ['.macro m', /has no .endm/],
+  ['a = b\nb = a', /defined in terms of itself/],
   ['a: .fill b - a + 1\nb:', /does not settle/],
   ['.rept 1000000000000\n.endr', /--max-expansion-size/],
   ['.fill 1000000000000, 4', /--max-section-size/],

@@ -14,7 +14,7 @@ test('a branch to another section is left to the linker', () => {
 });
 
 test('a branch to nowhere is an error', () => {
-  expect(errors('s_branch nowhere')).toEqual(["1: undefined label 'nowhere'"]);
+  expect(errors('s_branch nowhere')).toEqual(["1: the branch's target 'nowhere' is not a label of this source"]);
 });
 
 test('a branch out of range states the distance and the limit', () => {

@@ -94,13 +94,16 @@ test('.cfi directives become the instructions of a frame', () => {
 });
 
 test.each([
-  ['.loc 1 2', "1: unassigned file number in '.loc' directive"],
-  ['.file 1 "a"\n.file 1 "b"', '2: file number already allocated'],
-  ['.file 2 "a"', '1: unassigned file number: 1 for .file directives'],
-  ['.file 1 "a"\n.loc 1 2 view 0', "2: unknown sub-directive in '.loc' directive"],
-  ['.cfi_undefined 3', '1: this directive must appear between .cfi_startproc and .cfi_endproc directives'],
+  ['.loc 1 2', '1: no .file before this .loc has the number 1'],
+  ['.file 1 "a"\n.file 1 "b"', '2: an earlier .file already has the number 1'],
+  ['.file 2 "a"', '1: the numbers of the .file directives leave out 1'],
+  [
+    '.file 1 "a"\n.loc 1 2 view 0',
+    "2: .loc has no option 'view': use basic_block, prologue_end, epilogue_begin, is_stmt, isa or discriminator",
+  ],
+  ['.cfi_undefined 3', '1: no frame is open here: start one with .cfi_startproc'],
   ['.cfi_startproc\n.cfi_undefined vcc\n.cfi_endproc', '2: expected a register or its DWARF number'],
-  ['\n.cfi_startproc', '2: Unfinished frame! It has no .cfi_endproc'],
+  ['\n.cfi_startproc', '2: this .cfi_startproc has no .cfi_endproc'],
 ])('%j is refused', (source, error) => {
   expect(errors(source)).toEqual([error]);
 });

@@ -18,11 +18,11 @@ describe('arguments', () => {
   });
 
   test.each([
-    ['m', "3: missing value for required parameter 'a' in macro 'm'"],
-    ['m 1, 2, 3', '3: too many positional arguments'],
-    ['m z=1', "3: parameter named 'z' does not exist for macro 'm'"],
-    ['m a=1, 2', '3: cannot mix positional and keyword arguments'],
-    ['m (1', '3: unbalanced parentheses in macro argument'],
+    ['m', "3: the macro 'm' needs an argument for 'a'"],
+    ['m 1, 2, 3', "3: too many arguments: the macro 'm' takes 2"],
+    ['m z=1', "3: the macro 'm' has no parameter 'z'"],
+    ['m a=1, 2', '3: after an argument of the form name=value, the others need their names too'],
+    ['m (1', "3: this argument has a '(' with no ')'"],
   ])('%s is refused', (call, expected) => {
     expect(errors(`.macro m a:req, b\n.endm\n${call}`)).toEqual([expected]);
   });
@@ -67,9 +67,9 @@ test('an error in a macro names its line in the file, then the calls and include
   const files = { 'lib.s': '\n.macro put a\n  .byte \\a\n.endm\n.rept 1\nput 256\n.endr\n' };
   expect(messages('.include "lib.s"', { files })).toBe(
     [
-      'lib.s:3:9: error: out of range literal value\n  .byte 256\n        ^',
-      'lib.s:6:1: note: while in macro instantiation\nput 256\n^',
-      'lib.s:5:1: note: while in macro instantiation\n.rept 1\n^',
+      'lib.s:3:9: error: the value 256 does not fit in 8 bits\n  .byte 256\n        ^',
+      'lib.s:6:1: note: in the macro or repeat that is expanded here\nput 256\n^',
+      'lib.s:5:1: note: in the macro or repeat that is expanded here\n.rept 1\n^',
       'in.s:1:1: note: in the file included here\n.include "lib.s"\n^\n',
     ].join('\n'),
   );
@@ -77,5 +77,5 @@ test('an error in a macro names its line in the file, then the calls and include
 
 test('an error found at layout still shows the expansion that caused it', () => {
   const source = '.macro put a\n.long \\a\n.endm\nput x*y\nput 11111111';
-  expect(messages(source)).toContain('in.s:2:7: error: expected relocatable expression\n.long x*y\n');
+  expect(messages(source)).toMatch(/in\.s:2:7: error: the linker cannot compute this.*\n\.long x\*y\n/);
 });

@@ -92,9 +92,9 @@ describe('relocations', () => {
 
   test.each([
     ['.byte u', '1: there is no relocation for a 1-byte value'],
-    ['.long .Lu', '1: Undefined temporary symbol .Lu'],
-    ['.long 1f', '1: directional label undefined'],
-    ['a: .long a - b\n.data\nb:', '1: Cannot represent a difference across sections'],
+    ['.long .Lu', "1: '.Lu' is not defined, and a name that starts with .L cannot come from another file"],
+    ['.long 1f', '1: no label with this number follows'],
+    ['a: .long a - b\n.data\nb:', "1: cannot subtract 'b', since it is in another section"],
   ])('%j is refused', (source, expected) => {
     expect(errors(source)).toEqual([expected]);
   });

@@ -133,12 +133,15 @@ test.each([
   ['1.0', 0x3ff0000000000000n],
   ['0x1.8p1', 0x4008000000000000n],
   ['4 /* four */ / 2 // half', 2n],
-  ['09', 'invalid octal number'],
-  ['0x10000000000000000', 'literal value out of range: it needs more than 64 bits'],
+  ['09', 'a number that starts with 0 is octal, and cannot have the digit 8 or 9'],
+  ['0x10000000000000000', 'this number needs more than 64 bits'],
   ['(1', "expected ')'"],
-  ['1 +', 'unknown token in expression'],
-  ['x@high', "invalid variant 'high'"],
-  ['1b', 'directional label undefined'],
+  ['1 +', "expected a number, a symbol or '('"],
+  [
+    'x@high',
+    'there is no suffix @high: use @gotpcrel, @gotpcrel32@lo, @gotpcrel32@hi, @rel32@lo, @rel32@hi, @rel64, @abs32@lo, @abs32@hi, @abs64',
+  ],
+  ['1b', 'no label with this number comes before'],
 ])('%s is %s', (text, expected) => {
   expect(read(text)).toBe(expected);
 });

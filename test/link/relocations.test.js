@@ -77,11 +77,11 @@ describe('the loader is left', () => {
 });
 
 test.each([
-  [R.Rel16, { addend: 2 ** 17 }, 'a.o:(.text+0x0): relocation R_AMDGPU_REL16 out of range: 32769 is not in'],
-  [R.Rel16, { addend: 2 }, 'R_AMDGPU_REL16 is misaligned'],
-  [R.Rel32, { addend: 2 ** 31 }, 'R_AMDGPU_REL32 out of range'],
-  [R.Abs32, { x: { section: SectionIndex.Abs, value: 2 ** 32 } }, 'R_AMDGPU_ABS32 out of range'],
-  [R.Rel32Lo, { x: { visibility: Visibility.Default } }, /against symbol 'x'.*make it hidden or protected/],
+  [R.Rel16, { addend: 2 ** 17 }, "a.o:(.text+0x0): relocation R_AMDGPU_REL16 against 'x' cannot hold 32769"],
+  [R.Rel16, { addend: 2 }, "R_AMDGPU_REL16 against 'x' is misaligned"],
+  [R.Rel32, { addend: 2 ** 31 }, "R_AMDGPU_REL32 against 'x' cannot hold"],
+  [R.Abs32, { x: { section: SectionIndex.Abs, value: 2 ** 32 } }, "R_AMDGPU_ABS32 against 'x' cannot hold"],
+  [R.Rel32Lo, { x: { visibility: Visibility.Default } }, /against 'x'.*make it hidden or protected/],
   [R.Rel32Lo, { x: { section: SectionIndex.Abs } }, 'cannot refer to an absolute symbol'],
   [R.Abs64, {}, 'would have the loader write to a read-only section'],
   [R.Abs32Lo, { x: { section: SectionIndex.AmdgpuLds } }, 'needs an address in LDS'],

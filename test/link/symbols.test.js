@@ -22,7 +22,7 @@ describe('rival definitions', () => {
 
   test('two strong ones are an error that names both places', () => {
     const inputs = [defines('a.o', 'x', { size: 1 }), defines('b.o', 'x', { value: 4 })];
-    const message = 'duplicate symbol: x\n>>> defined at a.o:(.data+0x0)\n>>> defined at b.o:(.data+0x4)';
+    const message = "the symbol 'x' is defined twice\n>>> first at a.o:(.data+0x0)\n>>> again at b.o:(.data+0x4)";
     expect(() => link(inputs)).toThrow(message);
     expect(linked(inputs, { allowMultipleDefinition: true }).symbol('x').size).toBe(1);
   });
@@ -57,13 +57,13 @@ describe('undefined symbols', () => {
 
   test('are all reported on request, with where they are used', () => {
     expect(() => link([user], { allowUndefined: false })).toThrow(
-      'undefined symbol: one\n>>> referenced by a.o:(.data+0x0)\nundefined symbol: two',
+      "no input defines the symbol 'one'\n>>> used at a.o:(.data+0x0)\nno input defines the symbol 'two'",
     );
   });
 
   test('cannot be hidden', () => {
     const hides = object('b.o', { symbols: { one: { visibility: Visibility.Hidden } } });
-    expect(() => link([user, hides])).toThrow('undefined hidden symbol: one');
+    expect(() => link([user, hides])).toThrow("no input defines the hidden symbol 'one'");
   });
 
   test('that name the ends of a section are defined by the linker', () => {
@@ -107,9 +107,9 @@ describe('targets', () => {
   const built = (name, target) => object(name, { target });
 
   test.each([
-    [{ flags: 0x13f }, 'incompatible mach: b.o has gfx90a, but a.o has gfx900'],
-    [{ abiVersion: 2 }, 'incompatible ABI version: b.o has code object V4, but a.o has code object V5'],
-    [{ osAbi: 65, abiVersion: 0 }, 'incompatible OS ABI: b.o has amdpal, but a.o has amdhsa'],
+    [{ flags: 0x13f }, 'the objects differ in GPU: b.o has gfx90a, but a.o has gfx900'],
+    [{ abiVersion: 2 }, 'the objects differ in ABI version: b.o has code object V4, but a.o has code object V5'],
+    [{ osAbi: 65, abiVersion: 0 }, 'the objects differ in OS ABI: b.o has amdpal, but a.o has amdhsa'],
   ])('must agree: %o', (target, message) => {
     expect(() => link([built('a.o', {}), built('b.o', target)])).toThrow(message);
   });
@@ -117,7 +117,7 @@ describe('targets', () => {
   test('for any xnack mode take the mode of the others, which must agree', () => {
     const [any, off, on] = [built('any.o', {}), built('off.o', { flags: 0x22c }), built('on.o', { flags: 0x32c })];
     expect(linked([any, on, any]).elf.header.flags).toBe(0x32c);
-    expect(() => link([any, off, on])).toThrow('incompatible xnack: on.o has on, but off.o has off');
+    expect(() => link([any, off, on])).toThrow('the objects differ in xnack: on.o has on, but off.o has off');
   });
 });
 

@@ -57,7 +57,7 @@ describe("the assembler's dialect", () => {
   });
 
   it.each([
-    ['a: 1\na: 2', "1:0: duplicated mapping key 'a'"],
+    ['a: 1\na: 2', "1:0: the key 'a' is given twice"],
     ['a: &x [1]\nb: [*x, *x]', '1:4: YAML aliases are not supported'],
     ['a: [\n  1,\n  !int q]', '2:7: the value is not a valid !int'],
     ['[1]: 2', '0:0: a mapping key must be a scalar'],

@@ -58,7 +58,7 @@ describe('target IDs and ELF headers', () => {
     expect(makeTarget({ mcpu: 'gfx1030', mattr: '+xnack', warn: (text) => warnings.push(text) }).xnack).toBe(
       'unsupported',
     );
-    expect(warnings).toEqual(["xnack 'On' was requested for a processor that does not support it!"]);
+    expect(warnings).toEqual(['gfx1030 has no xnack setting, so +xnack is ignored']);
   });
 
   it('reads features in any case, and keeps the last mention', () => {

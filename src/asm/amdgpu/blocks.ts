@@ -5,6 +5,8 @@ import { YamlError } from '../../object/yaml/document.js';
 import type { Assembler } from '../assembler.js';
 import { StatementError } from '../parse/reporter.js';
 
+const unclosed = (end: string): string => `this block has no ${end}`;
+
 /**
  * Calls `entry` once it has scanned the word that starts each line, up to `end`. False if an entry failed. LLVM gives
  * up the block at its first error and takes its other lines for unknown directives; the native dialect reads on.
@@ -15,7 +17,7 @@ export function readEntries(assembler: Assembler, end: string, expected: string,
   let sound = true;
   while (parser.nextStatement()) {
     try {
-      if (!scanner.word()) parser.fail(`expected ${expected} or ${end}`);
+      if (!scanner.word()) parser.fail(`expected ${end} or ${expected}`);
       if (scanner.wordIs(end)) return sound;
       entry(scanner.wordStart);
     } catch (error) {
@@ -26,7 +28,7 @@ export function readEntries(assembler: Assembler, end: string, expected: string,
       sound = false;
     }
   }
-  return parser.fail(`expected ${expected} or ${end}`, opening);
+  return parser.fail(unclosed(end), opening);
 }
 
 /** Where `end` starts a line, at or after `from`. */
@@ -46,7 +48,7 @@ export function readYaml<T>(assembler: Assembler, end: string, what: string, par
   const endAt = findEnd(assembler, start, end);
   if (endAt === undefined) {
     scanner.pos = input.source.end - 1;
-    return parser.fail(`expected directive ${end} not found`, input.statementStart);
+    return parser.fail(unclosed(end), input.statementStart);
   }
   scanner.pos = endAt + end.length;
   try {
@@ -56,8 +58,8 @@ export function readYaml<T>(assembler: Assembler, end: string, what: string, par
     let lineStart = start;
     for (let line = 0; line < error.line; line++) lineStart = scanner.bytes.indexOf(Char.Newline, lineStart) + 1;
     const at = lineStart + error.column;
-    if (assembler.options.dialect === 'native') return parser.fail(`invalid ${what}: ${error.message}`, at);
+    if (assembler.options.dialect === 'native') return parser.fail(`the ${what} is not valid: ${error.message}`, at);
     // LLVM reports at the end of the block.
-    return parser.fail(`invalid ${what}: line ${input.source.lineOf(at)}: ${error.message}`);
+    return parser.fail(`the ${what} is not valid: line ${input.source.lineOf(at)}: ${error.message}`);
   }
 }

@@ -16,23 +16,24 @@ function readSize(parser: StatementParser, { processor, cuMode }: Target): numbe
   const limit = workGroupProcessors && !cuMode ? 2 * ldsBytes : ldsBytes;
   const at = parser.position();
   const size = parser.absolute();
-  if (size < 0) parser.fail('size must be non-negative', at);
-  if (size > limit) parser.fail(`size is too large: ${processor.name} has ${limit} bytes of LDS`, at);
+  if (size < 0) parser.fail(`a variable cannot have the negative size ${size}`, at);
+  if (size > limit) parser.fail(`${size} bytes do not fit: ${processor.name} has ${limit} bytes of LDS`, at);
   return size;
 }
 
 function readAlignment(parser: StatementParser): number {
   const at = parser.position();
   const alignment = parser.absoluteBigInt();
-  if (alignment <= 0n || alignment & (alignment - 1n)) parser.fail('alignment must be a power of two', at);
-  if (alignment >= 2 ** 31) parser.fail('alignment is too large', at);
+  if (alignment <= 0n || alignment & (alignment - 1n))
+    parser.fail(`an LDS variable's alignment is a power of two, not ${alignment}`, at);
+  if (alignment >= 2 ** 31) parser.fail(`an LDS variable's alignment is at most 2^30, not ${alignment}`, at);
   return Number(alignment);
 }
 
 /** `.amdgpu_lds name, size[, alignment]`: a common symbol that the driver places in LDS. */
 export function declareLds({ parser, scanner, object, listing }: Assembler, target: Target): void {
   const at = parser.position();
-  const symbol = object.symbols.named(parser.name('expected identifier in directive'));
+  const symbol = object.symbols.named(parser.name("expected the LDS variable's name"));
   parser.expect(Char.Comma);
   const size = readSize(parser, target);
   const alignment = scanner.accept(Char.Comma) ? readAlignment(parser) : DEFAULT_ALIGNMENT;
@@ -43,7 +44,7 @@ export function declareLds({ parser, scanner, object, listing }: Assembler, targ
       parser.fail(`symbol '${readable(symbol.name)}' is redeclared with another size or alignment`, at);
     }
   } else if (symbol.kind !== SymbolKind.Undefined) {
-    parser.fail('invalid symbol redefinition', at);
+    parser.fail(`'${readable(symbol.name)}' is already defined as something else`, at);
   }
   symbol.kind = SymbolKind.Common;
   symbol.section = SectionIndex.AmdgpuLds;

@@ -123,7 +123,7 @@ export class AmdgpuPlatform implements Platform {
     const id = parser.string();
     if (this.choice.identify(id, at)) return;
     const [given, own] = [readable(id), formatTargetId(this.choice.current)];
-    parser.fail(`.amdgcn_target directive's target id ${given} does not match the specified target id ${own}`, at);
+    parser.fail(`the source is written for ${given}, but the target is ${own}`, at);
   }
 
   private codeObjectVersion(): void {
@@ -156,7 +156,7 @@ export class AmdgpuPlatform implements Platform {
 
   private kernelSymbol(): void {
     const { parser, object, listing } = this.assembler;
-    const symbol = object.symbols.named(parser.name('expected symbol name'));
+    const symbol = object.symbols.named(parser.name("expected the kernel's symbol"));
     symbol.type = SymbolType.AmdgpuHsaKernel;
     this.predefined.beginKernel();
     listing?.line(`\t.amdgpu_hsa_kernel ${formatName(symbol.name)}`);

@@ -75,7 +75,10 @@ export class PredefinedSymbols {
     const { parser, input } = this.assembler;
     const present = symbol.kind === SymbolKind.Constant ? symbol.toNumber() : parser.evaluateNow(symbol.reference());
     if (present === undefined) {
-      parser.fail('.amdgcn.next_free_{v,s}gpr symbols must be absolute expressions', input.statementStart);
+      parser.fail(
+        `${symbol.name} counts the registers in use, so it must be set to a number that is known here`,
+        input.statementStart,
+      );
     } else if (present < count) {
       symbol.assignConstant(count, 0);
     }

@@ -4,13 +4,15 @@ import { formatExpression } from '../../expr/print.js';
 import type { Directive, DirectiveTable } from '../extension.js';
 import { integerBytes, Origin, Padding } from '../layout/stretches.js';
 
+export const badExponent = (log2: number): string => `cannot align to 2^${log2} bytes: the exponent is from 0 to 31`;
+
 const align =
   (unit: 'bytes' | 'log2', size: 1 | 2 | 4): Directive =>
   (assembler) => {
     const { parser, scanner, object, input, listing } = assembler;
     const { section } = object;
     if (unit === 'log2' && size === 1 && scanner.atEnd()) {
-      assembler.warn('p2align directive with no operand(s) is ignored');
+      assembler.warn('.p2align does nothing without an exponent');
       return;
     }
     const at = parser.position();
@@ -20,17 +22,19 @@ const align =
     parser.end();
 
     const log2 = unit === 'log2' ? operand : Math.log2(operand || 1);
-    if (!Number.isInteger(log2)) parser.fail('alignment must be a power of 2', at);
-    if (log2 < 0 || log2 >= 32) parser.fail('invalid alignment value', at);
+    if (!Number.isInteger(log2)) parser.fail(`cannot align to ${operand} bytes, which is not a power of two`, at);
+    if (log2 < 0 || log2 >= 32) parser.fail(badExponent(log2), at);
     const alignment = (1 << log2) >>> 0;
-    if (most !== undefined && most < 1)
-      parser.fail('alignment directive can never be satisfied in this many bytes', at);
+    if (most !== undefined && most < 1) parser.fail(`the limit on padding must be at least 1 byte, not ${most}`, at);
     if (most !== undefined && most >= alignment) {
-      assembler.warn('maximum bytes expression exceeds alignment and has no effect', at);
+      assembler.warn(
+        `the limit of ${most} bytes changes nothing, since padding is always shorter than the alignment`,
+        at,
+      );
       most = undefined;
     }
     if (fill && section.isNobits) {
-      assembler.warn(`ignoring non-zero fill value in BSS section '${readable(section.name)}'`, at);
+      assembler.warn(`the section '${readable(section.name)}' holds only zeros, so the fill value is not used`, at);
       fill = 0n;
     }
     const pattern = fill === undefined && section.isCode ? undefined : integerBytes(fill ?? 0n, size);

@@ -9,7 +9,7 @@ import type { Conditional } from '../parse/input.js';
 type Test = (assembler: Assembler) => boolean;
 
 function isDefined({ parser, object }: Assembler): boolean {
-  const symbol = object.symbols.get(parser.name("expected identifier after '.ifdef'"));
+  const symbol = object.symbols.get(parser.name('expected the name of the symbol to test'));
   if (!symbol || symbol.provisional || symbol.kind === SymbolKind.Common) return false;
   const value = new Evaluator().resolve(symbol);
   return value instanceof NoValue || value.subtract !== undefined || value.add?.kind !== SymbolKind.Undefined;
@@ -18,14 +18,17 @@ function isDefined({ parser, object }: Assembler): boolean {
 function sameText({ parser }: Assembler): boolean {
   const at = parser.position();
   const [, left, right] =
-    /^((?:"(?:[^"\\]|\\.)*"|[^,])*),(.*)$/s.exec(parser.rest()) ?? parser.fail('expected comma', at);
+    /^((?:"(?:[^"\\]|\\.)*"|[^,])*),(.*)$/s.exec(parser.rest()) ??
+    parser.fail("expected two texts to compare, with ',' between them", at);
   return left.trim() === right.trim();
 }
 
+const NO_STRING = 'expected a string to compare, in double quotes';
+
 function sameStrings({ parser }: Assembler): boolean {
-  const left = parser.rawString('expected string parameter');
+  const left = parser.rawString(NO_STRING);
   parser.expect(Char.Comma);
-  return left === parser.rawString('expected string parameter');
+  return left === parser.rawString(NO_STRING);
 }
 
 const not =
@@ -95,7 +98,10 @@ function takesNextBranch(assembler: Assembler): boolean {
   const conditional = input.conditionals.at(-1);
   if (!conditional || conditional.hadElse) {
     const name = isElse ? '.else' : '.elseif';
-    return parser.fail(`Encountered a ${name} that doesn't follow an .if or an .elseif`, input.statementStart);
+    return parser.fail(
+      `this ${name} ${conditional ? 'comes after the .else of its .if' : 'has no .if before it'}`,
+      input.statementStart,
+    );
   }
   conditional.hadElse = isElse;
   if (isElse) parser.end();
@@ -132,6 +138,6 @@ export const CONDITIONAL_DIRECTIVES: DirectiveTable = {
   '.else': nextBranch,
   '.endif': ({ input, parser }) => {
     if (input.conditionals.pop()) return;
-    parser.fail("Encountered a .endif that doesn't follow an .if or .else", input.statementStart);
+    parser.fail('this .endif has no .if before it', input.statementStart);
   },
 };

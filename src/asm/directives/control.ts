@@ -8,13 +8,13 @@ import { quote } from '../output/listing.js';
 /** Reads a file's name and fetches the file. */
 export function readNamedFile({ parser, options, input }: Assembler, kind: 'include' | 'incbin'): SourceFile {
   const at = parser.position();
-  const name = readable(parser.string(`expected string in '.${kind}' directive`));
-  return options.include?.(name, input.source.file) ?? parser.fail(`Could not find ${kind} file '${name}'`, at);
+  const name = readable(parser.string(`.${kind} takes a file name in double quotes`));
+  return options.include?.(name, input.source.file) ?? parser.fail(`.${kind} cannot find the file '${name}'`, at);
 }
 
 function readMessage({ parser, scanner }: Assembler, directive: string): string {
-  if (scanner.atEnd()) return `${directive} directive invoked in source file`;
-  return readable(parser.rawString(`${directive} argument must be a string`));
+  if (scanner.atEnd()) return `the source reached a ${directive} directive`;
+  return readable(parser.rawString(`${directive} takes a message in double quotes`));
 }
 
 /** Includes, messages, and the end of the source. */
@@ -25,14 +25,14 @@ export const CONTROL_DIRECTIVES: DirectiveTable = {
     assembler.input.enterFile(file);
   },
   '.error': (assembler) => assembler.parser.fail(readMessage(assembler, '.error'), assembler.input.statementStart),
-  '.err': ({ parser, input }) => parser.fail('.err encountered', input.statementStart),
+  '.err': ({ parser, input }) => parser.fail('the source reached a .err directive', input.statementStart),
   '.warning': (assembler) => assembler.warn(readMessage(assembler, '.warning')),
   '.print': (assembler) => {
-    assembler.printed += `${assembler.parser.rawString('expected double quoted string after .print')}\n`;
+    assembler.printed += `${assembler.parser.rawString('.print takes a message in double quotes')}\n`;
   },
   '.abort': (assembler) => {
     const reason = readable(assembler.parser.rest());
-    assembler.error(`.abort ${reason && `'${reason}' `}detected. Assembly stopping`);
+    assembler.error(`the source stops at .abort${reason && `: ${reason}`}`);
     assembler.stop();
   },
   '.end': (assembler) => assembler.stop(),

@@ -6,7 +6,7 @@ import { wrap } from '../../expr/operators.js';
 import { formatExpression } from '../../expr/print.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';
-import { Fill, integerBytes, leb128, repeatPattern } from '../layout/stretches.js';
+import { Fill, integerBytes, leb128, negativeCount, repeatPattern } from '../layout/stretches.js';
 import { quote } from '../output/listing.js';
 import { readNamedFile } from './control.js';
 
@@ -23,6 +23,8 @@ const RANGES = [0, 2 ** 8, 2 ** 16, 2 ** 24, 2 ** 32];
 const fits = (value: number, size: number): boolean =>
   size === 8 || (value >= -RANGES[size] / 2 && value < RANGES[size]);
 
+export const tooWide = (value: bigint, bits: number): string => `the value ${value} does not fit in ${bits} bits`;
+
 function readInteger(assembler: Assembler, size: number): void {
   const { parser, object, listing } = assembler;
   const { expressions } = parser;
@@ -32,7 +34,7 @@ function readInteger(assembler: Assembler, size: number): void {
     emitValue(assembler, deferred, size, at);
     return;
   }
-  if (!fits(expressions.toNumber(), size)) parser.fail('out of range literal value', at);
+  if (!fits(expressions.toNumber(), size)) parser.fail(tooWide(expressions.toBigInt(), 8 * size), at);
   const { data } = object.section;
   if (size === 1) data.u8(expressions.lo);
   else if (size === 2) data.u16(expressions.lo);
@@ -49,9 +51,9 @@ const integers =
 function readOcta(assembler: Assembler): void {
   const { parser, scanner } = assembler;
   const at = parser.position();
-  const value = isDigit(scanner.peek()) ? scanInteger(scanner) : 'unknown token in expression';
+  const value = isDigit(scanner.peek()) ? scanInteger(scanner) : '.octa takes unsigned integers, not expressions';
   if (typeof value === 'string' || value >> 128n) {
-    parser.fail(typeof value === 'string' ? value : 'out of range literal value', at);
+    parser.fail(typeof value === 'string' ? value : tooWide(value, 128), at);
   } else {
     for (const half of [value, value >> 64n]) emitValue(assembler, constant(wrap(half)), 8, at);
   }
@@ -70,7 +72,7 @@ function readReal({ parser, scanner }: Assembler, size: number): bigint {
     value = Number(byteString(scanner.bytes, at, scanner.pos));
   }
   if (value === undefined && scanner.word()) value = NAMED_REALS.get(scanner.wordText().toLowerCase());
-  if (value === undefined) return parser.fail('invalid floating point literal', at);
+  if (value === undefined) return parser.fail('expected a decimal or hexadecimal float, inf or nan', at);
   const sign = 1n << BigInt(8 * size - 1);
   const bits =
     size === 4
@@ -127,7 +129,7 @@ function emitRun(assembler: Assembler, count: Expression, pattern: Uint8Array, a
     object.section.addStretch(new Fill(count, pattern, input.locate(at)));
     return;
   }
-  if (known < 0) parser.fail('invalid number of bytes', at);
+  if (known < 0) parser.fail(negativeCount(known), at);
   const size = Number(known) * pattern.length;
   assembler.claimSpace(size, at);
   repeatPattern(object.section.data, pattern, size);
@@ -144,13 +146,14 @@ const fill: Directive = (assembler) => {
   const value = optional(assembler, 0n);
   parser.end();
   if (wanted < 0 || (parser.evaluateNow(count) ?? 0) < 0) {
-    assembler.warn(`'.fill' directive with negative ${wanted < 0 ? 'size' : 'repeat count'} has no effect`, at);
+    assembler.warn(`.fill writes nothing, since its ${wanted < 0 ? 'size' : 'repeat count'} is negative`, at);
     return;
   }
-  if (wanted > 8) assembler.warn("'.fill' directive with size greater than 8 has been truncated to 8", at);
+  if (wanted > 8) assembler.warn(`.fill writes elements of at most 8 bytes, so the size ${wanted} counts as 8`, at);
   const size = Math.min(wanted, 8);
   const pattern = BigInt.asUintN(32, value);
-  if (size > 4 && pattern !== value) assembler.warn("'.fill' directive pattern has been truncated to 32-bits", at);
+  if (size > 4 && pattern !== value)
+    assembler.warn('.fill keeps only the low 32 bits of its value, and writes zeros above them', at);
   if (size > 0) emitRun(assembler, count, integerBytes(pattern, size), at);
   listing?.directive('.fill', `${formatExpression(count)}, ${size}, 0x${pattern.toString(16)}`);
 };
@@ -184,7 +187,8 @@ const block =
 
 function readElement({ parser }: Assembler, size: number): bigint {
   const at = parser.position();
-  return fits(parser.absolute(), size) ? parser.expressions.toBigInt() : parser.fail('out of range literal value', at);
+  const value = parser.absoluteBigInt();
+  return fits(Number(value), size) ? value : parser.fail(tooWide(value, 8 * size), at);
 }
 
 const incbin: Directive = (assembler) => {
@@ -193,8 +197,8 @@ const incbin: Directive = (assembler) => {
   const at = parser.position();
   const skip = scanner.accept(Char.Comma) && scanner.peek() !== Char.Comma ? parser.absolute() : 0;
   const count = Number(optional(assembler, BigInt(bytes.length)));
-  if (skip < 0) parser.fail('skip is negative', at);
-  if (count < 0) assembler.warn('negative count has no effect', at);
+  if (skip < 0) parser.fail(`.incbin cannot start at the negative offset ${skip}`, at);
+  if (count < 0) assembler.warn('.incbin writes nothing, since its length is negative', at);
   const part = bytes.subarray(skip, skip + Math.max(count, 0));
   assembler.claimSpace(part.length, at);
   if (assembler.listing) emitText(assembler, byteString(part));

@@ -25,12 +25,11 @@ export class Sections implements Extension {
       this.switchTo(section);
     },
     '.popsection': ({ parser }) => {
-      const { current, previous } = this.stack.pop() ?? parser.fail('.popsection without corresponding .pushsection');
+      const { current, previous } = this.stack.pop() ?? parser.fail('this .popsection has no .pushsection before it');
       this.returnTo(current);
       this.previous = previous;
     },
-    '.previous': ({ parser }) =>
-      this.returnTo(this.previous ?? parser.fail('.previous without corresponding .section')),
+    '.previous': ({ parser }) => this.returnTo(this.previous ?? parser.fail('.previous has no section to return to')),
     '.subsection': () => this.readSubsection(),
   };
 
@@ -71,11 +70,11 @@ export class Sections implements Extension {
     const section = object.getSection(name, attributes);
     const old = section.attributes;
     const changed = (what: string, expected: string): void =>
-      this.assembler.error(`changed section ${what} for ${readable(name)}, expected: ${expected}`);
+      this.assembler.error(`the section '${readable(name)}' already has the ${what} ${expected}, which cannot change`);
     const hex = (value: number): string => `0x${value.toString(16).toUpperCase()}`;
     if (typed && old.type !== attributes.type) changed('type', hex(old.type));
     if (explicit && old.flags !== attributes.flags) changed('flags', hex(old.flags));
-    if (explicit && old.entrySize !== attributes.entrySize) changed('entsize', String(old.entrySize ?? 0));
+    if (explicit && old.entrySize !== attributes.entrySize) changed('entry size', String(old.entrySize ?? 0));
     return section;
   }
 
@@ -85,7 +84,7 @@ export class Sections implements Extension {
     if (scanner.peek() === Char.Quote) return parser.rawString();
     const { bytes, pos: start } = scanner;
     while (bytes[scanner.pos] > Char.Space && bytes[scanner.pos] !== Char.Comma && !scanner.atEnd()) scanner.pos++;
-    return byteString(bytes, start, scanner.pos) || parser.fail('expected identifier');
+    return byteString(bytes, start, scanner.pos) || parser.fail("expected the section's name");
   }
 
   private readAttributes(name: string): { attributes: SectionAttributes; typed: boolean; explicit: boolean } {
@@ -93,8 +92,10 @@ export class Sections implements Extension {
     const convention = conventionalAttributes(name);
     const { flags: given, sameGroup } = this.readFlags();
     const type = scanner.accept(Char.Comma) ? this.readType() : undefined;
-    if (type === undefined && given & SectionFlag.Merge) parser.fail('Mergeable section must specify the type');
-    if (type === undefined && given & SectionFlag.Group) parser.fail('Group section must specify the type');
+    if (type === undefined && given & SectionFlag.Merge)
+      parser.fail('the flag M needs a type and an entry size, as in "aM", @progbits, 4');
+    if (type === undefined && given & SectionFlag.Group)
+      parser.fail('the flag G needs a type and a group, as in "aG", @progbits, name');
     const entrySize = given & SectionFlag.Merge ? this.readEntrySize() : undefined;
     const linkedTo = given & SectionFlag.LinkOrder ? this.readLinkedTo() : undefined;
     const inherited = sameGroup ? object.section.attributes.group : undefined;
@@ -115,48 +116,57 @@ export class Sections implements Extension {
     if (scanner.peek() === Char.Hash) {
       do {
         parser.expect(Char.Hash);
-        flags |= FLAG_WORDS.get(parser.name()) ?? parser.fail('unknown flag', at);
+        flags |= this.lookUp('flag', FLAG_WORDS, parser.name(), at);
       } while (scanner.accept(Char.Comma));
       return { flags, sameGroup: false };
     }
     const letters = parser.rawString();
     if (/^(0x[\da-f]+|\d+)$/i.test(letters)) return { flags: Number(letters), sameGroup: false };
-    for (const letter of letters.replaceAll('?', ''))
-      flags |= FLAG_LETTERS.get(letter) ?? parser.fail('unknown flag', at);
+    for (const letter of letters.replaceAll('?', '')) flags |= this.lookUp('flag', FLAG_LETTERS, letter, at);
     return { flags, sameGroup: letters.includes('?') };
   }
 
   private readType(): SectionType {
     const { parser, scanner } = this.assembler;
     const marked = scanner.accept(Char.At) || scanner.accept(Char.Percent);
-    if (!marked && scanner.peek() !== Char.Quote) parser.fail(`expected '@<type>', '%<type>' or "<type>"`);
+    if (!marked && scanner.peek() !== Char.Quote) parser.fail("expected the section's type, such as @progbits");
     const at = parser.position();
     if (isDigit(scanner.peek())) return parser.absolute();
-    return TYPE_NAMES.get(parser.name()) ?? parser.fail('unknown section type', at);
+    return this.lookUp('type', TYPE_NAMES, parser.name(), at);
+  }
+
+  private lookUp<T>(what: string, known: ReadonlyMap<string, T>, word: string, at: number): T {
+    return (
+      known.get(word) ??
+      this.assembler.parser.fail(
+        `a section has no ${what} '${readable(word)}': use ${[...known.keys()].join(', ')}`,
+        at,
+      )
+    );
   }
 
   private readEntrySize(): number {
     const { parser } = this.assembler;
-    parser.expect(Char.Comma, 'expected the entry size');
+    parser.expect(Char.Comma, "expected ',' and the size of an entry, which the flag M needs");
     const size = parser.absolute();
-    return size > 0 ? size : parser.fail('entry size must be positive');
+    return size > 0 ? size : parser.fail(`an entry has at least 1 byte, not ${size}`);
   }
 
   private readLinkedTo(): AsmSymbol | undefined {
     const { parser, scanner, object } = this.assembler;
-    parser.expect(Char.Comma, 'expected linked-to symbol');
+    parser.expect(Char.Comma, "expected ',' and a label in the linked section, which the flag o needs");
     if (scanner.accept(Char.Zero)) return undefined;
     const at = parser.position();
-    const name = parser.name('invalid linked-to symbol');
+    const name = parser.name('expected a label in the linked section, or 0');
     const symbol = object.symbols.get(name);
     if (symbol?.kind === SymbolKind.Label) return symbol;
-    return parser.fail(`linked-to symbol is not in a section: ${readable(name)}`, at);
+    return parser.fail(`'${readable(name)}' must be a label that is already defined, to name the linked section`, at);
   }
 
   private readGroup(): SectionAttributes['group'] {
     const { parser, scanner, object } = this.assembler;
-    parser.expect(Char.Comma, 'expected group name');
-    const name = isDigit(scanner.peek()) ? String(parser.absolute()) : parser.name('invalid group name');
+    parser.expect(Char.Comma, "expected ',' and the name of a group, which the flag G needs");
+    const name = isDigit(scanner.peek()) ? String(parser.absolute()) : parser.name("expected the group's name");
     const { pos } = scanner;
     const comdat = scanner.accept(Char.Comma) && scanner.word() && scanner.wordIs('comdat');
     if (!comdat) scanner.pos = pos;
@@ -166,9 +176,11 @@ export class Sections implements Extension {
   private readUnique(): number {
     const { parser } = this.assembler;
     const at = parser.position();
-    if (parser.name() !== 'unique') parser.fail("expected 'unique'", at);
+    if (parser.name() !== 'unique') parser.fail("only 'unique, ID' may follow here", at);
     parser.expect(Char.Comma);
     const id = parser.absolute();
-    return id >= 0 && id < 2 ** 32 - 1 ? id : parser.fail('unique id must be between 0 and 4294967294', at);
+    return id >= 0 && id < 2 ** 32 - 1
+      ? id
+      : parser.fail(`a section's unique ID is from 0 to 4294967294, not ${id}`, at);
   }
 }

@@ -14,6 +14,7 @@ import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';
 import { assign } from '../parse/assignment.js';
+import { badExponent } from './alignment.js';
 import { conventionalAttributes } from './section-syntax.js';
 
 const readSymbol = ({ parser, scanner, object: { symbols } }: Assembler): AsmSymbol =>
@@ -40,9 +41,12 @@ const attribute =
 
 const bind = (directive: string, binding: Binding): Directive =>
   attribute(directive, (symbol, assembler) => {
-    if (symbol.temporary && binding === Binding.Global) assembler.error('non-local symbol required');
+    if (symbol.temporary && binding === Binding.Global)
+      assembler.error(
+        `'${readable(symbol.name)}' cannot be global, since a name that starts with .L stays out of the object`,
+      );
     if (symbol.binding !== undefined && symbol.binding !== binding) {
-      const message = `${readable(symbol.name)} changed binding to STB_${Binding[binding].toUpperCase()}`;
+      const message = `'${readable(symbol.name)}' is made ${Binding[binding].toLowerCase()} here, but had another binding`;
       if (binding === Binding.Weak) assembler.warn(message);
       else assembler.error(message);
     }
@@ -75,8 +79,10 @@ const type: Directive = (assembler) => {
   scanner.accept(Char.Comma);
   if (!scanner.accept(Char.At) && !scanner.accept(Char.Percent)) scanner.accept(Char.Hash);
   const at = parser.position();
-  const word = parser.name('expected symbol type');
-  const [name, , type] = TYPES.find((row) => row.includes(word)) ?? parser.fail('unsupported attribute', at);
+  const word = parser.name("expected the symbol's type, such as @function or @object");
+  const [name, , type] =
+    TYPES.find((row) => row.includes(word)) ??
+    parser.fail(`a symbol has no type '${readable(word)}': use one such as @function or @object`, at);
   object.symbols.register(symbol);
   symbol.type = strongerType(symbol.type, type);
   if (name === 'gnu_unique_object') symbol.binding = Binding.GnuUnique;
@@ -101,14 +107,15 @@ const common =
     const symbol = readSymbol(assembler);
     parser.expect(Char.Comma);
     const size = parser.absolute();
-    if (size < 0) parser.fail('size must be non-negative', at);
-    if (local && scanner.peek() === Char.Comma) parser.fail('alignment not supported on this target');
+    if (size < 0) parser.fail(`a variable cannot have the negative size ${size}`, at);
+    if (local && scanner.peek() === Char.Comma) parser.fail('.lcomm takes no alignment: use .local and .comm');
     const log2 = scanner.accept(Char.Comma) ? parser.absolute() : 0;
-    if (log2 < 0 || log2 >= 32) parser.fail('invalid alignment value', at);
+    if (log2 < 0 || log2 >= 32) parser.fail(badExponent(log2), at);
     const alignment = 2 ** log2;
     const same =
       symbol.commonAlignment === alignment && symbol.size && parser.evaluateNow(symbol.size) === BigInt(size);
-    if (symbol.kind !== SymbolKind.Undefined && !same) parser.fail('invalid symbol redefinition', at);
+    if (symbol.kind !== SymbolKind.Undefined && !same)
+      parser.fail(`'${readable(symbol.name)}' is already defined as something else`, at);
 
     object.symbols.register(symbol);
     symbol.binding = local ? Binding.Local : (symbol.binding ?? Binding.Global);
@@ -140,9 +147,9 @@ const reloc: Directive = ({ parser, scanner, object, input, listing }) => {
   const place = parser.expression();
   parser.expect(Char.Comma);
   const at = parser.position();
-  const name = parser.name('expected relocation name');
+  const name = parser.name("expected the relocation's type, such as R_AMDGPU_ABS32");
   const type = GENERIC_RELOCATIONS.get(name) ?? RELOCATION_NAMES.indexOf(name);
-  if (type < 0) parser.fail('unknown relocation name', at);
+  if (type < 0) parser.fail(`AMDGPU has no relocation type '${readable(name)}'`, at);
   const target = scanner.accept(Char.Comma) ? parser.expression() : undefined;
   if (target) object.symbols.registerUses(target);
   const expression = target ?? constant(0);

@@ -108,7 +108,7 @@ export class FrameDirectives {
 
   finish(version: number): void {
     const { object, reporter } = this.assembler;
-    for (const { location } of this.open) reporter.error('Unfinished frame! It has no .cfi_endproc', location);
+    for (const { location } of this.open) reporter.error('this .cfi_startproc has no .cfi_endproc', location);
     if (this.frames.length === 0 || this.open.length > 0) return;
     for (const section of this.sections) writeFrames(object, section, this.frames, version);
   }
@@ -119,7 +119,7 @@ export class FrameDirectives {
 
   private current(): Frame {
     const { parser, input } = this.assembler;
-    const message = 'this directive must appear between .cfi_startproc and .cfi_endproc directives';
+    const message = 'no frame is open here: start one with .cfi_startproc';
     return this.open.at(-1) ?? parser.fail(message, input.statementStart);
   }
 
@@ -132,7 +132,7 @@ export class FrameDirectives {
 
   private chooseSections(): void {
     const { parser } = this.assembler;
-    const message = 'expected .eh_frame or .debug_frame';
+    const message = '.cfi_sections takes .eh_frame, .debug_frame or both';
     const names: string[] = [];
     parser.list(() => {
       const at = parser.position();
@@ -147,9 +147,10 @@ export class FrameDirectives {
     const { parser, scanner, object, input } = this.assembler;
     const at = parser.position();
     const simple = !scanner.atEnd();
-    if (simple && parser.name('unexpected token') !== 'simple') parser.fail('unexpected token', at);
+    const message = "only 'simple' may follow .cfi_startproc";
+    if (simple && parser.name(message) !== 'simple') parser.fail(message, at);
     if (this.open.at(-1)?.start.section === object.section.id) {
-      parser.fail('starting new .cfi frame before finishing the previous one', input.statementStart);
+      parser.fail('the open frame needs its .cfi_endproc before another starts in this section', input.statementStart);
     }
     const start = object.mark();
     const frame = { location: input.locate(), start, end: start, instructions: [], cfaOffset: 0, simple };

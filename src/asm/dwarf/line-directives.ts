@@ -1,7 +1,9 @@
 /** `.file` and `.loc`, by which a compiler says where its code came from. */
 import { Char, isDigit } from '../../core/chars.js';
+import { readable } from '../../core/text.js';
 import { scanInteger } from '../../expr/literals.js';
 import type { Assembler } from '../assembler.js';
+import { tooWide } from '../directives/data.js';
 import type { Section } from '../layout/section.js';
 import { type Listing, quote } from '../output/listing.js';
 import type { Location } from '../parse/source.js';
@@ -18,6 +20,9 @@ const FLAGS = [
   ['prologue_end', 'prologueEnd'],
   ['epilogue_begin', 'epilogueBegin'],
 ] as const;
+
+const FILE_OPTIONS = "only md5 and source may follow a file's name";
+const LOC_OPTIONS = 'basic_block, prologue_end, epilogue_begin, is_stmt, isa or discriminator';
 
 export function listFile(listing: Listing, number: number, { directory, name, md5, source }: SourceFileName): void {
   const words = [String(number), ...(directory ? [quote(directory)] : []), quote(name)];
@@ -63,7 +68,8 @@ export class LineDirectives {
     this.claimTable();
     const { table } = this;
     const { files } = table;
-    if (files.numbered.has(number)) parser.fail('file number already allocated', input.statementStart);
+    if (files.numbered.has(number))
+      parser.fail(`an earlier .file already has the number ${number}`, input.statementStart);
     if (number === 0) [files.root, table.version] = [file, Math.max(table.version, 5)];
     else file = files.add(number, file);
     this.lastFile = input.locate();
@@ -72,7 +78,9 @@ export class LineDirectives {
     if (file.md5 !== undefined) this.withMd5++;
     if (!this.warnedOfMd5 && this.withMd5 > 0 && this.withMd5 < files.numbered.size + (files.root ? 1 : 0)) {
       this.warnedOfMd5 = true;
-      this.assembler.warn('inconsistent use of MD5 checksums');
+      this.assembler.warn(
+        'some .file directives give an md5 and others do not; DWARF records one for every file or for none',
+      );
     }
   }
 
@@ -82,9 +90,9 @@ export class LineDirectives {
     const { files, version } = this.table;
     const at = parser.position();
     const file = this.integer();
-    if (file === 0 && version < 5) parser.fail("file number less than one in '.loc' directive", at);
+    if (file === 0 && version < 5) parser.fail(`files count from 1 in DWARF ${version}; only DWARF 5 has a file 0`, at);
     const known = file === 0 ? !files.isEmpty : files.numbered.has(file);
-    if (!known) parser.fail("unassigned file number in '.loc' directive", at);
+    if (!known) parser.fail(`no .file before this .loc has the number ${file}`, at);
 
     const position = sourcePosition(file, isDigit(scanner.peek()) ? this.integer() : 0);
     // LLVM keeps 16 bits of a column.
@@ -120,7 +128,7 @@ export class LineDirectives {
     if (this.pending && this.pending.section.data.length > this.pending.offset) this.placePending();
     const gap = this.table.files.firstGap();
     if (gap === undefined) return true;
-    this.assembler.reporter.error(`unassigned file number: ${gap} for .file directives`, this.lastFile);
+    this.assembler.reporter.error(`the numbers of the .file directives leave out ${gap}`, this.lastFile);
     return false;
   }
 
@@ -131,23 +139,23 @@ export class LineDirectives {
   private bigInteger(bits: number): bigint {
     const { parser, scanner } = this.assembler;
     const at = parser.position();
-    const value = isDigit(scanner.peek()) ? scanInteger(scanner) : 'expected integer';
+    const value = isDigit(scanner.peek()) ? scanInteger(scanner) : 'expected an unsigned integer, written in digits';
     if (typeof value === 'string') return parser.fail(value, at);
-    return value >> BigInt(bits) === 0n ? value : parser.fail('out of range literal value', at);
+    return value >> BigInt(bits) === 0n ? value : parser.fail(tooWide(value, bits), at);
   }
 
   private readFile(numbered: boolean): SourceFileName {
     const { parser, scanner } = this.assembler;
-    const needNumber = (what: string) => numbered || parser.fail(`${what} specified, but no file number`);
-    const first = parser.string("unexpected token in '.file' directive");
-    const second = scanner.peek() === Char.Quote && needNumber('explicit path') ? parser.string() : undefined;
+    const needNumber = (what: string) => numbered || parser.fail(`only a .file with a number can give ${what}`);
+    const first = parser.string('.file takes a name in double quotes');
+    const second = scanner.peek() === Char.Quote && needNumber('a directory') ? parser.string() : undefined;
     let file: SourceFileName = { directory: second === undefined ? '' : first, name: second ?? first };
     while (!scanner.atEnd()) {
       const at = parser.position();
-      const keyword = parser.name("unexpected token in '.file' directive");
-      if (keyword === 'md5' && needNumber('MD5 checksum')) file = { ...file, md5: this.bigInteger(128) };
-      else if (keyword === 'source' && needNumber('source')) file = { ...file, source: parser.string() };
-      else parser.fail("unexpected token in '.file' directive", at);
+      const keyword = parser.name(FILE_OPTIONS);
+      if (keyword === 'md5' && needNumber('an md5')) file = { ...file, md5: this.bigInteger(128) };
+      else if (keyword === 'source' && needNumber('the source')) file = { ...file, source: parser.string() };
+      else parser.fail(FILE_OPTIONS, at);
     }
     return file;
   }
@@ -155,22 +163,22 @@ export class LineDirectives {
   private readOption(position: SourcePosition): void {
     const { parser } = this.assembler;
     const at = parser.position();
-    const option = parser.name("unexpected token in '.loc' directive");
+    const option = parser.name(`expected an option of .loc: ${LOC_OPTIONS}`);
     const valueAt = parser.position();
     const flag = FLAGS.find(([word]) => word === option);
     if (flag) {
       position[flag[1]] = true;
     } else if (option === 'is_stmt') {
       const value = parser.absolute();
-      if (value !== 0 && value !== 1) parser.fail('is_stmt value not 0 or 1', valueAt);
+      if (value !== 0 && value !== 1) parser.fail(`is_stmt takes 0 or 1, not ${value}`, valueAt);
       position.isStmt = value === 1;
     } else if (option === 'isa') {
       position.isa = parser.absolute();
-      if (position.isa < 0) parser.fail('isa number less than zero', valueAt);
+      if (position.isa < 0) parser.fail(`isa takes an unsigned number, not ${position.isa}`, valueAt);
     } else if (option === 'discriminator') {
       position.discriminator = parser.absolute() >>> 0;
     } else {
-      parser.fail("unknown sub-directive in '.loc' directive", at);
+      parser.fail(`.loc has no option '${readable(option)}': use ${LOC_OPTIONS}`, at);
     }
   }
 }

@@ -98,9 +98,9 @@ export class FixupResolver {
     const where = this.evaluate(place, location);
     const target = this.evaluate(expression, location);
     if (where.subtract || (where.add && where.add.kind !== SymbolKind.Label)) {
-      throw new StatementError('.reloc offset is not relative to a section', location);
+      throw new StatementError('the place of a .reloc must be a number, or a defined label plus a number', location);
     }
-    if (target.subtract) throw new StatementError('expression must be relocatable', location);
+    if (target.subtract) throw new StatementError('the value of a .reloc cannot subtract a symbol', location);
     const home = where.add ? this.assembler.object.sections[where.add.section] : section;
     const offset = (where.add ? home.addressOf(where.add) : 0) + Number(where.constant);
     this.record(home, offset, type, target.alias?.symbol ?? target.add, target.constant - (target.alias?.offset ?? 0n));
@@ -125,11 +125,14 @@ export class FixupResolver {
     if (distance !== undefined) return BigInt(distance);
     if (subtract) {
       if (subtract.kind !== SymbolKind.Label) {
-        const message = `symbol '${readable(subtract.name)}' can not be undefined in a subtraction expression`;
+        const message = `cannot subtract '${readable(subtract.name)}', since this source does not define it as a label`;
         throw new StatementError(message, location);
       }
       if (subtract.section !== section.id)
-        throw new StatementError('Cannot represent a difference across sections', location);
+        throw new StatementError(
+          `cannot subtract '${readable(subtract.name)}', since it is in another section`,
+          location,
+        );
       value = { ...value, constant: value.constant + BigInt(address - section.addressOf(subtract)) };
       pcRelative = true;
     }
@@ -146,7 +149,10 @@ export class FixupResolver {
     if (specifier) return SPECIFIED_TYPES[specifier];
     if (kind === 'branch') {
       if (add?.kind === SymbolKind.Label) return RelocationType.Rel16;
-      throw new StatementError(`undefined label '${readable(add?.name ?? '')}'`, location);
+      throw new StatementError(
+        `the branch's target '${readable(add?.name ?? '')}' is not a label of this source`,
+        location,
+      );
     }
     if (size === 4) return pcRelative ? RelocationType.Rel32 : RelocationType.Abs32;
     if (size === 8) return pcRelative ? RelocationType.Rel64 : RelocationType.Abs64;
@@ -171,7 +177,10 @@ export class FixupResolver {
         addend = value.constant + BigInt(home.addressOf(add));
       }
     } else if (symbol?.temporary && symbol.kind === SymbolKind.Undefined) {
-      throw new StatementError(`Undefined temporary symbol ${readable(symbol.name)}`, location);
+      throw new StatementError(
+        `'${readable(symbol.name)}' is not defined, and a name that starts with .L cannot come from another file`,
+        location,
+      );
     } else if (symbol?.kind === SymbolKind.Undefined && this.assembler.options.dialect === 'native') {
       refuseMiscasedRegister(symbol, location);
     }
@@ -197,7 +206,7 @@ export class FixupResolver {
     if (branchReaches(distance)) return branchWords(distance);
     const reach = `the target is ${branchWords(distance)} words away, and the limit is -32768 to 32767`;
     const advice = this.assembler.options.dialect === 'native' ? '; --long-branches turns it into a long jump' : '';
-    throw new StatementError(`branch size exceeds simm16: ${reach}${advice}`, location);
+    throw new StatementError(`the branch does not reach: ${reach}${advice}`, location);
   }
 }
 

@@ -77,6 +77,8 @@ export class Padding implements Stretch {
   }
 }
 
+export const negativeCount = (count: bigint): string => `cannot reserve space for the negative count ${count}`;
+
 /** A pattern repeated a number of times that labels decide. */
 export class Fill implements Stretch {
   constructor(
@@ -91,8 +93,9 @@ export class Fill implements Stretch {
 
   write(out: Sink, size: number, evaluator: Evaluator): void {
     const count = evaluator.absolute(this.count);
-    if (count === undefined) throw new StatementError('expected assembly-time absolute expression', this.location);
-    if (count < 0) throw new StatementError('invalid number of bytes', this.location);
+    if (count === undefined)
+      throw new StatementError('the count must be a number that this source alone decides', this.location);
+    if (count < 0) throw new StatementError(negativeCount(count), this.location);
     repeatPattern(out, this.pattern, size);
   }
 }
@@ -115,9 +118,13 @@ export class Origin implements Stretch {
 
   write(out: Sink, size: number, evaluator: Evaluator): void {
     const target = this.targetAddress(evaluator);
-    if (target === undefined) throw new StatementError('expected assembly-time absolute expression', this.location);
+    if (target === undefined)
+      throw new StatementError(
+        'the new address must be a number, or a label of this section plus a number',
+        this.location,
+      );
     if (target < this.address) {
-      throw new StatementError(`invalid .org offset '${target}' (at offset '${this.address}')`, this.location);
+      throw new StatementError(`cannot move back from offset ${this.address} to offset ${target}`, this.location);
     }
     out.fill(this.byte, size);
   }
@@ -154,7 +161,10 @@ export class Leb128 implements Stretch {
 
   write(out: Sink, _size: number, evaluator: Evaluator): void {
     if (evaluator.absolute(this.value) === undefined) {
-      throw new StatementError(`.${this.signed ? 's' : 'u'}leb128 expression is not absolute`, this.location);
+      throw new StatementError(
+        `the value of a .${this.signed ? 's' : 'u'}leb128 must be a number that this source alone decides`,
+        this.location,
+      );
     }
     for (const byte of this.bytes) out.u8(byte);
   }

@@ -102,7 +102,7 @@ export function readArgument(parser: StatementParser, out: Sink): boolean {
     if (depth > 0 && pos > gap) out.copy(bytes, gap, pos);
     const end = tokenEnd(bytes, pos);
     if (char === Char.Equals && end === pos + 1 && (pos === gap || depth > 0)) {
-      parser.fail('unexpected token in macro instantiation');
+      parser.fail("a macro's argument can hold '=' only in double quotes");
     }
     if (char === Char.OpenParen) depth++;
     else if (char === Char.CloseParen && depth > 0) depth--;
@@ -111,7 +111,7 @@ export function readArgument(parser: StatementParser, out: Sink): boolean {
     afterOperator = isOperator;
     scanner.pos = end;
   }
-  if (depth > 0) parser.fail('unbalanced parentheses in macro argument');
+  if (depth > 0) parser.fail("this argument has a '(' with no ')'");
   return scanner.pos > start;
 }
 

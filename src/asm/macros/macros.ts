@@ -63,13 +63,13 @@ export class Macros implements Extension {
   private define(): void {
     const { assembler } = this;
     const { parser, scanner, input, macros } = assembler;
-    const name = parser.name("expected identifier in '.macro' directive");
+    const name = parser.name("expected the macro's name");
     const parameters: Parameter[] = [];
     for (scanner.accept(Char.Comma); !scanner.atEnd(); scanner.accept(Char.Comma)) {
       parameters.push(this.readParameter(readable(name), parameters));
     }
     const body = input.locate(startBody(assembler));
-    const end = skipBody(assembler, MACRO_BRACKETS, "no matching '.endmacro' in definition");
+    const end = skipBody(assembler, MACRO_BRACKETS, 'this .macro has no .endm');
     if (macros.get(name)) parser.fail(`macro '${readable(name)}' is already defined`, input.statementStart);
     const macro = { name, parameters, body, end, template: undefined, calls: 0 };
     macros.set(name, () => this.call(macro));
@@ -79,17 +79,17 @@ export class Macros implements Extension {
   private readParameter(macro: string, earlier: readonly Parameter[]): Parameter {
     const { parser, scanner } = this.assembler;
     const last = earlier.at(-1);
-    if (last?.vararg) parser.fail(`Vararg parameter '${last.name}' should be the last parameter`);
-    const name = parser.name("expected identifier in '.macro' directive");
+    if (last?.vararg) parser.fail(`no parameter can follow '${last.name}', since :vararg takes the rest of the line`);
+    const name = parser.name("expected a parameter's name");
     if (earlier.some((other) => other.name === name)) {
-      parser.fail(`macro '${macro}' has multiple parameters named '${name}'`);
+      parser.fail(`the macro '${macro}' already has a parameter '${name}'`);
     }
     let qualifier: string | undefined;
     if (scanner.accept(Char.Colon)) {
       const at = parser.position();
-      qualifier = parser.name(`missing parameter qualifier for '${name}' in macro '${macro}'`);
+      qualifier = parser.name(`expected req or vararg after '${name}:' in the macro '${macro}'`);
       if (qualifier !== 'req' && qualifier !== 'vararg') {
-        parser.fail(`${qualifier} is not a valid parameter qualifier for '${name}' in macro '${macro}'`, at);
+        parser.fail(`the parameter '${name}' of the macro '${macro}' can be :req or :vararg, not :${qualifier}`, at);
       }
     }
     const fallback = new Sink(0);
@@ -97,7 +97,7 @@ export class Macros implements Extension {
       const at = parser.position();
       readArgument(parser, fallback);
       if (qualifier === 'req') {
-        this.assembler.warn(`pointless default value for required parameter '${name}' in macro '${macro}'`, at);
+        this.assembler.warn(`the macro '${macro}' never uses the default of '${name}', which is :req`, at);
       }
     }
     return { name, required: qualifier === 'req', vararg: qualifier === 'vararg', fallback: fallback.view() };
@@ -105,8 +105,8 @@ export class Macros implements Extension {
 
   private purge(): void {
     const { parser, macros, input } = this.assembler;
-    const name = parser.name("expected identifier in '.purgem' directive");
-    if (!macros.get(name)) parser.fail(`macro '${readable(name)}' is not defined`, input.statementStart);
+    const name = parser.name('expected the name of the macro to purge');
+    if (!macros.get(name)) parser.fail(`there is no macro '${readable(name)}' to purge`, input.statementStart);
     macros.set(name, undefined);
   }
 
@@ -115,7 +115,7 @@ export class Macros implements Extension {
     const { parser, input, scanner } = this.assembler;
     parser.end();
     const { source } = input;
-    if (source.kind === 'file') parser.fail(`unexpected '${directive}' in file, no current macro definition`);
+    if (source.kind === 'file') parser.fail(`this ${directive} is outside any macro`);
     input.conditionals.length = Math.min(input.conditionals.length, source.openConditionals);
     source.repetition = undefined;
     scanner.pos = source.end;
@@ -152,9 +152,11 @@ export class Macros implements Extension {
     for (let i = 0; i < parameters.length; i++) given[i] = false;
     let named = false;
     for (let position = 0; !scanner.atEnd(); position++) {
-      if (position >= parameters.length) parser.fail('too many positional arguments');
+      if (position >= parameters.length)
+        parser.fail(`too many arguments: the macro '${readable(macro.name)}' takes ${parameters.length}`);
       const keyword = this.readKeyword(macro);
-      if (named && keyword < 0) parser.fail('cannot mix positional and keyword arguments');
+      if (named && keyword < 0)
+        parser.fail('after an argument of the form name=value, the others need their names too');
       named = keyword >= 0;
       const index = named ? keyword : position;
       const out = args.begin(index);
@@ -176,13 +178,13 @@ export class Macros implements Extension {
       return -1;
     }
     for (let i = 0; i < parameters.length; i++) if (scanner.wordIs(parameters[i].name)) return i;
-    return parser.fail(`parameter named '${scanner.wordText()}' does not exist for macro '${readable(name)}'`, start);
+    return parser.fail(`the macro '${readable(name)}' has no parameter '${scanner.wordText()}'`, start);
   }
 
   private useDefault(macro: Macro, index: number): void {
     const { name, required, fallback } = macro.parameters[index];
     if (required) {
-      this.assembler.parser.fail(`missing value for required parameter '${name}' in macro '${readable(macro.name)}'`);
+      this.assembler.parser.fail(`the macro '${readable(macro.name)}' needs an argument for '${name}'`);
     }
     this.args.begin(index).copy(fallback, 0, fallback.length);
     this.args.commit(index);

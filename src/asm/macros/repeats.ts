@@ -10,7 +10,7 @@ import type { Macros } from './macros.js';
 import { Template } from './template.js';
 
 const REPEAT_BRACKETS = brackets(['.rep', '.rept', '.irp', '.irpc'], ['.endr']);
-const UNCLOSED = "no matching '.endr' in definition";
+const UNCLOSED = 'this repeat has no .endr';
 
 interface Body {
   /** Where its `.endr` starts, and where that statement ends. */
@@ -106,7 +106,7 @@ function repeat(assembler: Assembler, macros: Macros, passes: number, parameter?
 }
 
 function readParameter({ parser }: Assembler, directive: string): string {
-  const name = parser.name(`expected identifier in '${directive}' directive`);
+  const name = parser.name(`expected a parameter's name after ${directive}`);
   parser.expect(Char.Comma);
   return name;
 }
@@ -115,7 +115,7 @@ export function repeatDirectives(macros: Macros): DirectiveTable {
   const rept = (assembler: Assembler): void => {
     const at = assembler.parser.position();
     const count = assembler.parser.absolute();
-    if (count < 0) assembler.parser.fail('Count is negative', at);
+    if (count < 0) assembler.parser.fail(`cannot repeat ${count} times: the count must be 0 or more`, at);
     repeat(assembler, macros, count);
   };
   return {
@@ -144,6 +144,6 @@ export function repeatDirectives(macros: Macros): DirectiveTable {
       }
       repeat(assembler, macros, text.length, parameter, values);
     },
-    '.endr': ({ parser }) => parser.fail("unmatched '.endr' directive"),
+    '.endr': ({ parser }) => parser.fail('this .endr has no .rept, .irp or .irpc before it'),
   };
 }

@@ -42,12 +42,15 @@ export class SymbolEntries {
     if (subtract) {
       return this.fail(
         symbol,
-        `symbol '${readable(subtract.name)}' could not be evaluated in a subtraction expression`,
+        `'${readable(symbol.name)}' has no value, since the distance from '${readable(subtract.name)}' is not known`,
       );
     }
     if (base && base !== symbol && base.kind !== SymbolKind.Label) {
       if (base.kind !== SymbolKind.Common) return undefined;
-      return this.fail(symbol, `Common symbol '${readable(base.name)}' cannot be used in assignment expr`);
+      return this.fail(
+        symbol,
+        `'${readable(symbol.name)}' cannot stand for the common symbol '${readable(base.name)}', which has no address yet`,
+      );
     }
 
     let home: ObjectSymbol['home'] = SectionIndex.Abs;
@@ -84,7 +87,11 @@ export class SymbolEntries {
     while (base && !sized.size && sized.expression?.kind === 'symbol') sized = sized.expression.symbol;
     const size = sized.size ?? base?.size;
     if (!size) return 0;
-    return this.evaluator.absolute(size) ?? this.fail(symbol, 'Size expression must be absolute.') ?? 0;
+    return (
+      this.evaluator.absolute(size) ??
+      this.fail(symbol, `the size of '${readable(symbol.name)}' must be a number that this source alone decides`) ??
+      0
+    );
   }
 
   private fail(symbol: AsmSymbol, message: string): undefined {

@@ -41,7 +41,10 @@ export function writeElf(assembler: Assembler): Uint8Array | undefined {
     section.contents = bytes;
     for (const fixup of section.fixups) reporter.attempt(() => resolver.apply(section, fixup, bytes));
     if (section.isNobits && (section.fixups.length > 0 || bytes.some((byte) => byte !== 0))) {
-      reporter.error(`BSS section '${readable(section.name)}' cannot have non-zero bytes`, section.fixups[0]?.location);
+      reporter.error(
+        `the section '${readable(section.name)}' holds only zeros, so other data must go elsewhere, such as in .data`,
+        section.fixups[0]?.location,
+      );
     }
     return describeSection(section, bytes, groups);
   });

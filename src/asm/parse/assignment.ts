@@ -14,9 +14,11 @@ export function assign(assembler: Assembler, symbol: AsmSymbol, redefinable: boo
   const at = parser.position();
   const deferred = parser.deferred();
   parser.end();
-  if (deferred?.kind === 'specified') parser.fail('relocation specifier not permitted in symbol equating', at);
+  if (deferred?.kind === 'specified')
+    parser.fail("a symbol's value cannot have a suffix such as @rel32: put it where the symbol is used", at);
   const again = symbol.kind !== SymbolKind.Undefined;
-  if (again && !(redefinable && symbol.redefinable)) parser.fail(`redefinition of '${readable(symbol.name)}'`, at);
+  if (again && !(redefinable && symbol.redefinable))
+    parser.fail(`'${readable(symbol.name)}' is already defined, and cannot be given another value`, at);
   if (!again) input.chargeRecord();
   if (again) object.symbols.registerLast(symbol);
   else object.symbols.register(symbol);

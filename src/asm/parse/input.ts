@@ -142,7 +142,7 @@ export class Input {
 
   private enterBody(source: Source): Source {
     if (this.macroDepth >= this.limits.macroDepth) {
-      this.refuse(`macros cannot be nested more than ${this.limits.macroDepth} levels deep`, 'macro-depth');
+      this.refuse(`macros and repeats are nested more than ${this.limits.macroDepth} deep`, 'macro-depth');
     }
     this.macroDepth++;
     this.enter(source);

@@ -1,7 +1,7 @@
 import { Char, isDigit, isWordStart } from '../../core/chars.js';
 import type { Scanner } from '../../core/scanner.js';
-import { byteString } from '../../core/text.js';
-import { type Distance, Evaluator } from '../../expr/evaluate.js';
+import { byteString, readable } from '../../core/text.js';
+import { type Distance, Evaluator, NOT_YET_KNOWN } from '../../expr/evaluate.js';
 import { constant, type Expression } from '../../expr/expression.js';
 import { closingQuote, ESCAPES, scanName } from '../../expr/literals.js';
 import type { ExpressionParser } from '../../expr/parser.js';
@@ -35,16 +35,13 @@ export class StatementParser {
     throw new StatementError(message, this.input.locate(at));
   }
 
-  expect(
-    char: number,
-    message = char === Char.Comma ? 'expected comma' : `expected '${String.fromCharCode(char)}'`,
-  ): void {
+  expect(char: number, message = `expected '${String.fromCharCode(char)}'`): void {
     if (!this.scanner.accept(char)) this.fail(message);
   }
 
   /** The statement must be over. */
   end(): void {
-    if (!this.scanner.atEnd()) this.fail('expected newline');
+    if (!this.scanner.atEnd()) this.fail('expected the end of the line');
   }
 
   /** Calls `item` for each of a list with commas, which may be empty. */
@@ -52,21 +49,21 @@ export class StatementParser {
     if (this.scanner.atEnd()) return;
     do item();
     while (this.scanner.accept(Char.Comma));
-    if (!this.scanner.atEnd()) this.fail('unexpected token');
+    if (!this.scanner.atEnd()) this.fail("expected ',' or the end of the line");
   }
 
   /** A word, or any text in quotes, as a byte string. */
-  name(message = 'expected identifier'): string {
+  name(message = 'expected a name'): string {
     return scanName(this.scanner) ?? this.fail(message);
   }
 
   /** The text between quotes, as it is written. */
-  rawString(message = 'expected string'): string {
+  rawString(message = 'expected a string in double quotes'): string {
     const { scanner } = this;
     if (scanner.peek() !== Char.Quote) this.fail(message);
     const open = scanner.pos;
     const close = closingQuote(scanner.bytes, open, this.input.source.end);
-    if (close < 0) this.fail('unterminated string constant');
+    if (close < 0) this.fail('this string has no closing quote');
     scanner.pos = close + 1;
     return byteString(scanner.bytes, open + 1, close);
   }
@@ -78,7 +75,9 @@ export class StatementParser {
       if (code === '"' || code === '\\') return code;
       if (/^x./i.test(code)) return String.fromCharCode(Number.parseInt(code.slice(1).slice(-2), 16));
       const byte = isDigit(code.charCodeAt(0)) ? Number.parseInt(code, 8) : ESCAPES[code];
-      return byte !== undefined && byte < 256 ? String.fromCharCode(byte) : this.fail('invalid escape sequence', at);
+      return byte !== undefined && byte < 256
+        ? String.fromCharCode(byte)
+        : this.fail(`the escape \\${readable(code)} stands for no byte; a backslash itself is \\\\`, at);
     });
   }
 
@@ -104,8 +103,7 @@ export class StatementParser {
   absolute(): number {
     const at = this.position();
     const deferred = this.deferred();
-    if (deferred)
-      this.expressions.setBigInt(this.evaluateNow(deferred) ?? this.fail('expected absolute expression', at));
+    if (deferred) this.expressions.setBigInt(this.evaluateNow(deferred) ?? this.fail(NOT_YET_KNOWN, at));
     return this.expressions.toNumber();
   }
 

@@ -52,7 +52,8 @@ export class Reporter {
     const notes: Diagnostic[] = [];
     for (let source = location?.source; source?.parent; source = source.parent) {
       const place = this.place({ source: source.parent, offset: source.calledAt });
-      const message = source.kind === 'file' ? 'in the file included here' : 'while in macro instantiation';
+      const message =
+        source.kind === 'file' ? 'in the file included here' : 'in the macro or repeat that is expanded here';
       notes.push({ severity: 'note', message, place });
     }
     notes.splice(SHOWN_CALLS / 2, notes.length - SHOWN_CALLS);

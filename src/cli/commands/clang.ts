@@ -1,7 +1,7 @@
 import { extname, format, parse } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
-import { assemble } from '../../asm/assemble.js';
 import { printable } from '../../core/diagnostics.js';
+import { assembleAsLlvm } from '../../llvm-tools/mc/assemble.js';
 import { command, Exit } from '../command.js';
 import { writeDependencies } from '../io/dependency-file.js';
 import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
@@ -52,7 +52,7 @@ function sortArguments({ sequence }: ClangOptions): { sources: string[]; linkerA
 function assembleSource(path: string, options: ClangOptions, found: Set<string>): Uint8Array | undefined {
   const settings = assemblerOptions(options, found);
   const file = { name: inputName(path), bytes: readInput(path) };
-  const { output, diagnostics, printed } = assemble(file, settings);
+  const { output, diagnostics, printed } = assembleAsLlvm(file, settings);
   if (printed.length > 0) writeOutput(STANDARD_STREAM, printed);
   report(diagnostics, file.name);
   return output;

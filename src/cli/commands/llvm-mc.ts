@@ -1,6 +1,6 @@
-import { assemble } from '../../asm/assemble.js';
 import type { AssemblerOptions } from '../../asm/options.js';
 import { InputError } from '../../core/errors.js';
+import { assembleAsLlvm, type McOptions } from '../../llvm-tools/mc/assemble.js';
 import { disassembleByteList } from '../../llvm-tools/mc/byte-list.js';
 import { command, Exit } from '../command.js';
 import { inputName, readInput, STANDARD_STREAM, writeOutput } from '../io/files.js';
@@ -47,13 +47,12 @@ function refuse(message: string): never {
   throw new InputError(message);
 }
 
-function assemblerOptions(options: Options): AssemblerOptions {
+function assemblerOptions(options: Options): McOptions {
   const filetype = options.value('filetype') ?? 'asm';
   const version = options.value('amdhsa-code-object-version');
   const dwarfVersion = Number(options.value('dwarf-version') ?? 4);
   if (![2, 3, 4, 5].includes(dwarfVersion)) refuse('--dwarf-version takes a number from 2 to 5');
   return {
-    dialect: 'llvm',
     target: {
       triple: options.value('triple') ?? options.value('arch') ?? 'amdgcn',
       mcpu: options.value('mcpu'),
@@ -83,7 +82,7 @@ export const run = command('llvm-mc', async (args) => {
   if (extra !== undefined) refuse(`only one input is taken, and '${extra}' is a second`);
   const settings = assemblerOptions(options);
   const file = { name: inputName(path), bytes: readInput(path) };
-  const { output, diagnostics, failed, printed } = (options.has('disassemble') ? disassembleByteList : assemble)(
+  const { output, diagnostics, failed, printed } = (options.has('disassemble') ? disassembleByteList : assembleAsLlvm)(
     file,
     settings,
   );

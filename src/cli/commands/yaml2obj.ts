@@ -1,6 +1,8 @@
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { utf8Text } from '../../core/text.js';
+import { YAML_ROWS } from '../../llvm-tools/wording/amdgpu.js';
+import { Wording } from '../../llvm-tools/wording/wording.js';
 import { DEFAULT_MAX_SIZE, yaml2obj } from '../../llvm-tools/yaml2obj/yaml2obj.js';
 import { YamlError } from '../../object/yaml/document.js';
 import { command, Exit } from '../command.js';
@@ -57,7 +59,8 @@ export const run = command('yaml2obj', (args) => {
     return Exit.Success;
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    const { message, line, column } = error;
+    const { line, column } = error;
+    const message = new Wording(YAML_ROWS).reword(error.message);
     const place = { file: inputName(path), line: line + 1, column: column + 1, text: text.split(/\r?\n/)[line] ?? '' };
     process.stderr.write(formatDiagnostic({ severity: 'error', message, place }));
     return Exit.BadInput;

@@ -1,6 +1,7 @@
 /** A link that the flags of ld.lld describe. */
 import { InputError } from '../../core/errors.js';
 import { type LinkInput, link } from '../../link/link.js';
+import { inLldWords, rewordingErrors } from '../../llvm-tools/lld/messages.js';
 import { inputName, readInput } from '../io/files.js';
 import { expandResponseFiles } from '../io/response-files.js';
 import { hostOptions, readLibrary } from '../options/link.js';
@@ -18,7 +19,10 @@ function refuseWarning(message: string): never {
 export const readLldOptions = (args: readonly string[]): LlvmOptions<string> =>
   new LlvmOptions(LLD_OPTIONS, expandResponseFiles(args).map(regularSpelling));
 
-export function linkAsLld(options: LlvmOptions<string>, commandName: string, read = readInput): Uint8Array {
+export const linkAsLld = (options: LlvmOptions<string>, commandName: string, read = readInput): Uint8Array =>
+  rewordingErrors(() => linkInputs(options, commandName, read));
+
+function linkInputs(options: LlvmOptions<string>, commandName: string, read: typeof readInput): Uint8Array {
   for (const [first, second] of CONFLICTS) {
     if (options.has(first) && options.has(second)) {
       throw new InputError(`-${first} and -${second} may not be used together`);
@@ -43,6 +47,6 @@ export function linkAsLld(options: LlvmOptions<string>, commandName: string, rea
   if (inputs.length === 0) throw new InputError('no input files');
   if (settings.kind === 'relocatable' && settings.buildId) throw new InputError('-r cannot add a build ID');
   if (options.has('strip-all')) settings.strip = 'all';
-  if (settings.fatalWarnings) settings.warn = refuseWarning;
-  return link(inputs, settings);
+  const { warn, fatalWarnings } = settings;
+  return link(inputs, { ...settings, warn: fatalWarnings ? refuseWarning : (message) => warn?.(inLldWords(message)) });
 }

@@ -1,7 +1,8 @@
 /** The flags that build systems give clang when it is their assembler. */
-import type { AssemblerOptions } from '../../asm/options.js';
+
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
+import type { McOptions } from '../../llvm-tools/mc/assemble.js';
 import { expandResponseFiles } from '../io/response-files.js';
 import { includeSearch, limitOptions, readDefinitions, readLimits } from './limits.js';
 import { LlvmOptions } from './llvm.js';
@@ -82,13 +83,12 @@ function features(options: ClangOptions): string {
 }
 
 /** `found` collects the files that are included. */
-export function assemblerOptions(options: ClangOptions, found: Set<string>): AssemblerOptions {
+export function assemblerOptions(options: ClangOptions, found: Set<string>): McOptions {
   const own = passedOn(new LlvmOptions(ASSEMBLER_OPTIONS, options.values('Xassembler')));
   const version = options.value('mcode-object-version');
   const dwarfVersion = options.value('gdwarf') ?? DEFAULT_DWARF_VERSION;
   if (!/^[2-5]$/.test(dwarfVersion)) refuse('-gdwarf-N takes a number from 2 to 5');
   return {
-    dialect: 'llvm',
     target: {
       triple: options.value('target'),
       mcpu: options.value('mcpu'),

@@ -16,7 +16,7 @@ export function readLibrary(library: string, folders: readonly string[]): LinkIn
     const bytes = readIfPresent(name);
     if (bytes) return { name, bytes };
   }
-  throw new InputError(printable(`unable to find library -l${library}: no folder given with -L has ${file}`));
+  throw new InputError(printable(`no folder given with -L has ${file}, which -l${library} asks for`));
 }
 
 /** Where a thin archive's member is. */

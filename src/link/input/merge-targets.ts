@@ -27,7 +27,7 @@ const TRAITS: readonly Trait[] = [
     of: ({ osAbi, abiVersion }) => (osAbi === OS_ABI.amdhsa ? `code object V${abiVersion + 2}` : String(abiVersion)),
   },
   {
-    name: 'mach',
+    name: 'GPU',
     of: ({ flags }) => PROCESSORS.find(({ mach }) => mach === (flags & MACH_MASK))?.name ?? hex(flags & MACH_MASK),
   },
   { name: 'generic version', of: ({ flags }) => String(flags >>> GENERIC_VERSION_SHIFT) },
@@ -47,7 +47,7 @@ export function mergeTargets({ objects, errors }: LinkContext, firstInput: Objec
 
   function report({ name, of }: Trait, settled: ObjectFile, other: ObjectFile): void {
     const [theirs, ours] = [of(other.elf.header), of(settled.elf.header)];
-    errors.add(`incompatible ${name}: ${other.name} has ${theirs}, but ${settled.name} has ${ours}`);
+    errors.add(`the objects differ in ${name}: ${other.name} has ${theirs}, but ${settled.name} has ${ours}`);
   }
 
   for (const object of rest) {

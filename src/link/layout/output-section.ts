@@ -73,7 +73,10 @@ export class OutputSection implements SectionHeader {
   add(chunk: Chunk, errors: ErrorList): void {
     if (chunk.type !== this.type) {
       if (!PLAIN_TYPES.includes(chunk.type) || !PLAIN_TYPES.includes(this.type)) {
-        errors.add(`section type mismatch for ${readable(this.name)}`, ...[this.chunks[0], chunk].map(describeType));
+        errors.add(
+          `sections of different types cannot be joined into ${readable(this.name)}`,
+          ...[this.chunks[0], chunk].map(describeType),
+        );
       }
       this.type = SectionType.Progbits;
     }

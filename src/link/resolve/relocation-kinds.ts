@@ -22,7 +22,7 @@ interface Field {
 }
 
 const outside = (value: Word64, min: number, max: number): string | undefined =>
-  value < min || value > max ? `out of range: ${value} is not in [${min}, ${max}]` : undefined;
+  value < min || value > max ? `cannot hold ${value}, only ${min} to ${max}` : undefined;
 
 const LOW_HALF: Field = {
   size: 4,

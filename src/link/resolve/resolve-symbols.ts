@@ -148,9 +148,9 @@ class Resolver {
     const sameConstant = !section && !symbol.place && symbol.value === entry.value;
     if (weak || symbol.weak || sameConstant || options.allowMultipleDefinition) return;
     errors.add(
-      `duplicate symbol: ${symbol.displayName}`,
-      `defined at ${symbol.section?.describe(symbol.value) ?? symbol.file?.name}`,
-      `defined at ${section?.describe(entry.value) ?? file.name}`,
+      `the symbol '${symbol.displayName}' is defined twice`,
+      `first at ${symbol.section?.describe(symbol.value) ?? symbol.file?.name}`,
+      `again at ${section?.describe(entry.value) ?? file.name}`,
     );
   }
 

@@ -64,11 +64,10 @@ class RelocationScanner implements LoaderWork {
   reportMissingSymbols(): void {
     for (const [{ discarded, visibility, displayName }, places] of this.missing) {
       const kind = visibility === Visibility.Default ? '' : `${Visibility[visibility].toLowerCase()} `;
-      const references = places.slice(0, SHOWN_REFERENCES).map((place) => `referenced by ${place}`);
-      if (places.length > SHOWN_REFERENCES)
-        references.push(`referenced ${places.length - SHOWN_REFERENCES} more times`);
-      const problem = discarded ? 'relocation refers to a symbol in a discarded section' : `undefined ${kind}symbol`;
-      this.context.errors.add(`${problem}: ${displayName}`, ...references);
+      const references = places.slice(0, SHOWN_REFERENCES).map((place) => `used at ${place}`);
+      if (places.length > SHOWN_REFERENCES) references.push(`and at ${places.length - SHOWN_REFERENCES} more`);
+      const problem = discarded ? 'a discarded section holds the symbol' : `no input defines the ${kind}symbol`;
+      this.context.errors.add(`${problem} '${displayName}'`, ...references);
     }
   }
 
@@ -115,8 +114,8 @@ class RelocationScanner implements LoaderWork {
 
   private refuse(section: InputSection, { type, symbol, offset }: Relocation, reason: string): false {
     const definition = symbol.defined && symbol.file ? [`defined in ${symbol.file.name}`] : [];
-    const message = `${relocationName(type)} cannot be used against symbol '${symbol.displayName}': it ${reason}`;
-    this.context.errors.add(message, ...definition, `referenced by ${section.describe(offset)}`);
+    const message = `${relocationName(type)} against '${symbol.displayName}' ${reason}`;
+    this.context.errors.add(message, ...definition, `used at ${section.describe(offset)}`);
     return false;
   }
 }

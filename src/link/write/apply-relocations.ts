@@ -43,7 +43,7 @@ export function applyRelocations({ objects, errors }: LinkContext, got: GotChunk
         const fault = apply(section, relocation);
         if (fault === undefined) continue;
         const { offset, type, symbol } = relocation;
-        errors.add(`${section.describe(offset)}: ${relocationName(type)} ${fault}; references '${symbol.displayName}'`);
+        errors.add(`${section.describe(offset)}: ${relocationName(type)} against '${symbol.displayName}' ${fault}`);
       }
     }
   }

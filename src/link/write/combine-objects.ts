@@ -139,7 +139,9 @@ class Combiner {
         // Debug information about a dropped copy of a group is left with no address.
         if (symbol.discarded && symbolIndex === undefined) {
           if (!input.allocated || isFrameSection(input)) continue;
-          this.context.errors.add(`${input.describe(offset)}: relocation refers to a discarded section`);
+          this.context.errors.add(
+            `${input.describe(offset)}: the target of a relocation was discarded with its section`,
+          );
         }
         const moved = symbol.type === SymbolType.Section ? symbol.address(addend) : addend;
         writeRelocation(records, {

@@ -21,7 +21,8 @@ function entryAddress(context: LinkContext): Word64 {
   const symbol = symbols.find(entryName(context));
   if (symbol?.defined) return symbol.address();
   if (/^(0x[\da-f]+|\d+)$/i.test(entry)) return BigInt(entry);
-  if (options.entry || !shared) warn?.(printable(`cannot find entry symbol ${entry}; not setting start address`));
+  if (options.entry || !shared)
+    warn?.(printable(`no input defines the entry symbol '${entry}', so the entry address is 0`));
   return 0;
 }
 

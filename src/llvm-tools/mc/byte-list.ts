@@ -1,7 +1,7 @@
 /** The input of `llvm-mc --disassemble`: byte values as numbers, where brackets enclose a run that decodes alone. */
 
 import type { Assembly } from '../../asm/assemble.js';
-import { type AssemblerOptions, DEFAULT_LIMITS, type SourceFile } from '../../asm/options.js';
+import { DEFAULT_LIMITS, type SourceFile } from '../../asm/options.js';
 import { Listing } from '../../asm/output/listing.js';
 import { Input } from '../../asm/parse/input.js';
 import { Reporter } from '../../asm/parse/reporter.js';
@@ -10,6 +10,7 @@ import { Sink } from '../../core/sink.js';
 import { byteString } from '../../core/text.js';
 import { PrintingDecoder } from '../../syntax/printers.js';
 import { makeTarget } from '../../target/target.js';
+import { type McOptions, rewordingWarnings } from './assemble.js';
 
 const SEPARATORS = new Uint8Array(256);
 for (const char of ' \t\r\n,#[]') SEPARATORS[char.charCodeAt(0)] = 1;
@@ -27,10 +28,10 @@ class ByteListReader {
   private readonly places: number[] = [];
   private bracketed = false;
 
-  constructor(options: AssemblerOptions) {
-    this.reporter = new Reporter(options);
+  constructor(options: McOptions) {
+    this.reporter = new Reporter({ ...options, dialect: 'llvm' });
     this.listing = new Listing(options.showEncoding ?? false);
-    this.decoder = new PrintingDecoder(makeTarget(options.target));
+    this.decoder = new PrintingDecoder(makeTarget(rewordingWarnings(options.target)));
   }
 
   read(file: SourceFile): void {
@@ -91,7 +92,7 @@ class ByteListReader {
   }
 }
 
-export function disassembleByteList(file: SourceFile, options: AssemblerOptions): Assembly {
+export function disassembleByteList(file: SourceFile, options: McOptions): Assembly {
   const reader = new ByteListReader(options);
   const { reporter, listing } = reader;
   reporter.attempt(() => reader.read(file));

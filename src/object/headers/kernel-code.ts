@@ -123,22 +123,23 @@ export function kernelCodeDefaults({ processor, isa, wavefrontSize, cuMode, trip
   };
 }
 
-/** Why a field cannot have a value on a target, in LLVM's words. */
+/** Why a field cannot have a value on a target. */
 export function kernelCodeRefusal(name: string, value: bigint, target: Target): string | undefined {
   const { major } = target.processor;
-  const refuse = (why: string) => `${name}=${value} ${why}`;
+  const refuse = (why: string) => `${name} = ${value} ${why}`;
+  const needsGfx10 = 'needs gfx10 or later';
   const asksForLanes = (lanes: 32 | 64) => {
     if (lanes === target.wavefrontSize) return undefined;
-    return refuse(major < 10 ? 'is only allowed on GFX10+' : `requires +WavefrontSize${lanes}`);
+    return refuse(major < 10 ? needsGfx10 : `is for wave${lanes}, but the target is wave${target.wavefrontSize}`);
   };
   switch (name) {
     case 'enable_dx10_clamp':
     case 'enable_ieee_mode':
-      return value !== 0n && major >= 12 ? refuse('is not allowed on GFX12+') : undefined;
+      return value !== 0n && major >= 12 ? refuse('asks for a mode that is gone from gfx12 on') : undefined;
     case 'enable_wgp_mode':
     case 'enable_mem_ordered':
     case 'enable_fwd_progress':
-      return value !== 0n && major < 10 ? refuse('is only allowed on GFX10+') : undefined;
+      return value !== 0n && major < 10 ? refuse(needsGfx10) : undefined;
     case 'enable_wavefront_size32':
       return asksForLanes(value === 0n ? 64 : 32);
     case 'wavefront_size':

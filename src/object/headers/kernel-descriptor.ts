@@ -77,15 +77,18 @@ function listDirectives(target: Target): DescriptorDirective[] {
   const has = resourcesOf(target.processor);
   const gfx1250 = has.userSgprs > 16;
 
-  const unless = (holds: boolean, text: string) => (holds ? undefined : `directive ${text}`);
-  const since = (first: number) => unless(major >= first, `requires gfx${first}+`);
-  const before12 = unless(major < 12, 'unsupported on gfx12+');
-  const cdna = unless(has.unifiedAgprs, 'requires gfx90a+');
-  const preload = unless(has.kernargPreload, 'requires gfx90a+');
-  const manualScratch = unless(!has.architectedFlatScratch, 'is not supported with architected flat scratch');
-  const architected = unless(has.architectedFlatScratch, 'is not supported without architected flat scratch');
-  const wgp = unless(has.workGroupProcessors, `unsupported on ${cpu}`);
-  const subvectors = unless(major === 10 || major === 11, 'requires gfx10 or gfx11');
+  const unless = (holds: boolean, text: string) => (holds ? undefined : `this directive ${text}`);
+  const since = (first: number) => unless(major >= first, `needs gfx${first} or later`);
+  const before12 = unless(major < 12, 'sets a mode that is gone from gfx12 on');
+  const cdna = unless(has.unifiedAgprs, 'needs a GPU with one file of VGPRs and AGPRs, such as gfx90a or gfx942');
+  const preload = unless(has.kernargPreload, 'needs a GPU that preloads arguments, such as gfx90a or gfx942');
+  const manualScratch = unless(!has.architectedFlatScratch, `does not apply to ${cpu}, whose hardware sets up scratch`);
+  const architected = unless(
+    has.architectedFlatScratch,
+    `does not apply to ${cpu}: use ${DIRECTIVE_PREFIX}system_sgpr_private_segment_wavefront_offset`,
+  );
+  const wgp = unless(has.workGroupProcessors, `needs work-group processors, which ${cpu} lacks`);
+  const subvectors = unless(major === 10 || major === 11, 'is only for gfx10 and gfx11');
 
   const row = (name: string, field: BitField | undefined, refusal?: string, initial = 0): DescriptorDirective => ({
     name,
@@ -128,7 +131,7 @@ function listDirectives(target: Target): DescriptorDirective[] {
     { name: 'next_free_vgpr', required: true },
     { name: 'next_free_sgpr', required: true },
     { name: 'accum_offset', required: true, refusal: cdna },
-    row('named_barrier_count', bits(RSRC3, 14, 3), unless(gfx1250, 'requires gfx1250+')),
+    row('named_barrier_count', bits(RSRC3, 14, 3), unless(gfx1250, 'needs gfx1250 or later')),
     row('reserve_vcc', undefined, undefined, 1),
     row('reserve_flat_scratch', undefined, since(7) ?? manualScratch, 1),
     row('reserve_xnack_mask', undefined, since(8), Number(mayBeOn(target.xnack))),

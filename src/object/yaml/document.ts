@@ -82,7 +82,7 @@ export class YamlDocument {
     while (!this.acceptEnd()) {
       const start = startOf(this.events[this.next]);
       const key = this.key();
-      if (map.has(key)) throw this.error(`duplicated mapping key '${readable(String(key))}'`, start);
+      if (map.has(key)) throw this.error(`the key '${readable(String(key))}' is given twice`, start);
       map.set(key, this.node());
     }
     return map;

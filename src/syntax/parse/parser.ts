@@ -3,6 +3,7 @@ import type { Refusal } from '../../codec/form.js';
 import type { Machine } from '../../codec/machine.js';
 import { Char, isWordStart } from '../../core/chars.js';
 import { Scanner } from '../../core/scanner.js';
+import { NOT_YET_KNOWN } from '../../expr/evaluate.js';
 import { type ExpressionReader, Parsed } from '../../expr/reader.js';
 import { Forced, TextDraft } from '../text-draft.js';
 import { OperandReader } from './operand-reader.js';
@@ -132,7 +133,7 @@ export class Parser {
         : expressions.hi * 2 ** 32 + (expressions.lo >>> 0);
     }
     if (parsed === Parsed.Failed) this.fail(expressions.failureAt, expressions.failure);
-    else this.fail(at, 'expected absolute expression');
+    else this.fail(at, NOT_YET_KNOWN);
     return Number.NaN;
   }
 

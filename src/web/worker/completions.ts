@@ -1,5 +1,5 @@
 /** The words that a GPU takes at the start of a line. */
-import { ENCODINGS, type Definition, InstructionSet } from '../../isa/instruction-set.js';
+import { type Definition, ENCODINGS, InstructionSet } from '../../isa/instruction-set.js';
 import { DIRECTIVE_PREFIX, descriptorDirectives } from '../../object/headers/kernel-descriptor.js';
 import { makeTarget } from '../../target/target.js';
 import type { Completion } from '../protocol.js';

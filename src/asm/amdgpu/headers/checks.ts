@@ -5,8 +5,8 @@ import type { Location } from '../../parse/source.js';
 /** Why some values will not do, if they won't. */
 export type Objection = (...values: bigint[]) => string | undefined;
 
-export const outOfRange = (what: string, value: bigint, maximum: bigint | number): string | undefined =>
-  value < 0n || value > maximum ? `value out of range: ${what} is ${value}, not from 0 to ${maximum}` : undefined;
+export const outOfRange = (what: string, value: bigint, maximum: bigint | number, minimum = 0n): string | undefined =>
+  value < minimum || value > maximum ? `${what} is ${value}, outside the range 0 to ${maximum}` : undefined;
 
 interface Postponed {
   readonly expressions: readonly Expression[];

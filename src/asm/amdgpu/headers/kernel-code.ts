@@ -16,7 +16,7 @@ import type { Assembler } from '../../assembler.js';
 import type { Listing } from '../../output/listing.js';
 import { readEntries } from '../blocks.js';
 import type { TargetChoice } from '../target-choice.js';
-import type { FieldChecks } from './checks.js';
+import { type FieldChecks, outOfRange } from './checks.js';
 import { apply, formatFolded, PendingRecord, ZERO } from './record.js';
 
 const END = '.end_amd_kernel_code_t';
@@ -36,11 +36,10 @@ const inRegister = ({ otherName }: KernelCodeField): boolean => otherName?.start
 const shifted = (value: Expression, operator: Operator, { shift }: KernelCodeField): Expression =>
   shift === 0 ? value : apply(value, operator, shift);
 
-function outOfRange(field: KernelCodeField, value: bigint): string | undefined {
+/** A field that fills its word also takes a signed value. */
+function outOfField(field: KernelCodeField, value: bigint): string | undefined {
   const maximum = maximumOf(field);
-  const minimum = fillsWord(field) ? ~(maximum >> 1n) : 0n;
-  if (value >= minimum && value <= maximum) return undefined;
-  return `value out of range: ${field.name} is ${value}, not from 0 to ${maximum}`;
+  return outOfRange(field.name, value, maximum, fillsWord(field) ? ~(maximum >> 1n) : 0n);
 }
 
 /** The fields in order, and by each of their names. */
@@ -75,7 +74,7 @@ export class KernelCodeBlock {
   read(): void {
     const { assembler, checks, choice } = this;
     choice.required();
-    if (!readEntries(assembler, END, 'value identifier', (at) => this.entry(assembler.scanner.wordText(), at))) return;
+    if (!readEntries(assembler, END, "a field's name", (at) => this.entry(assembler.scanner.wordText(), at))) return;
     const lanes = this.askedLanes();
     if (lanes) choice.suggestWavefrontSize(lanes);
     const target = choice.current;
@@ -85,7 +84,7 @@ export class KernelCodeBlock {
       // Elsewhere LLVM keeps the low bits of a value that is too large.
       const ranged = this.native || (fillsWord(field) && RESOURCE_COUNTS.has(field.name) && !assembler.listing);
       const objection = (number: bigint) =>
-        (ranged && outOfRange(field, number)) || kernelCodeRefusal(field.name, number & maximumOf(field), target);
+        (ranged && outOfField(field, number)) || kernelCodeRefusal(field.name, number & maximumOf(field), target);
       assembler.reporter.attempt(() => checks.check([value], at, objection));
     }
     this.record.emit(assembler);
@@ -99,7 +98,7 @@ export class KernelCodeBlock {
       return;
     }
     const field =
-      this.layout.byName.get(name) ?? parser.fail(`unexpected amd_kernel_code_t field name ${readable(name)}`, nameAt);
+      this.layout.byName.get(name) ?? parser.fail(`amd_kernel_code_t has no field '${readable(name)}'`, nameAt);
     parser.expect(Char.Equals);
     const at = parser.position();
     const mayWait = this.native || inRegister(field) || RESOURCE_COUNTS.has(field.name);

@@ -13,17 +13,19 @@ import { emitHsaMetadata, emitNote } from './notes.js';
 /** The numbers of a version, with commas between them. */
 function readVersion(parser: StatementParser, ...parts: string[]): number[] {
   return parts.map((part, index) => {
-    if (index > 0) parser.expect(Char.Comma, `${part} version number required, comma expected`);
+    if (index > 0) parser.expect(Char.Comma, `expected ',' and the ${part} version`);
     const at = parser.position();
     const value = parser.absolute();
-    return value >= 0 && value < 2 ** 32 ? value : parser.fail(`invalid ${part} version`, at);
+    return value >= 0 && value < 2 ** 32
+      ? value
+      : parser.fail(`the ${part} version must be an unsigned 32-bit number, not ${value}`, at);
   });
 }
 
 function readName(parser: StatementParser, what: string): string {
-  parser.expect(Char.Comma, `${what} name required, comma expected`);
+  parser.expect(Char.Comma, `expected ',' and the ${what} name`);
   const at = parser.position();
-  const name = parser.rawString(`invalid ${what} name`);
+  const name = parser.rawString(`expected the ${what} name in double quotes`);
   return name.length < 0xffff ? name : parser.fail(`the ${what} name is too long`, at);
 }
 
@@ -57,7 +59,7 @@ export function isaNameNote(assembler: Assembler, choice: TargetChoice): void {
   if (written.includes('-amdhsa-') || assembler.options.dialect === 'llvm') choice.require('legacy', '.amd_amdgpu_isa');
   const matches = choice.identify(written, at);
   const id = formatTargetId(choice.current);
-  if (!matches) parser.fail(`target id must match options, which give ${id}`, at);
+  if (!matches) parser.fail(`this ID is not that of the target, which is ${id}`, at);
   emitNote(assembler, choice.current, NOTE_KINDS.NT_AMD_HSA_ISA_NAME, byteStringBytes(id));
   assembler.listing?.line(`\t.amd_amdgpu_isa "${id}"`);
 }
@@ -65,7 +67,7 @@ export function isaNameNote(assembler: Assembler, choice: TargetChoice): void {
 export function v2MetadataNote(assembler: Assembler, choice: TargetChoice): void {
   const [begin, end] = ['.amd_amdgpu_hsa_metadata', '.end_amd_amdgpu_hsa_metadata'];
   if (choice.current.triple.os !== 'amdhsa') {
-    assembler.parser.fail(`${begin} directive is not available on non-amdhsa OSes`, assembler.input.statementStart);
+    assembler.parser.fail(`${begin} is only for the amdhsa OS`, assembler.input.statementStart);
   }
   emitHsaMetadata(assembler, choice.current, readYaml(assembler, end, 'HSA metadata', parseV2Metadata));
 }

@@ -23,12 +23,12 @@ export class PalDirectives {
   readRegisters(target: Target): void {
     const { parser, scanner, input } = this.assembler;
     if (target.triple.os !== 'amdpal') {
-      parser.fail(`${LEGACY} directive is not available on non-amdpal OSes`, input.statementStart);
+      parser.fail(`${LEGACY} is only for the amdpal OS`, input.statementStart);
     }
     const word = () => Number(BigInt.asUintN(32, parser.absoluteBigInt()));
     do {
       const register = word();
-      parser.expect(Char.Comma, `expected an even number of values in ${LEGACY}`);
+      parser.expect(Char.Comma, "expected ',' and the register's value");
       this.metadata.setRegister(register, word());
     } while (scanner.accept(Char.Comma));
     this.used = true;

@@ -44,18 +44,24 @@ export class DescriptorValidator {
 
   private checkUserSgprs(): void {
     const count = this.settings.userSgprs();
-    if (count < this.settings.impliedUserSgprs())
-      this.fail('amdgpu_user_sgpr_count smaller than than implied by enabled user SGPRs');
+    const implied = this.settings.impliedUserSgprs();
+    if (count < implied) this.fail(`.amdhsa_user_sgpr_count is ${count}, but the enabled user SGPRs take ${implied}`);
     const field = this.settings.layout.named('user_sgpr_count').field as BitField;
-    if (count > maximumOf(field)) this.fail('too many user SGPRs enabled');
+    if (count > maximumOf(field))
+      this.fail(`the kernel has ${count} user SGPRs, and a descriptor counts at most ${maximumOf(field)}`);
   }
 
   private checkKernargPreload(): void {
     const { settings } = this;
-    const size = this.checks.known(settings.value('kernarg_size')) ?? this.fail('Kernarg size should be resolvable');
+    const size =
+      this.checks.known(settings.value('kernarg_size')) ??
+      this.fail(
+        'the size of the arguments must be known by the end of this block: define the symbols of .amdhsa_kernarg_size before it',
+      );
     const length = settings.number('user_sgpr_kernarg_preload_length');
-    if (length > 0 && size > 0n && 4 * (length + settings.number('user_sgpr_kernarg_preload_offset')) > size) {
-      this.fail('Kernarg preload length + offset is larger than the kernarg segment size');
+    const end = 4 * (length + settings.number('user_sgpr_kernarg_preload_offset'));
+    if (length > 0 && size > 0n && end > size) {
+      this.fail(`the preloaded arguments end at byte ${end}, but .amdhsa_kernarg_size is ${size}`);
     }
   }
 
@@ -66,11 +72,13 @@ export class DescriptorValidator {
     const granule = BigInt(ACCUM_GRANULE);
     this.checks.check([offset], at, (first) => {
       const valid = first >= granule && first <= LARGEST_ACCUM_OFFSET && first % granule === 0n;
-      return valid ? undefined : 'accum_offset should be in range [4..256] in increments of 4';
+      return valid ? undefined : `.amdhsa_accum_offset must be a multiple of 4 from 4 to 256, not ${first}`;
     });
     this.checks.check([offset, this.settings.value('next_free_vgpr')], at, (first, vgprs) => {
       const allocated = (blockCount(Number(vgprs), ACCUM_GRANULE) + 1) * ACCUM_GRANULE;
-      return first > allocated ? 'accum_offset exceeds total VGPR allocation' : undefined;
+      return first > allocated
+        ? `.amdhsa_accum_offset is ${first}, past the ${allocated} registers that .amdhsa_next_free_vgpr allocates`
+        : undefined;
     });
   }
 
@@ -79,11 +87,14 @@ export class DescriptorValidator {
     if (shared === 0) return;
     const at = this.blame('shared_vgpr_count');
     if (this.settings.given.has('wavefront_size32') && this.settings.number('wavefront_size32')) {
-      this.fail('shared_vgpr_count directive not valid on wavefront size 32', at);
+      this.fail('only wave64 has shared VGPRs, so .amdhsa_shared_vgpr_count must be 0 in wave32', at);
     }
-    const tooMany = 'shared_vgpr_count*2 + compute_pgm_rsrc1.GRANULATED_WORKITEM_VGPR_COUNT cannot exceed 63';
-    const vgprBlocks = this.settings.vgprBlocks();
-    this.checks.check([vgprBlocks], at, (count) => (2 * shared + Number(count) > 63 ? tooMany : undefined));
+    this.checks.check([this.settings.vgprBlocks()], at, (blocks) => {
+      const most = Math.max(0, Number((maximumOf(VGPR_BLOCKS) - blocks) / 2n));
+      return shared > most
+        ? `.amdhsa_shared_vgpr_count is ${shared}, but the kernel's own VGPRs leave room for ${most}`
+        : undefined;
+    });
   }
 
   private placeOf(name: string): number {
