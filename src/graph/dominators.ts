@@ -1,0 +1,119 @@
+import { Adjacency, NONE } from './adjacency.js';
+import { DepthFirstSearch } from './depth-first.js';
+import type { Graph } from './graph.js';
+import { reverse } from './reverse.js';
+
+/** The forest of Lengauer and Tarjan's algorithm, with path compression. */
+class SemidominatorForest {
+  private readonly ancestor: Int32Array;
+  /** By node, the one with the least semidominator on the path that has been compressed into its edge. */
+  private readonly best: Int32Array;
+  private readonly path: number[] = [];
+
+  constructor(private readonly semi: Int32Array) {
+    this.ancestor = new Int32Array(semi.length).fill(NONE);
+    this.best = semi.map((_, node) => node);
+  }
+
+  link(parent: number, node: number): void {
+    this.ancestor[node] = parent;
+  }
+
+  /** The node with the least semidominator from `node` up to, but not including, its root. */
+  least(node: number): number {
+    const { ancestor, best, semi, path } = this;
+    for (let at = node; ancestor[at] !== NONE && ancestor[ancestor[at]] !== NONE; at = ancestor[at]) path.push(at);
+    for (let at = path.pop(); at !== undefined; at = path.pop()) {
+      const above = ancestor[at];
+      if (semi[best[above]] < semi[best[at]]) best[at] = best[above];
+      ancestor[at] = ancestor[above];
+    }
+    return best[node];
+  }
+}
+
+function immediateDominators({ size, search, predecessors }: Graph): Int32Array {
+  const { preorder, number, parent } = search;
+  const { starts, nodes } = predecessors;
+  const idom = new Int32Array(size).fill(NONE);
+  // By node, the preorder number of its semidominator.
+  const semi = number.slice();
+  const forest = new SemidominatorForest(semi);
+  // Linked lists of the nodes that share a semidominator.
+  const bucket = new Int32Array(size).fill(NONE);
+  const nextInBucket = new Int32Array(size);
+  for (let index = preorder.length - 1; index > 0; index--) {
+    const node = preorder[index];
+    for (let at = starts[node]; at < starts[node + 1]; at++) {
+      if (number[nodes[at]] !== NONE) semi[node] = Math.min(semi[node], semi[forest.least(nodes[at])]);
+    }
+    const semidominator = preorder[semi[node]];
+    nextInBucket[node] = bucket[semidominator];
+    bucket[semidominator] = node;
+    const above = parent[node];
+    forest.link(above, node);
+    for (let waiting = bucket[above]; waiting !== NONE; waiting = nextInBucket[waiting]) {
+      const least = forest.least(waiting);
+      idom[waiting] = semi[least] < semi[waiting] ? least : above;
+    }
+    bucket[above] = NONE;
+  }
+  for (let index = 1; index < preorder.length; index++) {
+    const node = preorder[index];
+    if (idom[node] !== preorder[semi[node]]) idom[node] = idom[idom[node]];
+  }
+  return idom;
+}
+
+/** A node dominates another if every path from the entry to the other passes it. */
+export class DominatorTree {
+  readonly root: number;
+  /** By node, its immediate dominator. It is `NONE` for the root and for a node that cannot be reached. */
+  readonly parent: Int32Array;
+  /** Each list is in ascending order. */
+  readonly children: Adjacency;
+  /** The reachable nodes, each directly followed by all that it dominates. */
+  readonly preorder: Int32Array;
+  private readonly search: DepthFirstSearch;
+
+  constructor(private readonly graph: Graph) {
+    const parent = immediateDominators(graph);
+    this.root = graph.entry;
+    this.parent = parent;
+    this.children = Adjacency.from(graph.size, (node) => (parent[node] === NONE ? [] : [parent[node]])).reversed();
+    this.search = new DepthFirstSearch(this.children, graph.size === 0 ? [] : [graph.entry]);
+    this.preorder = this.search.preorder;
+  }
+
+  /** Takes constant time. A reachable node dominates itself. */
+  dominates(dominator: number, node: number): boolean {
+    return this.search.isAncestor(dominator, node);
+  }
+
+  /** The nearest node that dominates both, or `NONE` if either cannot be reached. */
+  commonDominator(a: number, b: number): number {
+    let node = a;
+    while (node !== NONE && !this.dominates(node, b)) node = this.parent[node];
+    return node;
+  }
+
+  /** By node, its dominance frontier. For post-dominators, these are the branches on which it is control dependent. */
+  frontiers(): Adjacency {
+    const { graph, parent } = this;
+    const frontiers = Array.from(parent, (): number[] => []);
+    for (const node of graph.reversePostorder) {
+      for (const predecessor of graph.predecessors.of(node)) {
+        if (!graph.isReachable(predecessor)) continue;
+        for (let at = predecessor; at !== parent[node] && frontiers[at].at(-1) !== node; at = parent[at]) {
+          frontiers[at].push(node);
+        }
+      }
+    }
+    return Adjacency.from(graph.size, (node) => frontiers[node]);
+  }
+}
+
+export const dominators = (graph: Graph): DominatorTree => new DominatorTree(graph);
+
+/** The root is one more node, `graph.size`, which follows every exit that `findExits` gives. */
+export const postDominators = (graph: Graph): DominatorTree => new DominatorTree(reverse(graph));
