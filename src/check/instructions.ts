@@ -92,6 +92,11 @@ export class Instructions {
     const operation = this.operations.of(machine, form, words);
     const instruction = decoder.instruction();
     for (const access of effects(instruction, machine).accesses) {
+      // An accumulator's read and its write are one access here.
+      if (access.mode === 'read' && access.role === 'result') {
+        this.push(makeAccess(access.code, access.size, rolesOf(access, instruction, operation) | Role.Write));
+        continue;
+      }
       if (access.role === 'active-lanes' || access.role === 'scratch-base') continue;
       this.push(makeAccess(access.code, access.size, rolesOf(access, instruction, operation)));
     }

@@ -7,7 +7,13 @@ import { utf8Bytes, utf8Text } from '../../src/core/text.js';
 import { ExpressionParser } from '../../src/expr/parser.js';
 import { PrintingDecoder } from '../../src/syntax/printers.js';
 import { StatementEncoder } from '../../src/syntax/statement-encoder.js';
+import { PROCESSORS } from '../../src/target/processors.js';
 import { makeTarget } from '../../src/target/target.js';
+
+/** One processor for each generation and set of features, which is all that the tables can tell apart. */
+export const DISTINCT = [
+  ...new Map(PROCESSORS.map((processor) => [`${processor.major} ${[...processor.features]}`, processor.name])).values(),
+];
 
 export const hexOf = (words, count) =>
   Array.from(words.subarray(0, count), (word) => (word >>> 0).toString(16).padStart(8, '0')).join(' ');

@@ -2,13 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { Machine } from '../../src/codec/machine.js';
 import { aliasesOf } from '../../src/isa/aliases.js';
 import { ENCODINGS } from '../../src/isa/instruction-set.js';
-import { findProcessor, PROCESSORS } from '../../src/target/processors.js';
+import { findProcessor } from '../../src/target/processors.js';
+import { DISTINCT } from './harness.js';
 import { allForms, instructionsOf } from './random-words.js';
-
-/** One processor for each generation and set of features. */
-const DISTINCT = [
-  ...new Map(PROCESSORS.map((processor) => [`${processor.major} ${[...processor.features]}`, processor.name])).values(),
-];
 
 /** Two names that assemble to one opcode. The first is the one that prints. */
 const SYNONYMS = ['v_mul_lo_u32 v_mul_lo_i32'];

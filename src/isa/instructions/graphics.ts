@@ -3,7 +3,7 @@
 export const VINTRP = `
 #6  7  8  9 10 11 12
 00 00 00 00 00  .  .  v_interp_p1_f32  f32 <- f32 attr m0   ; @!cdna2
-01 01 01 01 01  .  .  v_interp_p2_f32  +f32 <- f32 attr m0  ; @!cdna2
+01 01 01 01 01  .  .  v_interp_p2_f32  +f32 <- f32 attr m0  ; op=v_interp_p2_attr_f32 @!cdna2
 02 02 02 02 02  .  .  v_interp_mov_f32 f32 <- param attr m0 ; @!cdna2
 `;
 
