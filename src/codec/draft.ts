@@ -2,7 +2,7 @@
 export const MAX_WORDS = 5;
 export const MAX_OPERANDS = 12;
 
-export const SECOND_LITERAL = 'only one unique literal operand is allowed';
+export const SECOND_LITERAL = 'an instruction has room for one literal, and this is a second';
 
 /** The instruction in hand. It is reused for each one, and operands, modifiers and rules all work on its words. */
 export class Draft {

@@ -37,7 +37,7 @@ export class ValueWriter {
 
   get failure(): string {
     const place = this.subject === 'defs' || this.subject === 'uses' ? `${this.subject}[${this.index}]` : this.subject;
-    return `${place}: ${explain(this.refusal).replace('invalid operand for instruction: ', '')}`;
+    return `${place}: ${explain(this.refusal)}`;
   }
 
   write({ template, identity, first, second }: Form, instruction: Instruction): boolean {
@@ -80,7 +80,8 @@ export class ValueWriter {
       if (value === undefined) continue;
       const slot = slots.find((candidate) => candidate.name === name);
       if (!slot) return this.fail(name, 'the instruction has no such modifier');
-      if (!Number.isInteger(value) || !slot.set(this.draft.words, value)) return this.fail(name, 'invalid value');
+      if (!Number.isInteger(value) || !slot.set(this.draft.words, value))
+        return this.fail(name, 'the modifier cannot have this value');
       this.progress++;
     }
     const missing = required.find(({ name }) => modifiers[name] === undefined);

@@ -103,7 +103,7 @@ class Folder {
         return settled(this.symbol(node.symbol, depth), node);
       case 'unary': {
         const operand = this.fold(node.operand, depth + 1);
-        // A mask reads better as `~62` than as `-63`, so the operator stays.
+        // Listings must match llvm-mc's, in which a unary operator survives even on a constant.
         const expression = unary(node.operator, operand.expression);
         if (isExact(operand)) return { ...exactly(operateUnary(node.operator, operand.bits)), expression };
         if (node.operator === '-') return { ...add(exactly(0n), inverted(operand), 1n), expression };

@@ -195,7 +195,8 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     const { scanner } = parser;
     for (let i = 0; i < operands.length; i++) {
       const operand = operands[i];
-      if (scanner.atEnd() && !operand.optional) return parser.fail(scanner.pos, 'too few operands for instruction');
+      if (scanner.atEnd() && !operand.optional)
+        return parser.fail(scanner.pos, 'the instruction needs another operand');
       const start = scanner.pos;
       operandStarts[i] = start;
       if (!operand.parse(parser, i)) return false;
@@ -212,8 +213,8 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     while (!scanner.atEnd()) {
       const at = scanner.pos;
       const keyword = scanner.word() ? findKeyword(form, scanner) : undefined;
-      if (keyword === undefined) return parser.fail(at, 'invalid operand for instruction');
-      if (seen & keyword.bit) return parser.fail(at, `duplicate ${keyword.text} modifier`);
+      if (keyword === undefined) return parser.fail(at, 'the instruction takes no such operand or modifier');
+      if (seen & keyword.bit) return parser.fail(at, `the modifier ${keyword.text} is given twice`);
       if (last !== undefined && keyword.rank < last.rank)
         return parser.fail(at, `${keyword.text} must come before ${last.text}`);
       if (!keyword.modifier.parse(parser, keyword.text)) return false;
@@ -224,7 +225,10 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     const missing = form.required & ~seen;
     return (
       missing === 0 ||
-      parser.fail(scanner.pos, `missing ${form.keywords.find(({ bit }) => bit & missing)?.text} modifier`)
+      parser.fail(
+        scanner.pos,
+        `the instruction needs the modifier ${form.keywords.find(({ bit }) => bit & missing)?.text}`,
+      )
     );
   }
 

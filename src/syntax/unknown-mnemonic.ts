@@ -27,19 +27,19 @@ export class UnknownMnemonics {
     const [name, suffix] = splitSuffix(spelling);
     const instruction = machine.find(name);
     if (instruction?.encoding === 'VOPD') {
-      if (machine.wavefrontSize !== 32) return 'instruction requires wavesize=32';
-      return `expected '::' and a VOPDY instruction that can be paired with ${name}`;
+      if (machine.wavefrontSize !== 32) return 'only wave32 has dual-issue instructions';
+      return `expected '::' and a second instruction that can be issued with ${name}`;
     }
     if (instruction) {
       if (instruction.traits.has('true16-only') && !machine.halfSyntaxes.includes('halves'))
-        return 'instruction requires +real-true16';
-      return `${suffix.slice(1)} variant of this instruction is not supported`;
+        return `${name} names halves of registers, which needs the feature +real-true16`;
+      return `${name} has no ${suffix.slice(1)} encoding on this GPU`;
     }
     const gpus = isMnemonic(name) && this.gpusWith(name);
-    if (gpus) return `instruction not supported on this GPU (${machine.processor.name}): ${name} is on ${gpus}`;
+    if (gpus) return `${machine.processor.name} lacks ${name}, which is on ${gpus}`;
     const names = ENCODINGS.flatMap((encoding) => machine.names(encoding));
     const near = nearestNames(name, names).slice(0, MOST_SUGGESTIONS);
-    return near.length > 0 ? `invalid instruction, did you mean: ${near.join(', ')}?` : 'invalid instruction';
+    return `no instruction or macro has this name${near.length > 0 ? `: did you mean ${near.join(', ')}?` : ''}`;
   }
 
   /** Neighbours in the table of processors are given as a range. */

@@ -82,7 +82,7 @@ describe('.amdgpu_lds', () => {
     ['.amdgpu_lds a, 65537', '65537 bytes do not fit: gfx900 has 65536 bytes of LDS'],
     ['.amdgpu_lds a, -1', 'cannot have the negative size -1'],
     ['.amdgpu_lds a, 4, 3', 'alignment is a power of two, not 3'],
-    ['a: .amdgpu_lds a, 4', "'a' is already defined as something else"],
+    ['a: .amdgpu_lds a, 4', "'a' already names something else"],
     ['.amdgpu_lds a, 4\n.amdgpu_lds a, 8', 'redeclared with another size or alignment'],
   ])('refuses %j', (source, message) => {
     expect(diagnosticsOf(source, { mcpu: 'gfx900' })).toEqual([expect.stringContaining(message)]);

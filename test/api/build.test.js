@@ -111,7 +111,9 @@ describe('a mistake', () => {
     ]);
     expect(check(build(source).bytes).findings).toMatchObject([{ rule: 'missing-wait', symbol: 'vector_add' }]);
     expect(check(source, { ignore: ['missing-wait'] })).toEqual({ findings: [], diagnostics: [] });
-    expect(messages(check('nonsense', { mcpu }))).toEqual([expect.stringContaining('error: invalid instruction')]);
+    expect(messages(check('nonsense', { mcpu }))).toEqual([
+      expect.stringContaining('error: no instruction or macro has this name'),
+    ]);
   });
 
   test('fails a build that asks for the check', () => {

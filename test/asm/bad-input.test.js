@@ -6,7 +6,7 @@ test('every error comes in one run', () => {
   expect(errors('.byte 300\n.nope\na:\na:\n.byte 1 2\n.endif\n.if 1')).toEqual([
     '1: the value 300 does not fit in 8 bits',
     "2: unknown directive '.nope'",
-    "4: symbol 'a' is already defined",
+    "4: the name 'a' already has a definition",
     "5: expected ',' or the end of the line",
     '6: this .endif has no .if before it',
     '7: this conditional has no .endif',
@@ -14,7 +14,7 @@ test('every error comes in one run', () => {
 });
 
 test('an unknown mnemonic is looked up without the blanks and comments after it', () => {
-  expect(errors('s_endpgn /*\n*/ 0')).toEqual(['1: invalid instruction, did you mean: s_endpgm?']);
+  expect(errors('s_endpgn /*\n*/ 0')).toEqual(['1: no instruction or macro has this name: did you mean s_endpgm?']);
 });
 
 const SOURCE = '.macro m a\n.byte \\a\n.endm\nm 1\n.rept 2\nm 2\n.endr\n';

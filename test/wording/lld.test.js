@@ -52,6 +52,7 @@ const CASES = [
     [DISCARDED[0], `.globl a\n${DISCARDED[1]}`],
     'relocation refers to a symbol in a discarded section: a\n>>> referenced by 1.o:(.data+0x0)',
   ],
+  ['-shared', DISCARDED, 'relocation refers to a symbol in a discarded section: \n>>> referenced by 1.o:(.data+0x0)'],
   ['-r', DISCARDED, '1.o:(.data+0x0): relocation refers to a discarded section'],
   [
     '-shared',

@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { MC_WORDING } from '../../src/llvm-tools/mc/assemble.js';
 import amdgpu from './cases/amdgpu.js';
 import directives from './cases/directives.js';
+import instructions from './cases/instructions.js';
 import statements from './cases/statements.js';
 import { expectEveryRowUsed, mcMessages } from './harness.js';
 
-const CASES = [...statements, ...directives, ...amdgpu];
+const CASES = [...statements, ...directives, ...amdgpu, ...instructions];
 
 test.each(CASES)('llvm-mc reports %j as %j', (source, expected, options) => {
   expect(mcMessages(source, options)).toBe(expected);

@@ -48,6 +48,8 @@ test.each([
   ['build --mcpu gfx900 range.s', 'range.s:1:7: error: the value 256 does not fit in 8 bits'],
   ['llvm-mc -mcpu=gfx900 range.s', 'range.s:1:7: error: out of range literal value'],
   ['clang -mcpu=gfx900 range.s', 'range.s:1:7: error: out of range literal value'],
+  ['build --mcpu gfx900 short.s', 'short.s:1:13: error: the instruction needs another operand'],
+  ['llvm-mc -mcpu=gfx900 short.s', 'short.s:1:13: error: too few operands for instruction'],
   ['build --mcpu gfx900 undefined.s', "error: no input defines the symbol 'a'\n>>> used at "],
   ['clang -mcpu=gfx900 undefined.s', 'error: undefined symbol: a\n>>> referenced by '],
   ['clang -mcpu=gfx900 -Wl,-e,a empty.s', 'warning: cannot find entry symbol a; not setting start address'],
@@ -57,6 +59,7 @@ test.each([
   const workspace = new Workspace({
     'range.s': '.byte 256',
     'undefined.s': '.data\n.quad a',
+    'short.s': 's_mov_b32 s0',
     'empty.s': '',
     'twice.yaml': '--- !ELF\na: 1\na: 2',
   });

@@ -44,7 +44,7 @@ export function declareLds({ parser, scanner, object, listing }: Assembler, targ
       parser.fail(`symbol '${readable(symbol.name)}' is redeclared with another size or alignment`, at);
     }
   } else if (symbol.kind !== SymbolKind.Undefined) {
-    parser.fail(`'${readable(symbol.name)}' is already defined as something else`, at);
+    parser.fail(`'${readable(symbol.name)}' already names something else`, at);
   }
   symbol.kind = SymbolKind.Common;
   symbol.section = SectionIndex.AmdgpuLds;

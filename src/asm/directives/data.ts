@@ -177,7 +177,7 @@ const block =
     if (readValue) parser.expect(Char.Comma);
     const value = readValue?.(assembler, size) ?? 0n;
     if (count < 0) {
-      assembler.warn('a negative repeat count has no effect', at);
+      assembler.warn('this directive writes nothing, since its count is below zero', at);
       return;
     }
     emitRun(assembler, constant(count), integerBytes(value, size), at);

@@ -115,7 +115,7 @@ const common =
     const same =
       symbol.commonAlignment === alignment && symbol.size && parser.evaluateNow(symbol.size) === BigInt(size);
     if (symbol.kind !== SymbolKind.Undefined && !same)
-      parser.fail(`'${readable(symbol.name)}' is already defined as something else`, at);
+      parser.fail(`'${readable(symbol.name)}' already names something else`, at);
 
     object.symbols.register(symbol);
     symbol.binding = local ? Binding.Local : (symbol.binding ?? Binding.Global);

@@ -10,7 +10,7 @@ import type { LineTable } from './line-table.js';
 import { DwarfWriter, difference, endOf, newLabel } from './writer.js';
 
 const PRODUCER = 'Wavesmith';
-/** DW_LANG_Mips_Assembler, which every assembler uses. */
+/** DW_LANG_Mips_Assembler: despite its name, it is what debuggers take for assembly on any target. */
 const ASSEMBLY_LANGUAGE = 0x8001;
 const DW_UT_COMPILE = 1;
 const DW_RLE_END_OF_LIST = 0;

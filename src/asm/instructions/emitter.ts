@@ -90,7 +90,10 @@ export class InstructionEmitter {
     const { platform, parser, object, input } = this.assembler;
     const { section } = object;
     if (section.isNobits) {
-      parser.fail(`SHT_NOBITS section '${readable(section.name)}' cannot have instructions`, input.statementStart);
+      parser.fail(
+        `the section '${readable(section.name)}' holds only zeros, so instructions must go elsewhere, such as in .text`,
+        input.statementStart,
+      );
     }
     const target = platform.target();
     if (this.tools?.target !== target) {

@@ -80,7 +80,7 @@ export class ObjectBuilder {
   label(symbol: AsmSymbol, location?: () => Location): void {
     if (symbol.kind !== SymbolKind.Undefined) {
       if (!symbol.redefinable) {
-        throw new StatementError(`symbol '${readable(symbol.name)}' is already defined`, location?.());
+        throw new StatementError(`the name '${readable(symbol.name)}' already has a definition`, location?.());
       }
       symbol.detachReferences();
       symbol.expression = undefined;

@@ -70,7 +70,8 @@ export class Macros implements Extension {
     }
     const body = input.locate(startBody(assembler));
     const end = skipBody(assembler, MACRO_BRACKETS, 'this .macro has no .endm');
-    if (macros.get(name)) parser.fail(`macro '${readable(name)}' is already defined`, input.statementStart);
+    if (macros.get(name))
+      parser.fail(`there is already a macro '${readable(name)}': remove it first with .purgem`, input.statementStart);
     const macro = { name, parameters, body, end, template: undefined, calls: 0 };
     macros.set(name, () => this.call(macro));
     assembler.listing?.unreadNewline(scanner);

@@ -18,7 +18,7 @@ export function assign(assembler: Assembler, symbol: AsmSymbol, redefinable: boo
     parser.fail("a symbol's value cannot have a suffix such as @rel32: put it where the symbol is used", at);
   const again = symbol.kind !== SymbolKind.Undefined;
   if (again && !(redefinable && symbol.redefinable))
-    parser.fail(`'${readable(symbol.name)}' is already defined, and cannot be given another value`, at);
+    parser.fail(`'${readable(symbol.name)}' already has a value, which cannot change`, at);
   if (!again) input.chargeRecord();
   if (again) object.symbols.registerLast(symbol);
   else object.symbols.register(symbol);

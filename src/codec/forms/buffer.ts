@@ -44,7 +44,7 @@ function addData(form: FormBuilder): ModifierSlot | undefined {
   else form.result(operand);
   if (old && stored) form.component.defs.push(new ReturnedSlot(operand, returnBit(form), old.size));
   if (form.has('atomic') && !old)
-    form.rule(fieldValue(returnBit(form), (bit) => bit === 0, 'instruction must not use glc'));
+    form.rule(fieldValue(returnBit(form), (bit) => bit === 0, 'an atomic that returns nothing cannot have glc'));
   return undefined;
 }
 

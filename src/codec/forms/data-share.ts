@@ -19,7 +19,13 @@ export function dataShareForms(machine: Machine, definition: Definition): Form[]
     );
   }
   if (form.has('gws') && machine.has('aligned-vgprs')) {
-    form.rule(fieldValue(form.field('addr'), (vgpr) => vgpr % 2 === 0, 'vgpr must be even aligned'));
+    form.rule(
+      fieldValue(
+        form.field('addr'),
+        (vgpr) => vgpr % 2 === 0,
+        'a GWS instruction needs a VGPR with an even number on this GPU',
+      ),
+    );
   }
 
   if (form.has('two-offsets')) form.modifier(...modifiersOf(form.format, 'offset0', 'offset1'));

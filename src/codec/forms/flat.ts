@@ -104,7 +104,11 @@ function build(machine: Machine, definition: Definition, variant: Variant): Form
     const name = form.format.optional('th') ? 'th:TH_ATOMIC_RETURN' : bit.name;
     form.identify(bit, Number(returns));
     form.rule(
-      fieldValue(bit, (value) => value === Number(returns), `instruction must ${returns ? '' : 'not '}use ${name}`),
+      fieldValue(
+        bit,
+        (value) => value === Number(returns),
+        returns ? `an atomic that returns a value needs ${name}` : `an atomic that returns nothing cannot have ${name}`,
+      ),
     );
   }
   return form.build();

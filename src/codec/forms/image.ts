@@ -102,26 +102,32 @@ function addTexelModifiers(form: FormBuilder): void {
 
   if (gathers(form))
     form.rule(
-      fieldValue(dmask, (mask) => [1, 2, 4, 8].includes(mask), 'invalid image_gather dmask: only one bit must be set'),
+      fieldValue(dmask, (mask) => [1, 2, 4, 8].includes(mask), 'a gather reads one channel, so dmask is 1, 2, 4 or 8'),
     );
   if (form.has('atomic')) {
     const sizeOf = dataSize(form);
     const [fits, expected] = form.has('pair')
       ? [(size: number) => size >= 2, '0x3 or 0xf']
       : [(size: number) => size <= 3, '0x1 or 0x3'];
-    const violation = { message: `invalid atomic image dmask: expected ${expected}` };
+    const violation = { message: `this atomic needs a dmask of ${expected}` };
     form.rule(({ words }) => ([1, 3, 15].includes(dmask.get(words)) && fits(sizeOf(words)) ? undefined : violation));
   }
   if (dim) {
     const [sizeOf, [, most]] = [addressSize(form), addressSizeRange(form)];
     form.rule(({ words }) =>
       sizeOf(words) > (most > 4 ? Math.max(most, 8) : most)
-        ? { message: 'invalid dim: it has too many coordinates for this instruction' }
+        ? { message: 'this dim has too many coordinates for the instruction' }
         : undefined,
     );
   }
   if (dim && form.has('msaa'))
-    form.rule(fieldValue(dim, (code) => DIMENSIONS[code].name.includes('MSAA'), 'invalid dim; must be MSAA type'));
+    form.rule(
+      fieldValue(
+        dim,
+        (code) => DIMENSIONS[code].name.includes('MSAA'),
+        'the instruction reads samples, so dim must be 2D_MSAA or 2D_MSAA_ARRAY',
+      ),
+    );
 }
 
 function build(machine: Machine, definition: Definition, extraWords: number): Form {

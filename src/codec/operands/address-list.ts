@@ -5,7 +5,7 @@ import type { Draft } from '../draft.js';
 import type { OperandSlot, Refusal, Rule } from '../form.js';
 import { plainCode } from './places.js';
 
-export const WRONG_ADDRESS_COUNT = 'invalid number of image addresses';
+export const WRONG_ADDRESS_COUNT = 'the instruction cannot take this number of addresses';
 
 /** The addresses of an image access in registers that need not be consecutive: `[v4, v0, v[8:10]]`. */
 export class AddressListSlot implements OperandSlot {
@@ -25,7 +25,7 @@ export class AddressListSlot implements OperandSlot {
     if (String(expected) === String(this.sizes(draft))) return undefined;
     return {
       operand: this,
-      message: `image address size does not match dim and a16: expected addresses of ${expected.join(', ')} registers`,
+      message: `dim and a16 call for addresses of ${expected.join(', ')} registers`,
     };
   };
 

@@ -20,7 +20,7 @@ export class OffSlot implements OperandSlot {
   }
 
   explain(): string {
-    return 'invalid operand for instruction: expected off';
+    return 'this operand must be off';
   }
 }
 
@@ -49,7 +49,7 @@ export class VccSlot implements OperandSlot {
   }
 
   explain(): string {
-    return `invalid operand for instruction: expected ${this.name} in wave${this.machine.wavefrontSize}`;
+    return `this operand must be ${this.name} in wave${this.machine.wavefrontSize}`;
   }
 }
 

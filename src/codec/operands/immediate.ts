@@ -109,6 +109,6 @@ export class LiteralSlot implements OperandSlot {
   }
 
   explain(): string {
-    return `invalid operand for instruction: expected a constant that fits ${this.valueType}`;
+    return `this operand must be a constant that fits ${this.valueType}`;
   }
 }

@@ -58,9 +58,7 @@ export class Location {
   /** Why the field cannot hold `code`, if it cannot. */
   refusal(code: number, _words: Int32Array): string | undefined {
     if (code < Code.Vgpr) {
-      return code >> (this.field.width + this.shift)
-        ? 'invalid operand for instruction: it cannot be encoded here'
-        : undefined;
+      return code >> (this.field.width + this.shift) ? "this operand's field cannot hold this register" : undefined;
     }
     return this.low128 && code >= Code.Vgpr + 128 ? 'a 16-bit operand of this encoding must be below v128' : undefined;
   }
@@ -91,6 +89,6 @@ export class OppositeParity extends Location {
   }
 
   override refusal(code: number, words: Int32Array): string | undefined {
-    return (code ^ this.other.get(words)) & 1 ? undefined : 'one dst register must be even and the other odd';
+    return (code ^ this.other.get(words)) & 1 ? undefined : 'the two halves must write one even and one odd VGPR';
   }
 }

@@ -35,7 +35,7 @@ export function describePlaces(places: Place, size: number, location: Location):
 }
 
 export const misalignment = (registers: RegisterFile, code: number, size: number): string =>
-  `invalid register alignment: this range must start at a multiple of ${registers.alignment(code, size)}`;
+  `this range must start at a multiple of ${registers.alignment(code, size)}`;
 
 export const absentRegister = ({ file, index }: Register): string =>
   `this GPU has no register ${index} in the file ${file}`;

@@ -45,8 +45,8 @@ export interface RegisterOptions extends ModifierBits {
   readonly toleratesPair?: boolean;
 }
 
-export const NO_SUCH_MODIFIER = 'invalid operand for instruction: it cannot take this modifier';
-export const NO_LITERAL = 'literal operands are not supported here';
+export const NO_SUCH_MODIFIER = 'this operand cannot take this source modifier';
+export const NO_LITERAL = 'this constant is not an inline one, and the operand cannot take a literal';
 
 /** A register or a range of them, or a constant where `places` allows one. */
 export class RegisterSlot implements OperandSlot {
@@ -104,7 +104,7 @@ export class RegisterSlot implements OperandSlot {
   }
 
   explain(): string {
-    return `invalid operand for instruction: expected ${describePlaces(this.places, this.size, this.location)}`;
+    return `this operand must be ${describePlaces(this.places, this.size, this.location)}`;
   }
 
   decodes({ words }: Draft): boolean {
@@ -156,7 +156,7 @@ export class RegisterSlot implements OperandSlot {
     if (refusal !== undefined) return refusal;
     if (!registers.hasRange(code, this.size, this.unaligned)) return misalignment(registers, code, this.size);
     if (this.sharesAgprBit && location.agprBit?.get(words) !== Number(place === Place.Agpr)) {
-      return 'invalid register class: data and dst should be all VGPR or AGPR';
+      return 'the data and the result cannot mix VGPRs with AGPRs';
     }
     location.set(words, code, half);
     return undefined;

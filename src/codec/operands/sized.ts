@@ -43,7 +43,7 @@ export class SizedSlot implements OperandSlot {
     const written = this.size(draft);
     if (written === size || tolerates?.(written, size)) return undefined;
     const expected = size === 0 ? 'off' : `${size} register${size === 1 ? '' : 's'}`;
-    return { operand: this, message: `operand size does not match ${dependsOn}: expected ${expected}` };
+    return { operand: this, message: `the settings of ${dependsOn} call for ${expected} here` };
   };
 
   size(draft: Draft): number {
@@ -51,7 +51,7 @@ export class SizedSlot implements OperandSlot {
   }
 
   explain(): string {
-    return 'invalid operand for instruction: expected vector registers';
+    return 'this operand must be vector registers';
   }
 
   decodes(draft: Draft): boolean {

@@ -9,6 +9,9 @@ export function accumulatorOverlap(result: RegisterSlot, addend: RegisterSlot): 
     const code = addend.code(words);
     const distance = Math.abs(result.code(words) - code);
     if (code < Code.Vgpr || distance === 0 || distance >= result.size) return undefined;
-    return { operand: addend, message: 'source 2 operand must not partially overlap with dst' };
+    return {
+      operand: addend,
+      message: 'the addend must be in the same registers as the result, or share none with it',
+    };
   };
 }

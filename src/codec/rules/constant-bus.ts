@@ -29,7 +29,7 @@ export function constantBus(
   if (readers.length + always.length <= limit) return undefined;
   const reads = new Int32Array(readers.length + always.length);
   reads.set(always);
-  const message = `invalid operand (violates constant bus restrictions): at most ${limit} of the sources may be scalar or literal`;
+  const message = `the constant bus is full: at most ${limit} of the sources may be scalar or literal`;
   return ({ words }) => {
     let count = always.length;
     for (let i = 0; i < readers.length; i++) {

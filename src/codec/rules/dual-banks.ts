@@ -27,7 +27,7 @@ export function dualBanks(
     const first = x.destination.code(words);
     const second = y.destination.code(words);
     if (anyDestinations && second >= first && second < first + x.destination.size) {
-      return { operand: y.destination, message: 'dst registers must be distinct' };
+      return { operand: y.destination, message: 'the two halves cannot write the same register' };
     }
     for (let port = 0; port < 3 && !ignoresSources; port++) {
       const a = x.ports[port];
@@ -39,7 +39,7 @@ export function dualBanks(
       const banks = port === 2 && !anyDestinations ? 2 : 4;
       // Only the first half can be 64 bits wide, and then it takes two banks.
       if (((codeB - codeA) & (banks - 1)) < a.size) {
-        return { operand: b, message: `src${port} operands must use different VGPR banks` };
+        return { operand: b, message: `both halves read src${port} from the same bank of VGPRs` };
       }
     }
     return undefined;

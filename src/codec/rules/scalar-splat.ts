@@ -17,6 +17,6 @@ export function scalarSplat(
       (source, i) =>
         registers.places[source.code(words)] & Place.Scalar && ((opSel.get(words) | opSelHi.get(words)) >> i) & 1,
     );
-    return operand && { operand, message: 'invalid op_sel operand: a scalar source needs 0 in op_sel and op_sel_hi' };
+    return operand && { operand, message: 'a scalar source needs 0 in op_sel and op_sel_hi' };
   };
 }

@@ -67,7 +67,10 @@ class RelocationScanner implements LoaderWork {
       const references = places.slice(0, SHOWN_REFERENCES).map((place) => `used at ${place}`);
       if (places.length > SHOWN_REFERENCES) references.push(`and at ${places.length - SHOWN_REFERENCES} more`);
       const problem = discarded ? 'a discarded section holds the symbol' : `no input defines the ${kind}symbol`;
-      this.context.errors.add(`${problem} '${displayName}'`, ...references);
+      // A relocation against a local label names its section's symbol, which has no name.
+      const message =
+        discarded && !displayName ? "a discarded section holds a relocation's target" : `${problem} '${displayName}'`;
+      this.context.errors.add(message, ...references);
     }
   }
 

@@ -5,10 +5,26 @@ import type { Diagnostic } from '../../core/diagnostics.js';
 import type { TargetOptions } from '../../target/target.js';
 import { DESCRIPTOR_ROWS, KERNEL_CODE_ROWS, NOTE_ROWS, TARGET_ROWS, YAML_ROWS } from '../wording/amdgpu.js';
 import { DATA_ROWS, DWARF_ROWS, RELOCATION_ROWS, SECTION_ROWS, SYMBOL_ROWS } from '../wording/directives.js';
+import {
+  MNEMONIC_ROWS,
+  MODIFIER_ROWS,
+  OPERAND_ROWS,
+  REGISTER_ROWS,
+  RULE_ROWS,
+  SPECIAL_OPERAND_ROWS,
+} from '../wording/instructions.js';
 import { CONDITIONAL_ROWS, EXPRESSION_ROWS, MACRO_ROWS, STATEMENT_ROWS } from '../wording/statements.js';
 import { Wording } from '../wording/wording.js';
 
 export const MC_WORDING = new Wording([
+  // A hint may follow any message, so its row comes before those that end in a placeholder.
+  ['{cause}; register names are lower case: {name}', '{cause}; register names are lower case: {name}'],
+  ...MNEMONIC_ROWS,
+  ...OPERAND_ROWS,
+  ...REGISTER_ROWS,
+  ...SPECIAL_OPERAND_ROWS,
+  ...MODIFIER_ROWS,
+  ...RULE_ROWS,
   ...EXPRESSION_ROWS,
   ...STATEMENT_ROWS,
   ...CONDITIONAL_ROWS,

@@ -13,6 +13,7 @@ export const DATA_ROWS: readonly WordingRow[] = [
     "'.fill' directive with size greater than 8 has been truncated to 8",
   ],
   ['.fill keeps only the low 32 bits{rest}', "'.fill' directive pattern has been truncated to 32-bits"],
+  ['this directive writes nothing, since its count is below zero', 'a negative repeat count has no effect'],
   ['.incbin cannot start at the negative offset {offset}', 'skip is negative'],
   ['.incbin writes nothing{rest}', 'negative count has no effect'],
   ['the value of a .{sign}leb128 must be a number{rest}', '.{sign}leb128 expression is not absolute'],
@@ -57,13 +58,18 @@ export const SECTION_ROWS: readonly WordingRow[] = [
     "ignoring non-zero fill value in BSS section '{name}'",
   ],
   ["the section '{name}' holds only zeros, so other data {rest}", "BSS section '{name}' cannot have non-zero bytes"],
+  [
+    "the section '{name}' holds only zeros, so instructions {rest}",
+    "SHT_NOBITS section '{name}' cannot have instructions",
+  ],
   ['this .popsection has no .pushsection before it', '.popsection without corresponding .pushsection'],
   ['.previous has no section to return to', '.previous without corresponding .section'],
 ];
 
 export const SYMBOL_ROWS: readonly WordingRow[] = [
-  ["'{name}' is already defined, and cannot be given another value", "redefinition of '{name}'"],
-  ["'{name}' is already defined as something else", 'invalid symbol redefinition'],
+  ["'{name}' already has a value, which cannot change", "redefinition of '{name}'"],
+  ["the name '{name}' already has a definition", "symbol '{name}' is already defined"],
+  ["'{name}' already names something else", 'invalid symbol redefinition'],
   ["a symbol's value cannot have a suffix{rest}", 'relocation specifier not permitted in symbol equating'],
   ["'{name}' cannot be global{rest}", 'non-local symbol required'],
   ["'{name}' is made global here{rest}", '{name} changed binding to STB_GLOBAL'],

@@ -18,6 +18,7 @@ export const LINKER_ROWS: readonly WordingRow[] = [
   ],
   ["no input defines the {visibility}symbol '{name}'", 'undefined {visibility}symbol: {name}'],
   ["a discarded section holds the symbol '{name}'", 'relocation refers to a symbol in a discarded section: {name}'],
+  ["a discarded section holds a relocation's target", 'relocation refers to a symbol in a discarded section: '],
   ['used at {place}', 'referenced by {place}'],
   ['and at {count} more', 'referenced {count} more times'],
   [

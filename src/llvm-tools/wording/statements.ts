@@ -60,6 +60,7 @@ export const MACRO_ROWS: readonly WordingRow[] = [
   ],
   ["expected the macro's name", "expected identifier in '.macro' directive"],
   ["expected a parameter's name", "expected identifier in '.macro' directive"],
+  ["there is already a macro '{name}': {rest}", "macro '{name}' is already defined"],
   ['this .macro has no .endm', "no matching '.endmacro' in definition"],
   ['this {name} is outside any macro', "unexpected '{name}' in file, no current macro definition"],
   ["no parameter can follow '{name}', since :vararg{rest}", "Vararg parameter '{name}' should be the last parameter"],

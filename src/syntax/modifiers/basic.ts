@@ -71,7 +71,7 @@ export function choice({ name, field, unlisted }: NumberModifier, names: readonl
       const value = parser.acceptOneOf(names);
       if (value >= 0) field.set(parser.words, value);
       else if (parser.isUnknownName())
-        return parser.fail(parser.here(), `invalid ${name} value: expected one of ${names.join(', ')}`);
+        return parser.fail(parser.here(), `the modifier ${name} takes one of ${names.join(', ')}`);
       return value >= 0 || parseInto(parser, field, { max: names.length - 1 }, name);
     },
     print({ words }, out) {
@@ -110,13 +110,14 @@ export function bitList({ name, bits, fields, positions, options }: BitListModif
       if (list < 0) return false;
       // A list of zeros leaves what the operands' `.h` suffixes have set.
       if (halves && list === 0) return true;
-      if (closed && list >> bits.length) return parser.fail(at, `invalid ${name} operand`);
+      if (closed && list >> bits.length)
+        return parser.fail(at, `${name} has only ${bits.length} elements in this instruction`);
       if (halves && conflicts(list, parser.words, halves(parser.words))) {
-        return parser.fail(at, `${name} operand conflicts with 16-bit operand suffix`);
+        return parser.fail(at, `${name} disagrees with the .l or .h of an operand`);
       }
       for (let i = 0; i < bits.length; i++) {
         const bit = (list >> i) & 1;
-        if (bit && !bits[i]) return parser.fail(at, `invalid ${name} operand: element ${i} must be 0`);
+        if (bit && !bits[i]) return parser.fail(at, `element ${i} of ${name} must be 0 in this instruction`);
         bits[i]?.set(parser.words, bit);
       }
       return true;
@@ -146,7 +147,7 @@ export function outputModifier(field: Field): ModifierSyntax {
       if (Number.isNaN(factor)) return false;
       const value = factor === 1 ? 0 : OUTPUT_MODIFIERS.indexOf(` ${keyword}:${factor}`);
       field.set(parser.words, value);
-      return value >= 0 || parser.fail(at, `invalid ${keyword} value: expected mul:2, mul:4 or div:2`);
+      return value >= 0 || parser.fail(at, `${keyword} cannot take this factor: use mul:2, mul:4 or div:2`);
     },
     print: ({ words }, out) => out.text(OUTPUT_MODIFIERS[field.get(words)]),
   };

@@ -24,13 +24,17 @@ function parseNames(parser: Parser, field: Field, machine: Machine): boolean {
       const start = parser.here();
       data ??= parser.acceptName(machine.symbols(DATA_FORMATS));
       if (parser.scanner.pos === start) number ??= parser.acceptName(machine.symbols(NUMBER_FORMATS));
-      if (parser.scanner.pos === start) return parser.fail(start, 'unsupported or duplicate format');
+      if (parser.scanner.pos === start)
+        return parser.fail(
+          start,
+          'expected a format that this GPU has, with at most one data format and one number format',
+        );
     } while (parser.scanner.accept(Char.Comma));
     const name = `BUF_FMT_${data?.name.replace('BUF_DATA_FORMAT_', '') ?? 8}_${number?.name.replace('BUF_NUM_FORMAT_', '') ?? 'UNORM'}`;
     if (unified.length === 0) code = (data?.code ?? DEFAULT_FORMAT) | ((number?.code ?? 0) << DATA_BITS);
     else code = unified.find((row) => row.name === name || `${row.name}_UNORM` === name)?.code;
   }
-  if (code === undefined) return parser.fail(at, 'unsupported format');
+  if (code === undefined) return parser.fail(at, 'this GPU cannot combine this data format and number format');
   field.set(parser.words, code);
   return parser.expect(Char.CloseBracket);
 }
@@ -49,7 +53,8 @@ export function bufferFormat(field: Field, machine: Machine): ModifierSyntax {
   return {
     keywords: ['format'],
     parse(parser) {
-      if (parser.draft.saidFormat) return parser.fail(parser.scanner.wordStart, 'duplicate format');
+      if (parser.draft.saidFormat)
+        return parser.fail(parser.scanner.wordStart, 'dfmt or nfmt has already given the format');
       if (!parser.expect(Char.Colon)) return false;
       return parser.scanner.accept(Char.OpenBracket)
         ? parseNames(parser, field, machine)

@@ -32,7 +32,7 @@ export function temporalHint({ field: th, scope, access }: TemporalHint): Modifi
     parse(parser) {
       if (!parser.expect(Char.Colon)) return false;
       const hint = parser.acceptName(spellings);
-      if (!hint) return parser.fail(parser.here(), `invalid th value for ${access} instructions`);
+      if (!hint) return parser.fail(parser.here(), `expected a hint that suits this ${access}, such as ${prefix}NT`);
       th.set(parser.words, hint.code);
       parser.draft.saidBypass = hint.name.endsWith('BYPASS');
       return true;
@@ -48,7 +48,7 @@ export function temporalHint({ field: th, scope, access }: TemporalHint): Modifi
     },
     rule: ({ words, saidBypass }) =>
       access !== 'atomic' && th.get(words) === BYPASS && saidBypass !== bypasses(words)
-        ? { message: 'scope and th combination is not valid: BYPASS goes with SCOPE_SYS' }
+        ? { message: 'this hint is named BYPASS with SCOPE_SYS, and only there' }
         : undefined,
   };
 }

@@ -20,8 +20,7 @@ export function dimension(field: Field): ModifierSyntax {
       const code = DIMENSIONS.findIndex(({ name }) => written === name || written === PREFIX + name);
       field.set(parser.words, code);
       return (
-        code >= 0 ||
-        parser.fail(at, `invalid dim value: expected one of ${DIMENSIONS.map(({ name }) => name).join(', ')}`)
+        code >= 0 || parser.fail(at, `the modifier dim takes one of ${DIMENSIONS.map(({ name }) => name).join(', ')}`)
       );
     },
     print: ({ words }, out) => out.text(` dim:${PREFIX}${DIMENSIONS[field.get(words)].name}`),

@@ -44,7 +44,7 @@ export function dppControl({ field, accepts }: NumberModifier, machine: Machine)
         field.set(parser.words, code + (argument ?? 0) - (range?.[0] ?? 0));
         return true;
       }
-      return parser.fail(at, `invalid ${keyword} value`);
+      return parser.fail(at, `the DPP control ${keyword} cannot take ${argument}`);
     },
     print({ words }, out) {
       const value = field.get(words);

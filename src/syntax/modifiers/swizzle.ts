@@ -31,7 +31,8 @@ class Arguments {
   groupSize(min: number, max: number): number {
     const at = this.parser.here();
     const size = this.upTo(max, 'group size', min);
-    this.ok &&= isPowerOfTwo(size) || this.parser.fail(at, 'group size must be a power of two');
+    this.ok &&=
+      isPowerOfTwo(size) || this.parser.fail(at, `a swizzle's group has a power of two of lanes, not ${size}`);
     return size;
   }
 
@@ -41,7 +42,8 @@ class Arguments {
     this.ok = parser.expect(Char.Comma);
     const at = parser.here();
     const text = String.fromCharCode(...parser.scanner.bytes.subarray(at, at + 7));
-    this.ok &&= /^"[01pi]{5}"$/.test(text) || parser.fail(at, 'expected a 5-character mask of 0, 1, p and i');
+    this.ok &&=
+      /^"[01pi]{5}"$/.test(text) || parser.fail(at, 'expected five of 0, 1, p and i in double quotes, as in "01pi0"');
     if (this.ok) parser.scanner.pos += text.length;
     const where = (letters: string) =>
       [...text.slice(1, -1)].reduce((bits, letter) => 2 * bits + Number(letters.includes(letter)), 0);
@@ -104,7 +106,7 @@ export function swizzle(field: Field, machine: Machine): ModifierSyntax {
       if (!parser.acceptCall('swizzle')) return parseInto(parser, field, {}, 'offset');
       const mode = parser.acceptName(modes);
       if (!mode)
-        return parser.fail(parser.here(), `expected a swizzle mode: ${modes.map(({ name }) => name).join(', ')}`);
+        return parser.fail(parser.here(), `swizzle starts with one of ${modes.map(({ name }) => name).join(', ')}`);
       const args = new Arguments(parser);
       field.set(parser.words, mode.pattern(args));
       return args.ok && parser.expect(Char.CloseParen);

@@ -40,7 +40,7 @@ function counters(
   { saturating, hidesBits }: { saturating: boolean; hidesBits: boolean },
 ): OperandSyntax {
   const names = parts.map((part) => part.name);
-  const unknown = `invalid counter name: expected one of ${names.join(', ')}`;
+  const unknown = `expected one of the counters ${names.join(', ')}`;
   if (saturating) names.push(...parts.map((part) => `${part.name}_sat`));
   const allCounts = noWait(parts);
   const number = saturating ? truncated(simm16, hexadecimal) : integer(simm16, SIMM16);
@@ -54,7 +54,7 @@ function counters(
         const at = parser.here();
         const which = parser.acceptOneOf(names);
         if (which < 0) return parser.fail(at, unknown);
-        if (!saturating && seen & (1 << which)) return parser.fail(at, `duplicate counter name ${names[which]}`);
+        if (!saturating && seen & (1 << which)) return parser.fail(at, `the counter ${names[which]} is given twice`);
         seen |= 1 << which;
         const part = parts[which % parts.length];
         if (!parser.expect(Char.OpenParen)) return false;
@@ -93,11 +93,10 @@ export function aluDelay(simm16: Field, machine: Machine): OperandSyntax {
       if (!startsPart(parser)) return number.parse(parser, index);
       do {
         const part = parser.acceptName(parts);
-        if (!part) return parser.fail(parser.here(), 'invalid field name: expected instid0, instskip or instid1');
+        if (!part) return parser.fail(parser.here(), 'expected instid0, instskip or instid1');
         if (!parser.expect(Char.OpenParen)) return false;
         const value = parser.acceptOneOf(part.values);
-        if (value < 0)
-          return parser.fail(parser.here(), `invalid value name: expected one of ${part.values.join(', ')}`);
+        if (value < 0) return parser.fail(parser.here(), `${part.name} takes one of ${part.values.join(', ')}`);
         if (!parser.expect(Char.CloseParen)) return false;
         part.field.set(parser.words, part.field.get(parser.words) | value);
       } while (parser.scanner.accept(Char.Bar));

@@ -16,8 +16,8 @@ export function attribute(attr: Field, chan: Field): OperandSyntax {
     parse(parser) {
       const at = parser.here();
       const match = /^attr(\d+)\.([xyzw])$/.exec(parser.scanner.word() ? parser.scanner.wordText() : '');
-      if (!match) return parser.fail(at, 'invalid interpolation attribute: expected one such as attr0.x');
-      if (Number(match[1]) > LAST_ATTRIBUTE) return parser.fail(at, 'out of bounds interpolation attribute number');
+      if (!match) return parser.fail(at, 'expected an attribute and its channel, such as attr0.x');
+      if (Number(match[1]) > LAST_ATTRIBUTE) return parser.fail(at, `the last attribute is attr${LAST_ATTRIBUTE}`);
       attr.set(parser.words, Number(match[1]));
       chan.set(parser.words, CHANNELS.indexOf(match[2]));
       return true;
@@ -49,10 +49,15 @@ function named(
 const PARAMETERS = ['p10', 'p20', 'p0'].map((name, code) => ({ name, code }));
 
 export const parameter = (field: Field): OperandSyntax =>
-  named(field, PARAMETERS, 'invalid interpolation slot: expected p0, p10 or p20', 'invalid_param_');
+  named(field, PARAMETERS, 'expected the parameter p0, p10 or p20', 'invalid_param_');
 
 export const exportTarget = (field: Field, machine: Machine): OperandSyntax =>
-  named(field, machine.symbols(EXPORT_TARGETS), 'invalid exp target for this GPU', 'invalid_target_');
+  named(
+    field,
+    machine.symbols(EXPORT_TARGETS),
+    'expected an export target that this GPU has, such as mrt0 or pos0',
+    'invalid_target_',
+  );
 
 /** A VGPR, which enables its repeat too, or `off`. No comma stands before the `first`. */
 export function exportSource(slot: ExportSourceSlot, machine: Machine, first: boolean): OperandSyntax {

@@ -36,11 +36,11 @@ export function hardwareRegister(simm16: Field, machine: Machine): OperandSyntax
     const unseen = [id, offset, size];
     do {
       const part = parser.acceptName(unseen);
-      if (!part) return parser.fail(parser.here(), 'unknown or duplicate field: expected id, offset or size');
+      if (!part) return parser.fail(parser.here(), 'expected id, offset or size, each at most once');
       unseen.splice(unseen.indexOf(part), 1);
       if (!parser.expect(Char.Colon) || !parsePart(parser, part)) return false;
     } while (parser.scanner.accept(Char.Comma));
-    return parser.scanner.accept(CLOSE_BRACE) || parser.fail(parser.here(), 'comma or closing brace expected');
+    return parser.scanner.accept(CLOSE_BRACE) || parser.fail(parser.here(), "expected ',' or '}'");
   }
 
   return {

@@ -54,7 +54,7 @@ export function parseInto(
 
 /** A register's name would otherwise be taken for a symbol. */
 const expectNumber = (parser: Parser): boolean =>
-  !parser.operands.isRegisterNext() || parser.fail(parser.here(), 'invalid operand for instruction: expected a number');
+  !parser.operands.isRegisterNext() || parser.fail(parser.here(), 'this operand must be a number');
 
 export function integer(field: Field, options: IntegerOptions, what = 'immediate'): OperandSyntax {
   const { radix = decimal, signed } = options;
@@ -86,7 +86,7 @@ export function truncated(field: Field, radix: Radix): OperandSyntax {
     ...operand,
     parse(parser) {
       const at = parser.here();
-      if (mayBeFloat(parser.scanner)) return parser.fail(at, 'invalid operand for instruction: expected an integer');
+      if (mayBeFloat(parser.scanner)) return parser.fail(at, 'this operand must be an integer');
       const value = expectNumber(parser) ? parser.integer() : Number.NaN;
       if (value > field.max || value < -(field.max + 1) / 2) parser.warn(at, `the value is cut to ${field.width} bits`);
       field.set(parser.words, value);
@@ -107,10 +107,12 @@ export function branchTarget(field: Field): OperandSyntax {
       if (parsed === Parsed.Deferred) {
         return isOneName(scanner, at)
           ? parser.defer(at, 'branch', expressions.deferred)
-          : parser.fail(at, 'expected an absolute expression or a label');
+          : parser.fail(at, 'a branch takes one label, or a number that is known here');
       }
       field.set(parser.words, expressions.lo);
-      return fitsIn(16, expressions.lo, expressions.hi) || parser.fail(at, 'expected a 16-bit signed jump offset');
+      return (
+        fitsIn(16, expressions.lo, expressions.hi) || parser.fail(at, 'the offset of a branch must fit in 16 bits')
+      );
     },
     print: (draft, out) => (draft.printDeferred ? draft.printDeferred() : out.decimal(field.get(draft.words))),
   };

@@ -21,13 +21,11 @@ export function message(field: Field, machine: Machine): OperandSyntax {
   /** Why the operation and the stream do not suit the message. A part that is not written is undefined. */
   function mismatch(row: Row, opCode: number | undefined, streamId: number | undefined): string | undefined {
     const choices = operationsOf(row);
-    if (choices.length === 0) return opCode === undefined ? undefined : 'message does not support operations';
-    if (opCode === undefined) return 'missing message operation';
+    if (choices.length === 0) return opCode === undefined ? undefined : 'this message takes no operation';
+    if (opCode === undefined) return 'this message needs an operation after its name';
     const operation = choices.find(({ code }) => code === opCode);
-    if (!operation) return 'invalid operation id';
-    return streamId === undefined || operation.rest === 'stream'
-      ? undefined
-      : 'message operation does not support streams';
+    if (!operation) return 'this message has no such operation';
+    return streamId === undefined || operation.rest === 'stream' ? undefined : 'this operation takes no stream';
   }
 
   function parsePart(parser: Parser, part: Field | undefined, names: readonly Row[]): boolean {

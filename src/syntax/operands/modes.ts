@@ -17,8 +17,8 @@ export function indexMode(field: Field): OperandSyntax {
       do {
         const at = parser.here();
         const bit = parser.acceptOneOf(INDEXED_OPERANDS);
-        if (bit < 0) return parser.fail(at, 'expected a VGPR index mode: SRC0, SRC1, SRC2 or DST');
-        if (field.bit(bit).get(parser.words)) return parser.fail(at, 'duplicate VGPR index mode');
+        if (bit < 0) return parser.fail(at, 'gpr_idx takes SRC0, SRC1, SRC2 and DST');
+        if (field.bit(bit).get(parser.words)) return parser.fail(at, 'gpr_idx already names this operand');
         field.bit(bit).set(parser.words, 1);
       } while (parser.scanner.accept(Char.Comma));
       return parser.expect(Char.CloseParen);

@@ -12,7 +12,7 @@ import type { OperandSyntax } from '../slot-syntax.js';
 import { Forced, type TextDraft } from '../text-draft.js';
 import { ConstantBits, Conversion, printInline, printLiteral, printLiteralByValue } from './constants.js';
 
-const INEXACT_DOUBLE = "Can't encode literal as exact 64-bit floating-point operand. Low 32-bits will be set to zero";
+const INEXACT_DOUBLE = 'a literal holds only the high 32 bits of a double, so this value loses its low 32';
 
 /** A register, a range of them or a constant, inside its source modifiers. */
 export class RegisterSyntax implements OperandSyntax {
@@ -79,10 +79,10 @@ export class RegisterSyntax implements OperandSyntax {
     if (operand.kind === WrittenKind.Deferred) return this.takeSymbol(parser, operand);
     // Without 64-bit literals, LLVM takes `lit64` for `lit` where the operand is an integer.
     if (forced === Forced.Literal64 && !this.hasLiteral64 && type.isFloat) {
-      return parser.fail(start, 'lit64 is not supported on this GPU');
+      return parser.fail(start, 'lit64 needs a GPU with 64-bit literals');
     }
     if (!bits.convert(operand, type, this.encoded === SourceModifier.None ? Conversion.Folding : Conversion.Plain)) {
-      return parser.fail(start, `invalid operand for instruction: the value does not fit ${slot.spec.type}`);
+      return parser.fail(start, `the value does not fit an operand of type ${slot.spec.type}`);
     }
     // Inside a source modifier, `lit` does not insist.
     const mayBeInline = forced === Forced.No || operand.modifiers !== SourceModifier.None;
@@ -107,11 +107,11 @@ export class RegisterSyntax implements OperandSyntax {
       if (lo !== 0) parser.warn(start, INEXACT_DOUBLE);
       return this.literal(parser, start, 1, hi, 0);
     }
-    if (kind === WrittenKind.Float) return parser.fail(start, 'invalid operand for instruction: expected an integer');
+    if (kind === WrittenKind.Float) return parser.fail(start, 'this operand must be an integer');
     if (wideLiteral && forced === Forced.Literal) return this.literal(parser, start, 2, lo, 0);
     // Instructions differ in how they extend a literal, so one with bit 31 set is written out where it can be.
     if (wideLiteral && (forced !== Forced.No || hi !== 0 || lo < 0)) return this.literal(parser, start, 2, lo, hi);
-    if (!fitsIn(32, lo, hi)) return parser.fail(start, 'invalid operand for instruction: a literal has 32 bits');
+    if (!fitsIn(32, lo, hi)) return parser.fail(start, 'the value does not fit the 32 bits of a literal');
     return this.literal(parser, start, 1, lo, 0);
   }
 
@@ -123,7 +123,7 @@ export class RegisterSyntax implements OperandSyntax {
   private takeSymbol(parser: Parser, { start, deferred }: WrittenOperand): boolean {
     const { slot } = this;
     if (!slot.takesSymbols) {
-      return parser.fail(start, 'invalid operand for instruction: this is no register, and no symbol with a value');
+      return parser.fail(start, 'this name is neither a register nor a symbol with a value');
     }
     const wide = this.size === 2 && slot.wideLiteral;
     slot.selectLiteral(parser.words, wide ? 2 : 1);

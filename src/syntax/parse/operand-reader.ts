@@ -107,7 +107,7 @@ export class OperandReader {
     }
     operand.forced = wrapper === Wrapper.Lit ? Forced.Literal : Forced.Literal64;
     if (!this.constant(operand, false)) return false;
-    if (operand.kind === WrittenKind.Deferred) return parser.fail(at, 'expected immediate with lit modifier');
+    if (operand.kind === WrittenKind.Deferred) return parser.fail(at, 'lit takes a number that is known here');
     return parser.expect(Char.CloseParen);
   }
 
@@ -137,7 +137,7 @@ export class OperandReader {
       operand.modifiers === SourceModifier.None ||
       (operand.modifiers === SourceModifier.Neg && modifier === SourceModifier.Abs);
     operand.modifiers |= modifier;
-    return fits || this.parser.fail(at, 'expected register or immediate');
+    return fits || this.parser.fail(at, 'the only source modifiers that combine are neg around abs, as in -|v0|');
   }
 
   private constant(operand: WrittenOperand, inBars: boolean): boolean {
@@ -145,7 +145,8 @@ export class OperandReader {
     const { scanner, expressions } = parser;
     const at = parser.here();
     const negative = scanner.accept(Char.Minus);
-    if (negative && scanner.peek() === Char.Minus) return parser.fail(at, "invalid syntax, expected 'neg' modifier");
+    if (negative && scanner.peek() === Char.Minus)
+      return parser.fail(at, 'two minus signs are ambiguous: write neg(-1) to negate a negative number');
     const float = mayBeFloat(scanner) ? scanReal(scanner) : undefined;
     if (float !== undefined) {
       operand.kind = WrittenKind.Float;
@@ -167,8 +168,12 @@ export class OperandReader {
     scanner.pos = at;
 
     const wrapper = parser.acceptOneOf(WRAPPERS);
-    if (wrapper !== Wrapper.None) return parser.fail(scanner.pos, `expected left paren after ${WRAPPERS[wrapper]}`);
+    if (wrapper !== Wrapper.None)
+      return parser.fail(scanner.pos, `${WRAPPERS[wrapper]} takes its operand in parentheses`);
     scanner.pos = end;
-    return operand.modifiers === SourceModifier.None || parser.fail(at, 'expected an absolute expression');
+    return (
+      operand.modifiers === SourceModifier.None ||
+      parser.fail(at, 'a source modifier needs a register, or a number that is known here')
+    );
   }
 }

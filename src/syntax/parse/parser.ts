@@ -58,7 +58,7 @@ export class Parser {
   }
 
   expect(char: Char): boolean {
-    return this.scanner.accept(char) || this.fail(this.scanner.pos, EXPECTED[char] ?? 'unexpected token');
+    return this.scanner.accept(char) || this.fail(this.scanner.pos, EXPECTED.get(char) as string);
   }
 
   /** Consumes `text` if it is the next word. */
@@ -101,9 +101,7 @@ export class Parser {
     const at = this.here();
     const name = scanner.word() ? scanner.wordText() : '';
     scanner.pos = at;
-    return (
-      name.startsWith(prefix) && this.isUnknownName() && !this.fail(at, `${what} ${name} is not supported on this GPU`)
-    );
+    return name.startsWith(prefix) && this.isUnknownName() && !this.fail(at, `this GPU knows no ${what} ${name}`);
   }
 
   /** Whether a name comes next that starts no expression with a value. */
@@ -142,7 +140,7 @@ export class Parser {
     const at = this.here();
     const value = this.integer();
     if (!(value < min || value > max)) return value;
-    this.fail(at, `invalid ${what}: expected a value from ${min} to ${max}`);
+    this.fail(at, `this ${what} must be from ${min} to ${max}`);
     return Number.NaN;
   }
 
@@ -167,12 +165,5 @@ export class Parser {
   }
 }
 
-const EXPECTED: Partial<Record<Char, string>> = {
-  [Char.Colon]: 'expected a colon',
-  [Char.Comma]: 'expected a comma',
-  [Char.Bar]: 'expected vertical bar',
-  [Char.OpenParen]: 'expected a left parenthesis',
-  [Char.CloseParen]: 'expected a closing parenthesis',
-  [Char.OpenBracket]: 'expected a left square bracket',
-  [Char.CloseBracket]: 'expected a closing square bracket',
-};
+/** Made ahead, since a form that does not fit fails on the hot path. */
+const EXPECTED = new Map([...':,|()[]'].map((char) => [char.charCodeAt(0), `the instruction needs '${char}' here`]));

@@ -45,8 +45,7 @@ export class RegisterReader {
     if (!scanner.word()) return Scanned.Nothing;
     const register = this.registers.named.find(scanner);
     if (register === undefined) return this.namedBySource(operand, start);
-    if (register === ABSENT)
-      return this.fail(scanner.wordStart, `${scanner.wordText()} register not available on this GPU`);
+    if (register === ABSENT) return this.fail(scanner.wordStart, `this GPU lacks the register ${scanner.wordText()}`);
     operand.kind = WrittenKind.Register;
     operand.code = register.code;
     operand.size = register.size;
@@ -91,13 +90,13 @@ export class RegisterReader {
       index = this.index();
       const last = index >= 0 && scanner.accept(Char.Colon) ? this.index() : index;
       if (last < 0 || !this.parser.expect(Char.CloseBracket)) return Scanned.Failed;
-      if (last < index) return this.fail(start, 'first register index should not exceed second index');
+      if (last < index) return this.fail(start, 'this range ends before it starts');
       size = last - index + 1;
       if (size === 1 && bytes[scanner.pos] === Char.Dot) scanner.pos = this.half(operand, scanner.pos);
     }
     const overhangs = first === Code.Vgpr && this.registers.vgprsOverhang;
     if (index + (overhangs ? 1 : size) > count)
-      return this.fail(start, `register index is out of range: this GPU has ${count}`);
+      return this.fail(start, `this GPU has only ${count} registers of this kind`);
     return this.range(operand, start, first + index, size);
   }
 
@@ -123,7 +122,7 @@ export class RegisterReader {
     }
     index = this.parser.integer();
     if (index >= 0 && index < 2 ** 30) return index;
-    if (!Number.isNaN(index)) this.fail(pos, 'invalid register index');
+    if (!Number.isNaN(index)) this.fail(pos, 'no register has this number');
     return -1;
   }
 
@@ -135,7 +134,7 @@ export class RegisterReader {
       this.nextFreeAgpr = Math.max(this.nextFreeAgpr, end - Code.Agpr);
     } else if (code >= Code.Vgpr) this.nextFreeVgpr = Math.max(this.nextFreeVgpr, end - Code.Vgpr);
     else if (code < registers.sgprCount) this.nextFreeSgpr = Math.max(this.nextFreeSgpr, end);
-    if (size > 12 && size !== 16 && size !== 32) return this.fail(start, 'invalid or unsupported register size');
+    if (size > 12 && size !== 16 && size !== 32) return this.fail(start, 'a range has 1 to 12, 16 or 32 registers');
     operand.kind = WrittenKind.Register;
     operand.code = code;
     operand.size = size;
@@ -154,16 +153,17 @@ export class RegisterReader {
       const scanned = scanner.peek() === Char.OpenBracket ? Scanned.Nothing : this.read(operand);
       if (scanned === Scanned.Failed) return scanned;
       if (scanned === Scanned.Nothing || operand.size > 1 || operand.half !== Half.None) {
-        return this.fail(at, 'expected a single 32-bit register');
+        return this.fail(at, 'each item of a list must be one whole register');
       }
       if (size === 0) code = operand.code;
-      else if (operand.code !== code + size) return this.fail(at, 'registers in a list must have consecutive indices');
+      else if (operand.code !== code + size)
+        return this.fail(at, 'this register does not follow the one before it in the list');
       size++;
     } while (scanner.accept(Char.Comma));
     if (!parser.expect(Char.CloseBracket)) return Scanned.Failed;
     if (size === 1) return Scanned.Register;
     if (operand.size === ANY_SIZE || registers.places[code] & Place.Null) {
-      return this.fail(start, 'register does not fit in the list');
+      return this.fail(start, 'these registers do not form a range');
     }
     return this.range(operand, start, code, size);
   }

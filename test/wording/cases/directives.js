@@ -94,4 +94,7 @@ export default [
   ['.cfi_startproc\n.cfi_startproc', 'starting new .cfi frame before finishing the previous one'],
   ['.cfi_startproc plain', 'unexpected token'],
   ['.cfi_sections .text', 'expected .eh_frame or .debug_frame'],
+  ['.bss\ns_nop 0', "SHT_NOBITS section '.bss' cannot have instructions"],
+  ['a:\na:', "symbol 'a' is already defined"],
+  ['.ds.b -1', 'a negative repeat count has no effect'],
 ];

@@ -76,4 +76,5 @@ export default [
   ['.endr', "unmatched '.endr' directive"],
   ['.irp 1', "expected identifier in '.irp' directive"],
   ['.rept -1', 'Count is negative'],
+  ['.macro m\n.endm\n.macro m\n.endm', "macro 'm' is already defined"],
 ];

@@ -145,7 +145,7 @@ export class KernelDirectives {
     const { object, parser, input } = this.assembler;
     const fail = (message: string) => parser.fail(message, input.statementStart);
     const symbol = object.symbols.named(name);
-    if (symbol.kind !== SymbolKind.Undefined) fail(`symbol '${readable(name)}' is already defined`);
+    if (symbol.kind !== SymbolKind.Undefined) fail(`the name '${readable(name)}' already has a definition`);
     if (symbol.temporary)
       fail('a name that starts with .L stays out of the object, so no runtime would find the kernel');
     if (this.sections.size > 0 && this.choice.current.triple.os === 'amdpal') {
