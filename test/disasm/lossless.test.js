@@ -126,7 +126,7 @@ describe('flip', () => {
   test('has errors that name the place', () => {
     expect(error('v_nop flip:[1] clamp')).toEqual(['16: flip must be the last modifier']);
     expect(error('v_nop flip:[0,0,0,0,0,0,0,0]')).toEqual(["26: the instruction needs ']' here"]);
-    expect(error('v_nop flip:[-1]')[0]).toMatch(/^13: invalid word of flipped bits/);
+    expect(error('v_nop flip:[-1]')[0]).toMatch(/^13: this word of flipped bits must be from 0/);
     expect(error('  s_mov_b32 s0, v0 flip:[1]')[0]).toMatch(/^17: invalid operand/);
   });
 
