@@ -127,7 +127,7 @@ describe('flip', () => {
     expect(error('v_nop flip:[1] clamp')).toEqual(['16: flip must be the last modifier']);
     expect(error('v_nop flip:[0,0,0,0,0,0,0,0]')).toEqual(["26: the instruction needs ']' here"]);
     expect(error('v_nop flip:[-1]')[0]).toMatch(/^13: this word of flipped bits must be from 0/);
-    expect(error('  s_mov_b32 s0, v0 flip:[1]')[0]).toMatch(/^17: invalid operand/);
+    expect(error('  s_mov_b32 s0, v0 flip:[1]')[0]).toMatch(/^17: this operand must be an SGPR/);
   });
 
   test('is no part of the language of llvm-mc', () => {
