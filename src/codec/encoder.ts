@@ -1,6 +1,5 @@
 import { InputError } from '../core/errors.js';
 import type { Instruction, Op } from '../isa/instruction.js';
-import type { Definition } from '../isa/instruction-set.js';
 import type { Subtarget } from '../target/target.js';
 import { formsOf } from './catalog.js';
 import { Draft } from './draft.js';
@@ -23,20 +22,20 @@ class FormsByOp {
   withSuffix(op: Op, index: number): readonly Form[] {
     let groups = this.single.get(op);
     if (!groups) {
-      if (this.machine.withOp(op).length === 0) return [];
+      if (!this.machine.findOp(op)) return [];
       groups = [];
       this.single.set(op, groups);
     }
     const suffix = SUFFIXES[index];
     groups[index] ??= this.machine
-      .withOp(op)
+      .withOp(op, this.machine.definitionOf(op).encoding)
       .flatMap((definition) => formsOf(this.machine, definition, { syntaxes: ['halves', 'whole'], suffix }))
       .filter((form) => form.suffix === suffix);
     return groups[index];
   }
 
   pair(first: Op, second: Op): readonly Form[] {
-    const halves = (op: Op): Definition[] => this.machine.withOp(op).filter(({ encoding }) => encoding === 'VOPD');
+    const halves = (op: Op) => this.machine.withOp(op, 'VOPD');
     const key = `${first} ${second}`;
     let forms = this.pairs.get(key);
     if (!forms) {
@@ -136,7 +135,7 @@ export class Encoder {
   }
 
   private whyNoForms({ op, dual, form, flip }: Instruction): string {
-    if (this.machine.withOp(op).length === 0) return 'this GPU has no such operation';
+    if (!this.machine.findOp(op)) return 'this GPU has no such operation';
     if (flip && flip.length > this.words.length) return 'flip has too many words';
     if (form !== undefined) return `it has no form ${form}`;
     return dual ? `it cannot be issued together with ${dual.op}` : 'it is only half of a dual-issue instruction';

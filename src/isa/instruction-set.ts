@@ -70,8 +70,8 @@ export class InstructionSet {
   private readonly tables = new Map<Encoding, Map<string, Row>>();
   private readonly opcodes = new Map<Encoding, Map<number, Row[]>>();
   private readonly definitions = new Map<Row, Definition>();
-  private rowsByOp: Map<Op, (readonly [Encoding, Row])[]> | undefined;
-  private readonly definitionsByOp = new Map<Op, readonly Definition[]>();
+  private readonly ops = new Map<Encoding, Map<Op, Row[]>>();
+  private readonly usualRows = new Map<Op, Definition>();
   private aliases: Map<string, string> | undefined;
 
   constructor(
@@ -101,22 +101,32 @@ export class InstructionSet {
     return (byOpcode.get(opcode) ?? []).map((row) => this.definition(encoding, row));
   }
 
-  /** The rows of an operation. There may be several, such as its own and its half of a dual-issue instruction. */
-  withOp(op: Op): readonly Definition[] {
-    let definitions = this.definitionsByOp.get(op);
-    if (!definitions) {
-      this.rowsByOp ??= this.indexOps();
-      const rows = this.rowsByOp.get(op);
-      if (!rows) return [];
-      definitions = rows.map(([encoding, row]) => this.definition(encoding, row));
-      this.definitionsByOp.set(op, definitions);
+  /**
+   * The rows of an operation, in one table or in all. There may be several, such as its own and its half of a
+   * dual-issue instruction.
+   */
+  withOp(op: Op, encoding?: Encoding): readonly Definition[] {
+    if (!encoding) return ENCODINGS.flatMap((each) => this.withOp(op, each));
+    const byOp = this.ops.get(encoding) ?? this.indexOps(encoding);
+    return (byOp.get(op) ?? []).map((row) => this.definition(encoding, row));
+  }
+
+  /** The usual row of an operation. It reads no more tables than it must. */
+  findOp(op: Op): Definition | undefined {
+    const known = this.usualRows.get(op);
+    if (known) return known;
+    for (const encoding of ENCODINGS) {
+      const [definition] = this.withOp(op, encoding);
+      if (!definition) continue;
+      this.usualRows.set(op, definition);
+      return definition;
     }
-    return definitions;
+    return undefined;
   }
 
   /** The usual row of an operation that this processor is known to have. */
   definitionOf(op: Op): Definition {
-    const [definition] = this.withOp(op);
+    const definition = this.findOp(op);
     if (!definition) throw new Error(`${this.processor.name} has no operation ${op}`);
     return definition;
   }
@@ -125,14 +135,13 @@ export class InstructionSet {
     return [...this.table(encoding).keys()];
   }
 
-  private indexOps(): Map<Op, (readonly [Encoding, Row])[]> {
-    const byOp = new Map<Op, (readonly [Encoding, Row])[]>();
-    for (const encoding of ENCODINGS) {
-      for (const row of this.table(encoding).values()) {
-        const op = opOf(row);
-        byOp.set(op, [...(byOp.get(op) ?? []), [encoding, row]]);
-      }
+  private indexOps(encoding: Encoding): Map<Op, Row[]> {
+    const byOp = new Map<Op, Row[]>();
+    for (const row of this.table(encoding).values()) {
+      const op = opOf(row);
+      byOp.set(op, byOp.get(op)?.concat(row) ?? [row]);
     }
+    this.ops.set(encoding, byOp);
     return byOp;
   }
 

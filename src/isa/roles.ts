@@ -181,3 +181,5 @@ const UNITS: Record<Encoding, Unit> = {
 };
 
 export const unitOf = ({ encoding }: Definition): Unit => UNITS[encoding];
+
+export const isUnit = (word: string): word is Unit => Object.values<string>(UNITS).includes(word);

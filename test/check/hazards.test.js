@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { hazardRules } from '../../src/check/rules/hazard-rules.js';
 import { Machine } from '../../src/codec/machine.js';
+import { hazardRules } from '../../src/sync/hazards/rules.js';
 import { PROCESSORS } from '../../src/target/processors.js';
 import { findings, fixes } from './harness.js';
 

@@ -1,22 +1,28 @@
 /** An access to LDS that the kernel has not asked for. */
+
+import { perKind, type Summary } from '../../isa/summary/summary.js';
 import { plural, type Report } from '../findings.js';
 import { hasDynamicLds, headerSpot } from '../kernels.js';
-import { perOperation, touchesLds } from '../operations.js';
 import type { Program } from '../program.js';
 import { Usage } from './usage.js';
 
 export function ldsSize(program: Program, report: Report): void {
-  const { instructions } = program;
-  const touches = perOperation(({ tags }) => touchesLds(tags));
-  // An access reaches at least the byte at its constant offset, unless its address is negative.
-  const usage = new Usage(program, (index) =>
-    touches(instructions.operation(index)) ? instructions.immediate(index) + 1 : 0,
+  const touchesLds = perKind(
+    ({ unit, tags }) =>
+      tags.has('to-lds') || (unit === 'ds' && !tags.has('gds') && !tags.has('cross-lane') && !tags.has('bare')),
   );
+  // An access reaches at least the byte at its constant offset, unless its address is negative.
+  const measure = (next: Summary) => {
+    if (!touchesLds(next.kind)) return 0;
+    return next.kind.unit === 'ds' ? (next.instruction.modifiers.offset ?? 0) + 1 : 1;
+  };
+  let usage: Usage | undefined;
   for (const [kernel, routine] of program.kernels) {
     const { name, isCompiled, settings } = kernel;
     const { ldsBytes } = kernel.header;
     // A compiler counts all the static LDS, so what lies beyond is added at launch, which older metadata cannot say.
     if (isCompiled || hasDynamicLds(kernel)) continue;
+    usage ??= new Usage(program, measure);
     const peak = usage.beyond(routine, ldsBytes);
     if (!peak) continue;
     const what = ldsBytes === 0 ? 'LDS is used' : `offset ${peak.amount - 1} of LDS is used`;
@@ -26,7 +32,7 @@ export function ldsSize(program: Program, report: Report): void {
         message: `${what}, but ${name} has ${ldsBytes === 0 ? 'none' : `only ${plural(ldsBytes, 'byte')}`}`,
         fix: `raise ${settings.lds}, or list a dynamic_shared_pointer or hidden_dynamic_lds_size argument if the launch adds LDS`,
       },
-      program.spot(peak.routine, peak.index),
+      program.spot(peak.index),
       { ...headerSpot(kernel), message: "the kernel's header is here" },
     );
   }

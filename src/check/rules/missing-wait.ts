@@ -1,184 +1,112 @@
 /** A register that is used while a load into it may be outstanding, on any path. */
-import type { Machine } from '../../codec/machine.js';
-import { type Access, common, Role } from '../access.js';
-import { solve } from '../data-flow.js';
-import type { Report, Verdict } from '../findings.js';
-import { Flow, type Operation, perOperation } from '../operations.js';
-import { type Program, registerName } from '../program.js';
-import type { Block, Routine } from '../routine.js';
-import { type Counter, countersOf, Queue, type Traffic, trafficOf } from './counters.js';
-import { type Claim, joinClaims, NO_CLAIMS, Outstanding } from './outstanding.js';
+import { solveForward } from '../../graph/data-flow.js';
+import type { InstructionSet } from '../../isa/instruction-set.js';
+import { common, Flag } from '../../isa/summary/access.js';
+import type { Routine } from '../../program/flow/routine.js';
+import { type Claim, type Claims, NO_CLAIMS } from '../../sync/waits/claims.js';
+import { type Conflict, type Doubt, WaitModel, type WaitNeed } from '../../sync/waits/model.js';
+import type { Report } from '../findings.js';
+import { insertion, type Program, registerName } from '../program.js';
 
 /** How far into a callee its caller's loads are followed. By convention, a function starts by waiting for them. */
 const CALLEE_INSTRUCTIONS = 64;
 
-interface Conflict {
-  readonly access: Access;
-  readonly claim: Claim;
-}
+const CONDITIONS: { readonly [Name in Doubt]?: string } = {
+  'flat-in-lds': ', if its address is in LDS',
+  'flat-in-memory': ', if its address is not in LDS',
+  path: ', if the branches between them allow it',
+};
 
 class WaitChecker {
-  private readonly counters: readonly Counter[];
-  private readonly outstanding: Outstanding;
-  private readonly traffic: (operation: Operation) => Traffic;
+  private readonly model: WaitModel;
   /** What each function may leave outstanding when it returns. */
-  private readonly leftovers = new Map<Routine, readonly Claim[]>();
+  private readonly leftovers = new Map<Routine, Claims>();
   /** The loads that have been reported. One missing wait is one finding, however many uses follow. */
   private readonly blamed = new Set<number>();
-  private reporting = false;
 
   constructor(
     private readonly program: Program,
-    private readonly machine: Machine,
+    private readonly isa: InstructionSet,
     private readonly report: Report,
   ) {
-    this.counters = countersOf(machine);
-    this.outstanding = new Outstanding(this.counters);
-    this.traffic = perOperation((operation) => trafficOf(operation, machine, this.counters));
+    this.model = new WaitModel(isa);
   }
 
   check(routine: Routine): void {
-    const { outstanding } = this;
-    const transfer = (block: Block, before: readonly Claim[]) => {
-      outstanding.load(before);
-      for (let index = block.start; index < block.end; index++) this.step(routine, index);
-      return outstanding.save(block.successors.length > 1);
-    };
-    this.reporting = false;
-    const states = solve(routine.blocks, { initial: NO_CLAIMS, transfer, join: joinClaims });
-    this.reporting = true;
-    let leftovers: readonly Claim[] | undefined;
-    for (const block of routine.blocks) {
-      const after = transfer(block, states[block.order]);
-      if (block.returns) leftovers = joinClaims(leftovers ?? after, after);
-      if (block.tail) this.enter(block.tail);
+    const { initial, join } = this.model;
+    const { graph, blocks } = routine;
+    const transfer = (node: number, before: Claims) => this.run(routine, node, before, false);
+    const states = solveForward(graph, { initial, join, transfer });
+    let leftovers: Claims | undefined;
+    for (const node of graph.reversePostorder) {
+      const after = this.run(routine, node, states[node], true);
+      const { returns, tail } = blocks[node];
+      if (returns) leftovers = join(leftovers ?? after, after);
+      if (tail) this.enter(tail, after);
     }
     this.leftovers.set(routine, leftovers ?? NO_CLAIMS);
   }
 
-  private step(routine: Routine, index: number): void {
-    const operation = this.program.instructions.operation(index);
-    this.execute(routine, index, operation);
-    if (operation.flow !== Flow.Call) return;
-    const callee = routine.calls.get(index);
-    if (callee && this.reporting) this.enter(callee);
-    this.outstanding.load((callee && this.leftovers.get(callee)) ?? NO_CLAIMS);
+  private run(routine: Routine, node: number, before: Claims, reports: boolean): Claims {
+    const { instructions } = this.program;
+    const { start, end } = routine.blocks[node];
+    let claims = before;
+    for (let index = start; index < end; index++) {
+      claims = this.model.step(reports ? this.inspect(claims, index) : claims, instructions[index], index);
+      if (instructions[index].kind.flow !== 'call') continue;
+      const callee = routine.calls.get(index);
+      if (callee && reports) this.enter(callee, claims);
+      claims = (callee && this.leftovers.get(callee)) ?? NO_CLAIMS;
+    }
+    return claims;
   }
 
-  private enter(callee: Routine): void {
+  private enter(callee: Routine, before: Claims): void {
+    const { instructions } = this.program;
     const end = Math.min(callee.blocks[0]?.end ?? 0, callee.start + CALLEE_INSTRUCTIONS);
-    for (let index = callee.start; index < end && !this.outstanding.isEmpty; index++) {
-      const operation = this.program.instructions.operation(index);
-      this.execute(callee, index, operation);
-      if (operation.flow === Flow.Call) break;
+    for (let index = callee.start, claims = before; index < end && claims.length > 0; index++) {
+      claims = this.model.step(this.inspect(claims, index), instructions[index], index);
+      if (instructions[index].kind.flow === 'call') break;
     }
   }
 
-  private execute(routine: Routine, index: number, operation: Operation): void {
-    const { outstanding } = this;
-    const { instructions } = this.program;
-    const traffic = this.traffic(operation);
-    const { waits, joins, holdsData, returnsNothing } = traffic;
-    if (!outstanding.isEmpty) {
-      for (const [queue, count] of waits) outstanding.wait(queue, count(instructions.immediate(index)));
-      if (this.reporting) this.inspect(routine, index, traffic);
-    }
-    if (joins.length === 0 && !holdsData) return;
-    for (const queue of joins) outstanding.advance(queue);
-    if (holdsData) outstanding.advance(Queue.Export);
-    for (let at = instructions.accessStart(index), end = instructions.accessEnd(index); at < end; at++) {
-      const access = instructions.accesses[at];
-      if (access & Role.Write && !returnsNothing) {
-        for (const queue of joins) outstanding.add(access, queue, index, routine);
-      } else if (holdsData && access & Role.Data) outstanding.add(access & ~Role.Write, Queue.Export, index, routine);
-    }
-  }
-
-  private inspect(routine: Routine, index: number, traffic: Traffic): void {
-    const { outstanding } = this;
-    const { instructions } = this.program;
-    let conflicts: Conflict[] | undefined;
-    for (let at = instructions.accessStart(index), end = instructions.accessEnd(index); at < end; at++) {
-      const access = instructions.accesses[at];
-      if (!outstanding.isClaimed(access)) continue;
-      for (const claim of outstanding.claimsOn(access)) {
-        if (this.clashes(access, traffic, claim)) conflicts = [...(conflicts ?? []), { access, claim }];
-      }
-    }
-    if (conflicts) this.blame(routine, index, conflicts);
-  }
-
-  private clashes(access: Access, { joins, returnsNothing }: Traffic, { registers, queue, origin }: Claim): boolean {
-    const writes = (access & Role.Write) !== 0 && !returnsNothing;
-    if (!(registers & Role.Write)) return writes;
-    // The other half of the register may be the one that is meant.
-    if (registers & Role.Half && this.machine.has('true16') && access & (Role.Half | Role.Data)) return false;
-    // Before there were global instructions, flat ones did their job, and nothing but vmcnt was waited for.
-    if (queue === Queue.Lds && this.isFlat(origin) && this.machine.processor.major < 9) return false;
-    return (access & Role.Read) !== 0 || (writes && (queue === Queue.Unordered || !joins.includes(queue)));
-  }
-
-  private isFlat(index: number): boolean {
-    return this.program.instructions.operation(index).tags.has('flat');
-  }
-
-  /** Reports the conflicts of one instruction, and goes on as if the waits that they call for were there. */
-  private blame(routine: Routine, index: number, conflicts: readonly Conflict[]): void {
-    const { outstanding, program } = this;
-    const counts = new Map<Queue, number>();
-    for (const { claim } of conflicts)
-      counts.set(claim.queue, Math.min(outstanding.laterThan(claim), counts.get(claim.queue) ?? Infinity));
-    const verdicts = conflicts
+  /** Reports the conflicts of one instruction, and goes on as if the operations that it must wait for had finished. */
+  private inspect(claims: Claims, index: number): Claims {
+    const needs = this.model.needs(claims, this.program.instructions[index], 'strict');
+    if (needs.length === 0) return claims;
+    const [need] = needs;
+    const conflicts = need.conflicts
       .filter(({ claim }) => !this.blamed.has(claim.origin))
-      .sort((a, b) => (b.access & Role.Read) - (a.access & Role.Read))
-      .map((conflict) => ({ ...this.judge(routine, index, conflict, counts), claim: conflict.claim }));
-    const worst = verdicts.find(({ severity }) => severity === 'error') ?? verdicts.at(0);
-    if (worst) {
-      const { claim, ...verdict } = worst;
-      const waits = [...counts].map(([queue, count]) => `'${this.counters[queue].wait(count)}'`);
-      this.report(
-        { ...verdict, fix: `insert ${[...new Set(waits)].join(' and ')} before it` },
-        program.spot(routine, index),
-        {
-          ...program.spot(claim.routine, claim.origin),
-          message: claim.registers & Role.Write ? 'the load is here' : 'it is read here',
-        },
-      );
-    }
-    for (const [queue, count] of counts)
-      for (const { origin } of outstanding.finishedBy(queue, count)) this.blamed.add(origin);
-    for (const [queue, count] of counts) outstanding.wait(queue, count);
+      .sort((a, b) => (b.access & Flag.Read) - (a.access & Flag.Read));
+    const worst = conflicts.find(({ doubt }) => doubt === undefined) ?? conflicts.at(0);
+    if (worst) this.blame(index, worst, need);
+    const finishes = ({ queue, later }: Claim) =>
+      need.conflicts.some(({ claim }) => claim.queue === queue && claim.later <= later);
+    for (const { origin } of claims.filter(finishes)) this.blamed.add(origin);
+    return claims.filter((claim) => !finishes(claim));
   }
 
-  private judge(
-    routine: Routine,
-    index: number,
-    { access, claim }: Conflict,
-    queues: ReadonlyMap<Queue, number>,
-  ): Omit<Verdict, 'fix'> {
-    const name = registerName(routine, common(access, claim.registers));
-    if (!(claim.registers & Role.Write)) {
-      return {
-        severity: 'warning',
-        message: `${name} is overwritten while an export or a store may still be reading it`,
-      };
-    }
-    const reads = (access & Role.Read) !== 0;
-    const message = `${name} is ${reads ? 'read' : 'overwritten'} while a load into it may be outstanding`;
-    if (this.isFlat(claim.origin) && this.machine.processor.major >= 9) {
-      const [lds, memory] = [queues.has(Queue.Lds), queues.has(Queue.Vector)];
-      if (lds !== memory)
-        return { severity: 'warning', message: `${message}, if its address is ${lds ? '' : 'not '}in LDS` };
-    }
-    if (!claim.isCertain) return { severity: 'warning', message: `${message}, if the branches between them allow it` };
-    // Loads that only warm a cache may well share a register that nobody reads.
-    const isLoad = this.traffic(this.program.instructions.operation(index)).joins.length > 0;
-    return { severity: !reads && isLoad ? 'warning' : 'error', message };
+  private blame(index: number, { access, claim, doubt }: Conflict, { waits }: WaitNeed): void {
+    const { program, isa } = this;
+    const name = registerName(isa, common(access, claim.registers));
+    const use = `${name} is ${access & Flag.Read ? 'read' : 'overwritten'} while a load into it may be outstanding`;
+    const message =
+      doubt === 'data'
+        ? `${name} is overwritten while an export or a store may still be reading it`
+        : use + ((doubt && CONDITIONS[doubt]) ?? '');
+    const fix = insertion(
+      isa,
+      waits.flatMap((wait) => this.model.counters.instructionsFor([wait])),
+    );
+    this.report({ severity: doubt ? 'warning' : 'error', message, fix }, program.spot(index), {
+      ...program.spot(claim.origin),
+      message: doubt === 'data' ? 'it is read here' : 'the load is here',
+    });
   }
 }
 
 export function missingWait(program: Program, report: Report): void {
   if (program.routines.length === 0) return;
-  const checker = new WaitChecker(program, program.routines[0].decoder.machine, report);
+  const checker = new WaitChecker(program, program.routines[0].machine, report);
   for (const routine of program.routines) checker.check(routine);
 }

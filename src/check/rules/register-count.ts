@@ -1,21 +1,18 @@
 /** A register that the kernel's header does not allocate, in the kernel or in what it calls. */
 import { Code } from '../../isa/registers.js';
+import { endOf, firstOf } from '../../isa/summary/access.js';
 import { ACCUM_GRANULE, extraSgprs } from '../../object/occupancy.js';
-import { endOf, firstOf } from '../access.js';
+import type { Routine } from '../../program/flow/routine.js';
 import { plural, type Report } from '../findings.js';
 import { type CheckedKernel, headerSpot } from '../kernels.js';
-import { perOperation } from '../operations.js';
 import type { Program } from '../program.js';
-import type { Routine } from '../routine.js';
 import { type Peak, Usage } from './usage.js';
 
 /** How many registers of those from `first` up to `end` the code needs. */
 function usageOf(program: Program, first: number, end: number): Usage {
-  const { instructions } = program;
-  const { accesses } = instructions;
-  return new Usage(program, (index) => {
+  return new Usage(program, ({ accesses }) => {
     let most = first;
-    for (let at = instructions.accessStart(index), last = instructions.accessEnd(index); at < last; at++) {
+    for (let at = 0; at < accesses.length; at++) {
       const code = firstOf(accesses[at]);
       if (code >= first && code < end) most = Math.max(most, endOf(accesses[at]));
     }
@@ -34,15 +31,13 @@ class RegisterCounter {
     private readonly program: Program,
     private readonly report: Report,
   ) {
-    const { machine } = program.routines[0].decoder;
+    const { machine } = program.routines[0];
     const { major } = machine.processor;
-    const allocates = perOperation(({ tags }) => Number(tags.has('allocates')));
     this.vgprs = usageOf(program, Code.Vgpr, Code.Agpr);
     this.agprs = machine.has('cdna1') ? usageOf(program, Code.Agpr, Code.End) : undefined;
     this.sgprs = major < 10 ? usageOf(program, 0, machine.registers.sgprCount) : undefined;
     this.vcc = major < 10 ? usageOf(program, Code.Vcc, Code.Vcc + 2) : undefined;
-    this.allocation =
-      major >= 12 ? new Usage(program, (index) => allocates(program.instructions.operation(index))) : undefined;
+    this.allocation = major >= 12 ? new Usage(program, ({ kind }) => Number(kind.tags.has('allocates'))) : undefined;
   }
 
   check(kernel: CheckedKernel, routine: Routine): void {
@@ -96,7 +91,7 @@ class RegisterCounter {
         message: `${prefix}${amount - 1} is used${where}, but ${kernel.name} has only ${has}`,
         fix,
       },
-      this.program.spot(routine, index),
+      this.program.spot(index),
       { ...headerSpot(kernel), message: "the kernel's header is here" },
     );
   }

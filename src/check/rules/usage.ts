@@ -1,6 +1,7 @@
 /** The most that a kernel uses of something, with all that it calls. */
+import type { Summary } from '../../isa/summary/summary.js';
+import type { Routine } from '../../program/flow/routine.js';
 import type { Program } from '../program.js';
-import type { Routine } from '../routine.js';
 
 /** The instruction that uses the most. */
 export interface Peak {
@@ -17,12 +18,12 @@ export class Usage {
   private readonly possible = new Map<Routine, Peak>();
 
   /** `measure` gives zero for an instruction that uses none. */
-  constructor({ routines }: Program, measure: (index: number) => number) {
+  constructor({ routines, instructions }: Program, measure: (instruction: Summary) => number) {
     for (const routine of routines) {
       let amount = 0;
       let index = -1;
       for (let at = routine.start; at < routine.end; at++) {
-        const used = measure(at);
+        const used = measure(instructions[at]);
         if (used <= amount) continue;
         amount = used;
         index = at;

@@ -34,6 +34,8 @@ export interface Access {
   readonly role: AccessRole;
   /** Undefined if no operand names the register. */
   readonly operand: Register | undefined;
+  /** What the row says of that operand. */
+  readonly spec: RoleSpec | undefined;
   /** M0 is added to the register's number, so the range is only where it starts. */
   readonly indexed: boolean;
 }
@@ -79,7 +81,7 @@ class AccessList {
     const bits = resultBits(instruction, definition, spec, operand, this.isa);
     if (spec.reads && !spec.merges) {
       const accumulates = unit === 'mfma' || unit === 'wmma' || traits.has('dot');
-      this.named(operand, 'read', accumulates ? 'addend' : spec.role, bits, indexed);
+      this.named(operand, spec, 'read', accumulates ? 'addend' : spec.role, bits, indexed);
     }
     // A failed access with `tfe` or `lwe` writes only its status, and M0 chooses the registers of a block load.
     const { tfe, lwe } = instruction.modifiers;
@@ -88,30 +90,32 @@ class AccessList {
     const merges = spec.merges || bits !== ALL_BITS || indexed || isMasked || mayBeSkipped;
     // Only the last register of a d16 load can be half full.
     const common = unit === 'vmem' && operand.size > 1 ? ALL_BITS : bits;
-    this.named(operand, merges ? 'merge' : 'write', spec.role, common, indexed);
+    this.named(operand, spec, merges ? 'merge' : 'write', spec.role, common, indexed);
   }
 
   private source(instruction: Instruction, definition: Definition, spec: RoleSpec, operand: Operand, at: number): void {
     if (operand.kind === 'list') {
       for (const [i, register] of operand.registers.entries()) {
-        this.named(register, 'read', spec.role, ALL_BITS, false);
-        if (definition.sources[i]?.writes) this.named(register, 'merge', spec.role, ALL_BITS, false);
+        const own = definition.sources[i]?.writes ? { ...spec, writes: true } : spec;
+        this.named(register, own, 'read', spec.role, ALL_BITS, false);
+        if (own.writes) this.named(register, own, 'merge', spec.role, ALL_BITS, false);
       }
     } else if (operand.kind === 'register') {
       const relative = definition.traits.get('relative');
       const indexed = at === 0 && (relative === 'src' || relative === 'both');
       const bits = sourceBits(instruction, definition, spec, operand, at);
-      this.named(operand, 'read', spec.role, bits, indexed);
-      if (spec.writes) this.named(operand, bits === ALL_BITS && !indexed ? 'write' : 'merge', spec.role, bits, indexed);
+      this.named(operand, spec, 'read', spec.role, bits, indexed);
+      if (spec.writes)
+        this.named(operand, spec, bits === ALL_BITS && !indexed ? 'write' : 'merge', spec.role, bits, indexed);
     }
   }
 
-  private named(operand: Register, mode: Mode, role: AccessRole, bits: number, indexed: boolean): void {
+  private named(operand: Register, spec: RoleSpec, mode: Mode, role: AccessRole, bits: number, indexed: boolean): void {
     const { registers, wavefrontSize } = this.isa;
     const code = registers.encode(operand);
     if (code === undefined) throw new Error(`${this.isa.processor.name} has no ${operand.file}${operand.index}`);
     if (registers.places[code] & Place.Storage) {
-      this.accesses.push({ code, size: operand.size, bits, mode, role, operand, indexed });
+      this.accesses.push({ code, size: operand.size, bits, mode, role, operand, spec, indexed });
     } else if (mode !== 'read') return;
     else if (code === Code.Scc) this.push(Code.Scc, 1, mode, role, operand);
     else if (code === Code.Vccz) this.push(Code.Vcc, wavefrontSize / 32, mode, 'zero-test', operand);
@@ -148,7 +152,7 @@ class AccessList {
   }
 
   private push(code: number, size: number, mode: Mode, role: AccessRole, operand: Register | undefined): void {
-    this.accesses.push({ code, size, bits: ALL_BITS, mode, role, operand, indexed: false });
+    this.accesses.push({ code, size, bits: ALL_BITS, mode, role, operand, spec: undefined, indexed: false });
   }
 }
 

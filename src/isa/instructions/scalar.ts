@@ -291,5 +291,6 @@ export const SOPP = `
  .  .  .  .  .  . 47  s_wait_kmcnt             <- hex16     ; waits=kmcnt
  .  .  .  .  .  . 48  s_wait_loadcnt_dscnt     <- hex16     ; waits=loadcnt,dscnt
  .  .  .  .  .  . 49  s_wait_storecnt_dscnt    <- hex16     ; waits=storecnt,dscnt
- .  .  .  .  .  . 4a  s_wait_{asynccnt,tensorcnt} <- hex16  ; @gfx1250
+ .  .  .  .  .  . 4a  s_wait_asynccnt          <- hex16     ; waits=asynccnt @gfx1250
+ .  .  .  .  .  . 4b  s_wait_tensorcnt         <- hex16     ; waits=tensorcnt @gfx1250
 `;

@@ -3,12 +3,13 @@
  *
  *     name  GPUs  first instruction  second instruction  wait states  source
  *
- * An instruction is some tags of operations.ts, then after a colon the roles of one of its accesses, or a register.
+ * An instruction is some tags of isa/summary/tags.ts, then after a colon the flags of one of its accesses, or a register.
  * `a|b` is either and `!a` is not. Where both name an access, the two must overlap. The second may add a relation to
  * the first: `exact` for the very same registers, `same-op`, or `same-hwreg`.
  *
  * A count may depend on the passes of the first instruction: `p+3`, or one each for 2, 4, 8 and 16 as in `1/3/7/15`.
  * With `v`, only vector ALU instructions count, and `until` gives the tags of instructions that end the hazard early.
+ * The fix is the guard of such a tag if rules.ts has one, and otherwise `s_nop` or `v_nop`.
  * With `?`, LLVM keeps the rule but no manual confirms it, so a routine gets one warning for all its breaches.
  *
  * A source is a section of AMD's ISA manual for MI200 (CDNA2), MI300 (CDNA3) or CDNA4, or `llc` for what LLVM 22 was

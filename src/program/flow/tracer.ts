@@ -1,24 +1,39 @@
-import type { Image, Region } from '../program/image.js';
-import { endOf, firstOf, Role } from './access.js';
-import { AddressTracker, type SavedAddresses } from './addresses.js';
-import type { Instructions } from './instructions.js';
-import { Arithmetic, Flow, type Operation } from './operations.js';
-import { Block, type LooseEnd, postorder, type Routine } from './routine.js';
+import type { Decoder } from '../../codec/decoder.js';
+import { NONE } from '../../graph/adjacency.js';
+import { Graph } from '../../graph/graph.js';
+import { immediateOf } from '../../isa/summary/summary.js';
+import { AddressEvaluator, type SavedAddresses } from '../addresses.js';
+import type { Image, Region } from '../image.js';
+import { type Decoded, InstructionReader } from './instructions.js';
+import { Block, type LooseEnd, type Routine } from './routine.js';
 
-/** What a tracer asks of the program around a routine. */
+/** What a tracer needs of the code around a routine. */
 export interface Surroundings {
+  readonly image: Image;
+  /** The tracer appends to these. */
+  readonly instructions: Decoded[];
+  readonly addresses: number[];
   /** Whether a kernel or a function is declared to start here. A kernel's old header counts as its start. */
   startAt(address: number): 'kernel' | 'function' | undefined;
   /** Undefined if there is no code at the address. */
-  routineAt(address: number, caller: Routine): Routine | undefined;
+  routineAt(address: number, wavefrontSize: 32 | 64): Routine | undefined;
 }
 
 /** A way from the end of an instruction to an address. */
 interface Edge {
   readonly from: number;
   readonly to: number;
+  readonly way: 'target' | 'next';
   readonly addresses: SavedAddresses;
   readonly banks: number;
+}
+
+/** What lies before an instruction. */
+enum Cut {
+  None,
+  /** The block before runs on into this one. */
+  Joined,
+  Apart,
 }
 
 /** The low byte of `s_set_vgpr_msb` holds the new banks. */
@@ -26,7 +41,8 @@ const BANK_BITS = 0xff;
 
 /** Decodes the code that can run, and no data between it, by following each path from a routine's entry. */
 export class Tracer {
-  private readonly tracker: AddressTracker;
+  private readonly reader: InstructionReader;
+  private readonly evaluator: AddressEvaluator;
   /** For each word of a section, one more than the number of the latest instruction that starts there. */
   private readonly numbers = new Map<Region, Int32Array>();
   /** Those that have been met in the present routine, and those among them that are yet to be followed. */
@@ -38,95 +54,86 @@ export class Tracer {
   private banks = 0;
 
   constructor(
-    private readonly image: Image,
-    private readonly instructions: Instructions,
+    readonly decoder: Decoder,
     private readonly surroundings: Surroundings,
   ) {
-    this.tracker = new AddressTracker(image);
+    this.reader = new InstructionReader(decoder);
+    this.evaluator = new AddressEvaluator(decoder.machine, surroundings.image);
   }
 
   trace(routine: Routine): void {
+    const { instructions } = this.surroundings;
     const { region } = routine;
     const numbers = this.numbers.get(region) ?? new Int32Array((region.bytes.length >> 2) + 1);
     this.numbers.set(region, numbers);
     this.edges = [];
     this.exits = new Map();
     this.lasts = [];
-    this.waiting = [{ from: -1, to: routine.entry, addresses: [], banks: 0 }];
-    routine.start = this.instructions.count;
+    this.waiting = [{ from: NONE, to: routine.entry, way: 'target', addresses: [], banks: 0 }];
+    routine.start = instructions.length;
     for (let edge = this.waiting.pop(); edge; edge = this.waiting.pop()) this.follow(routine, edge, numbers);
-    routine.end = this.instructions.count;
-    routine.blocks = this.makeBlocks(routine, numbers);
+    routine.end = instructions.length;
+    const blocks = this.makeBlocks(routine, numbers);
+    routine.blocks = blocks;
+    routine.graph = Graph.from(blocks.length, (node) => successorsOf(blocks[node]));
   }
 
   private follow(routine: Routine, edge: Edge, numbers: Int32Array): void {
-    const { instructions } = this;
-    const { region, decoder } = routine;
-    const { bytes, start } = region;
+    const { instructions, addresses } = this.surroundings;
+    const { bytes, start } = routine.region;
     let offset = edge.to - start;
     if (numbers[offset >> 2] > routine.start) return;
-    this.tracker.restore(edge.addresses);
+    this.evaluator.restore(edge.addresses);
     this.banks = edge.banks;
-    const first = instructions.count;
+    const first = instructions.length;
     for (let last = edge.from; ; ) {
-      const size = decoder.decode(bytes, offset, bytes.length);
-      if (size === 0) {
-        routine.looseEnds.push({ after: last, into: offset + 4 > bytes.length ? 'nothing' : 'data' });
+      const decoded = this.reader.read(bytes, offset, this.banks);
+      if (!decoded) {
+        this.leave(routine, last, offset + 4 > bytes.length ? 'nothing' : 'data');
         break;
       }
-      const index = instructions.count;
-      instructions.hidesVectors = this.banks !== 0;
-      const operation = instructions.add(decoder, offset);
-      numbers[offset >> 2] = index + 1;
+      const index = instructions.length;
       const at = start + offset;
-      offset += size;
-      routine.reach = Math.max(routine.reach, at + size);
-      if (operation.isPadding) routine.looseEnds.push({ after: last, into: 'padding' });
-      if (!this.run(routine, operation, index, at, at + size) || !this.fallsInto(routine, index, at + size)) break;
-      if (numbers[offset >> 2] > routine.start || operation.flow === Flow.Branch) {
-        this.addEdge(index, at + size);
+      const next = at + decoded.size;
+      instructions.push(decoded);
+      addresses.push(at);
+      numbers[offset >> 2] = index + 1;
+      offset += decoded.size;
+      routine.reach = Math.max(routine.reach, next);
+      const { flow, tags } = decoded.kind;
+      if (flow === 'end' && tags.has('padding')) this.leave(routine, last, 'padding');
+      if (!this.run(routine, decoded, index, at) || !this.fallsInto(routine, index, next)) break;
+      if (numbers[offset >> 2] > routine.start || flow === 'branch') {
+        this.addEdge(index, next, 'next');
         break;
       }
       last = index;
     }
-    if (instructions.count > first) this.lasts.push(instructions.count - 1);
+    if (instructions.length > first) this.lasts.push(instructions.length - 1);
   }
 
   /** Follows what an instruction does to control and to addresses. Says whether the next one may run. */
-  private run(routine: Routine, operation: Operation, index: number, at: number, next: number): boolean {
-    const { instructions, tracker, surroundings } = this;
-    const { flow } = operation;
-    if (flow === Flow.End) return false;
-    if (flow !== Flow.Next) {
-      const destination = this.destination(routine, operation, at, next);
-      if (flow === Flow.Call) this.call(routine, index, destination);
-      else this.jump(routine, index, destination);
-      if (flow === Flow.Jump) return false;
-    }
-    if (operation.setsBanks) this.banks = instructions.immediate(index) & BANK_BITS;
-    if (operation.arithmetic !== Arithmetic.None) {
-      const made = tracker.step(routine.decoder, operation, at, next);
-      const mentioned = surroundings.startAt(made) === 'function' && surroundings.routineAt(made, routine);
-      if (mentioned) routine.mentioned.add(mentioned);
-      return true;
-    }
-    const { accesses } = instructions;
-    for (let i = instructions.accessStart(index), end = instructions.accessEnd(index); i < end; i++) {
-      const access = accesses[i];
-      if (access & Role.Write && access & Role.Scalar) tracker.forget(firstOf(access), endOf(access));
-    }
+  private run(routine: Routine, decoded: Decoded, index: number, at: number): boolean {
+    const { evaluator } = this;
+    const { flow, unit, tags } = decoded.kind;
+    if (flow === 'end') return false;
+    if (flow === 'call') this.call(routine, index, evaluator.destination(decoded, at));
+    else if (flow !== 'next') this.jump(routine, index, evaluator.destination(decoded, at));
+    if (flow === 'jump') return false;
+    if (unit === 'salu' && tags.has('banks')) this.banks = immediateOf(decoded) & BANK_BITS;
+    const made = evaluator.step(decoded, at);
+    const isFunction = made?.isAddress && this.surroundings.startAt(made.value) === 'function';
+    const mentioned = isFunction && this.routineAt(made.value);
+    if (mentioned) routine.mentioned.add(mentioned);
     return true;
   }
 
-  private destination({ decoder }: Routine, operation: Operation, at: number, next: number): number {
-    const words = decoder.branchOffset();
-    if (words === undefined) return this.tracker.destination(decoder, operation, at, next);
-    const relocated = this.image.distances.get(at);
-    return relocated === undefined ? next + 4 * words : at + relocated;
+  private routineAt(address: number): Routine | undefined {
+    return this.surroundings.routineAt(address, this.decoder.machine.wavefrontSize);
   }
 
   private call(routine: Routine, index: number, destination: number): void {
-    const callee = this.surroundings.routineAt(destination, routine);
+    const callee = this.routineAt(destination);
     routine.hasUnknownCall ||= !callee;
     if (!callee) return;
     routine.calls.set(index, callee);
@@ -137,7 +144,7 @@ export class Tracer {
     const { start, end } = routine.region;
     const isOwn = to >= start && to < end && to !== routine.limit && (to - start) % 4 === 0;
     if (Number.isNaN(to) || (isOwn && to < routine.floor)) this.exits.set(index, 'caller');
-    else if (to === routine.entry || (isOwn && !this.surroundings.startAt(to))) this.addEdge(index, to);
+    else if (to === routine.entry || (isOwn && !this.surroundings.startAt(to))) this.addEdge(index, to, 'target');
     // A label at the very end may share its address with whatever comes next.
     else if (to === routine.limit && this.surroundings.startAt(to) !== 'function')
       this.leave(routine, index, 'nothing');
@@ -155,7 +162,7 @@ export class Tracer {
   }
 
   private goOnInto(routine: Routine, index: number, address: number): void {
-    const tail = this.surroundings.routineAt(address, routine);
+    const tail = this.routineAt(address);
     if (tail) {
       this.exits.set(index, tail);
       routine.callees.add(tail);
@@ -166,22 +173,15 @@ export class Tracer {
     routine.looseEnds.push({ after, into });
   }
 
-  private addEdge(from: number, to: number): void {
-    const edge = { from, to, addresses: this.tracker.save(), banks: this.banks };
+  private addEdge(from: number, to: number, way: Edge['way']): void {
+    const edge = { from, to, way, addresses: this.evaluator.save(), banks: this.banks };
     this.edges.push(edge);
     this.waiting.push(edge);
   }
 
   private makeBlocks({ start, end, region }: Routine, numbers: Int32Array): Block[] {
-    if (start === end) return [];
     const numberAt = (address: number) => numbers[(address - region.start) >> 2] - 1;
     const edges = this.edges.filter(({ to }) => numberAt(to) >= start);
-    enum Cut {
-      None,
-      /** The block before runs on into this one. */
-      Joined,
-      Apart,
-    }
     const cuts = new Uint8Array(end - start + 1);
     for (const { to } of edges) cuts[numberAt(to) - start] = Cut.Joined;
     for (const last of this.lasts) cuts[last + 1 - start] = Cut.Apart;
@@ -191,19 +191,18 @@ export class Tracer {
     for (let first = start, next = start + 1; next <= end; next++) {
       blockOf[next - 1 - start] = blocks.length;
       if (cuts[next - start] === Cut.None) continue;
-      const block = new Block(first, next);
-      if (first > start && cuts[first - start] === Cut.Joined) blocks[blocks.length - 1].successors.push(block);
-      blocks.push(block);
+      if (first > start && cuts[first - start] === Cut.Joined) blocks[blocks.length - 1].next = blocks.length;
+      blocks.push(new Block(first, next));
       first = next;
     }
     const holding = (index: number) => blocks[blockOf[index - start]];
-    for (const { from, to } of edges) holding(from).successors.push(holding(numberAt(to)));
+    for (const { from, to, way } of edges) holding(from)[way] = blockOf[numberAt(to) - start];
     for (const [index, exit] of this.exits) {
       if (exit === 'caller') holding(index).returns = true;
       else holding(index).tail = exit;
     }
-    const ordered = postorder([blocks[0]], (block) => block.successors).reverse();
-    for (const [order, block] of ordered.entries()) block.order = order;
-    return ordered;
+    return blocks;
   }
 }
+
+const successorsOf = ({ target, next }: Block): number[] => [target, next].filter((node) => node !== NONE);

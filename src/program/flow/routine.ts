@@ -1,11 +1,13 @@
-import type { Region } from '../program/image.js';
-import type { PrintingDecoder } from '../syntax/printers.js';
+import type { Machine } from '../../codec/machine.js';
+import { NONE } from '../../graph/adjacency.js';
+import { Graph } from '../../graph/graph.js';
+import type { Region } from '../image.js';
 
-/** A basic block: instructions from `start` up to `end`. A call does not end one. */
+/** A basic block: the instructions of `ControlFlow.instructions` from `start` up to `end`. A call does not end one. */
 export class Block {
-  readonly successors: Block[] = [];
-  /** Its place in `Routine.blocks`. */
-  order = -1;
+  /** The block that its last instruction branches or jumps to, and the one that it falls into, or `NONE`. */
+  target = NONE;
+  next = NONE;
   /** The routine that it may go on into, never to come back. */
   tail: Routine | undefined = undefined;
   /** It ends in a jump to an address that is not known, which is how a function returns. */
@@ -24,13 +26,16 @@ export interface LooseEnd {
   readonly into: 'nothing' | 'padding' | 'data' | 'other-code';
 }
 
+const NO_BLOCKS = Graph.from(0, () => []);
+
 /** The code that an entry reaches without a call: a kernel's or a function's. */
 export class Routine {
-  /** Its instructions are those from `start` up to `end`. */
+  /** Its instructions are those from `start` up to `end`, in the order in which they were found. */
   start = 0;
   end = 0;
-  /** In reverse postorder, so that only the edge of a loop goes backwards. */
+  /** By node of `graph`. The first is the entry, and there is none if no instruction is there. */
   blocks: readonly Block[] = [];
+  graph = NO_BLOCKS;
   /** The known callees, by the instruction that calls. */
   readonly calls = new Map<number, Routine>();
   /** Every routine that it is known to call or go on into. */
@@ -46,33 +51,9 @@ export class Routine {
   constructor(
     readonly entry: number,
     readonly region: Region,
-    readonly decoder: PrintingDecoder,
+    readonly machine: Machine,
     readonly name: string | undefined,
     /** Where its symbol says that it ends, if it says. */
     readonly limit: number | undefined,
   ) {}
-}
-
-/** Every node that `roots` lead to, each after those that it leads to unless they form a cycle. */
-export function postorder<T>(roots: Iterable<T>, next: (node: T) => readonly T[]): T[] {
-  const order: T[] = [];
-  const seen = new Set<T>();
-  const stack: { node: T; left: T[] }[] = [];
-  function enter(node: T): void {
-    if (seen.has(node)) return;
-    seen.add(node);
-    stack.push({ node, left: [...next(node)] });
-  }
-  for (const root of roots) {
-    for (enter(root); stack.length > 0; ) {
-      const { node, left } = stack[stack.length - 1];
-      const child = left.pop();
-      if (child !== undefined) enter(child);
-      else {
-        order.push(node);
-        stack.pop();
-      }
-    }
-  }
-  return order;
 }

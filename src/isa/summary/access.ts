@@ -1,0 +1,63 @@
+/** One use of a range of registers, packed into an integer: its first code, its size and its flags. */
+import { Code } from '../registers.js';
+
+export type PackedAccess = number;
+
+const CODE_BITS = 10;
+const SIZE_BITS = 6;
+
+/** They lie above the code and the size. */
+export enum Flag {
+  None = 0,
+  Read = 1 << 16,
+  Write = Read << 1,
+  Scalar = Read << 2,
+  Vector = Read << 3,
+  /** No operand names it. */
+  Implicit = Read << 4,
+  /** It says where in memory: a pointer, an offset or a descriptor. */
+  Address = Read << 5,
+  /** It goes to memory. */
+  Data = Read << 6,
+  /** It selects a lane. */
+  Lane = Read << 7,
+  /** The addend of a matrix product or a dot product. */
+  Sum = Read << 8,
+  /** A carry or a condition, with a bit for each lane. */
+  Mask = Read << 9,
+  /** Only whether it is zero is read, through `vccz` or `execz`. */
+  Zero = Read << 10,
+  /** Only some bits of each register. */
+  Partial = Read << 11,
+  /** A result that may keep some of its old value. It also has `Read` if the operation itself reads that. */
+  Kept = Read << 12,
+  /** The source that DPP takes from other lanes. */
+  Shuffled = Read << 13,
+}
+
+/** One more than the last code that a range can reach. */
+export const REGISTER_CODES = Code.End + (1 << SIZE_BITS);
+
+export const makeAccess = (code: number, size: number, flags = Flag.None): PackedAccess =>
+  code | (size << CODE_BITS) | flags | (code < Code.Vgpr ? Flag.Scalar : Flag.Vector);
+
+export const firstOf = (access: PackedAccess): number => access & ((1 << CODE_BITS) - 1);
+export const sizeOf = (access: PackedAccess): number => (access >> CODE_BITS) & ((1 << SIZE_BITS) - 1);
+export const endOf = (access: PackedAccess): number => firstOf(access) + sizeOf(access);
+
+/** Equal for the same registers, whatever their flags. */
+export const rangeOf = (access: PackedAccess): number => access & (Flag.Read - 1);
+
+export const overlaps = (a: PackedAccess, b: PackedAccess): boolean => firstOf(a) < endOf(b) && firstOf(b) < endOf(a);
+
+/** The registers that two overlapping accesses share. */
+export function common(a: PackedAccess, b: PackedAccess): PackedAccess {
+  const first = Math.max(firstOf(a), firstOf(b));
+  return makeAccess(first, Math.min(endOf(a), endOf(b)) - first);
+}
+
+/** The first access that has all of `flags`, or zero. */
+export function findAccess(accesses: readonly PackedAccess[], flags: Flag): PackedAccess {
+  for (let i = 0; i < accesses.length; i++) if ((accesses[i] & flags) === flags) return accesses[i];
+  return 0;
+}

@@ -1,0 +1,178 @@
+/** The counters of outstanding memory operations: what adds to each, in which order it ends, and what waits for it. */
+import { constant, type Instruction, instruction, type Op, register } from '../../isa/instruction.js';
+import type { InstructionSet } from '../../isa/instruction-set.js';
+import { immediateOf, type Kind, perKind, type Summary } from '../../isa/summary/summary.js';
+
+/** The counters whose counts are modifiers of `s_waitcnt`. */
+const PACKED = ['vmcnt', 'expcnt', 'lgkmcnt'] as const;
+type PackedName = (typeof PACKED)[number];
+
+/** For the others, the largest count and the operation that waits. */
+const SEPARATE = {
+  vscnt: [63, 's_waitcnt_vscnt'],
+  loadcnt: [63, 's_wait_loadcnt'],
+  storecnt: [63, 's_wait_storecnt'],
+  samplecnt: [63, 's_wait_samplecnt'],
+  bvhcnt: [7, 's_wait_bvhcnt'],
+  expcnt: [7, 's_wait_expcnt'],
+  dscnt: [63, 's_wait_dscnt'],
+  kmcnt: [31, 's_wait_kmcnt'],
+  asynccnt: [63, 's_wait_asynccnt'],
+  tensorcnt: [63, 's_wait_tensorcnt'],
+} as const satisfies Record<string, readonly [number, Op]>;
+
+export type CounterName = PackedName | keyof typeof SEPARATE;
+
+export interface Counter {
+  readonly name: CounterName;
+  /** The most that it can count. The hardware holds back an operation that would pass it. */
+  readonly max: number;
+}
+
+/** The counter of each queue up to gfx9, on gfx10 and gfx11, and from gfx12 on where the processor has its wait. */
+const QUEUES = {
+  vector: ['vmcnt', 'vmcnt', 'loadcnt'],
+  store: [undefined, 'vscnt', 'storecnt'],
+  sampler: [undefined, undefined, 'samplecnt'],
+  ray: [undefined, undefined, 'bvhcnt'],
+  lds: ['lgkmcnt', 'lgkmcnt', 'dscnt'],
+  gds: ['lgkmcnt', 'lgkmcnt', 'dscnt'],
+  export: ['expcnt', 'expcnt', 'expcnt'],
+  scalar: ['lgkmcnt', 'lgkmcnt', 'kmcnt'],
+  async: [undefined, undefined, 'asynccnt'],
+  tensor: [undefined, undefined, 'tensorcnt'],
+} as const satisfies Record<string, readonly (CounterName | undefined)[]>;
+
+export type QueueName = keyof typeof QUEUES;
+
+/** A kind of operation that a counter counts. Several may share one, and then finish in any order among each other. */
+export interface Queue {
+  /** Its index in `Counters.queues`. */
+  readonly id: number;
+  readonly name: QueueName;
+  readonly counter: Counter;
+  /** Its operations finish in the order of their issue. If not, only a wait for zero says that one has finished. */
+  readonly isOrdered: boolean;
+}
+
+/** What an instruction adds to the counters. */
+export interface Traffic {
+  /** It adds one to the counter of each. Its results arrive when it has left them all. */
+  readonly queues: readonly Queue[];
+  /** One more that it joins, and until it leaves which it goes on reading its data. */
+  readonly dataQueue: Queue | undefined;
+}
+
+/** Waits until at most `count` operations of a counter are outstanding. */
+export interface Wait {
+  readonly counter: Counter;
+  readonly count: number;
+}
+
+const NO_WAITS: readonly Wait[] = [];
+const BYTE_BITS = 8;
+
+/** The counters of one processor. */
+export class Counters {
+  readonly all: readonly Counter[];
+  readonly queues: readonly Queue[];
+  readonly trafficOf = perKind((kind) => this.findTraffic(kind));
+  private readonly waitReader = perKind((kind) => this.findWaitReader(kind));
+  private readonly major: number;
+
+  constructor(isa: InstructionSet) {
+    this.major = isa.processor.major;
+    const column = this.major < 10 ? 0 : this.major < 12 ? 1 : 2;
+    const counters = new Map<CounterName, Counter>();
+    const queues: Queue[] = [];
+    for (const [queue, { [column]: name }] of Object.entries(QUEUES)) {
+      if (name === undefined || !(this.isPacked(name) || isa.findOp(SEPARATE[name][1]))) continue;
+      const max = this.isPacked(name) ? isa.formats.get('WAITCNT').field(name).max : SEPARATE[name][0];
+      const counter = counters.get(name) ?? { name, max };
+      counters.set(name, counter);
+      queues.push({ id: queues.length, name: queue as QueueName, counter, isOrdered: queue !== 'scalar' });
+    }
+    this.all = [...counters.values()];
+    this.queues = queues;
+  }
+
+  /** What an instruction waits for before it issues. */
+  waitsOf(summary: Summary): readonly Wait[] {
+    return this.waitReader(summary.kind)(summary);
+  }
+
+  /** The instructions that make these waits, which must be for different counters. */
+  instructionsFor(waits: readonly Wait[]): Instruction[] {
+    const counts: { [Name in PackedName]?: number } = {};
+    const separate: Instruction[] = [];
+    for (const { counter, count } of waits) {
+      const { name } = counter;
+      if (this.isPacked(name)) counts[name] = count;
+      else {
+        const uses = name === 'vscnt' ? [register('null'), constant(count)] : [constant(count)];
+        separate.push(instruction(SEPARATE[name][1], [], uses));
+      }
+    }
+    return separate.length < waits.length ? [instruction('s_waitcnt', [], [], counts), ...separate] : separate;
+  }
+
+  private isPacked(name: CounterName): name is PackedName {
+    return this.major < 12 && PACKED.includes(name as PackedName);
+  }
+
+  /** Where vector memory has no queue for some kind of access, that shares the one of loads. */
+  private queue(name: QueueName): Queue {
+    return this.queues.find((queue) => queue.name === name) ?? this.queue('vector');
+  }
+
+  private queuesOf({ unit, tags, definition: { results, sources } }: Kind): QueueName[] {
+    if (unit === 'smem' || tags.has('reply')) return ['scalar'];
+    if (unit === 'parameter') return ['export'];
+    if (unit === 'tensor') return ['tensor'];
+    if (unit === 'ds') return [tags.has('gds') ? 'gds' : 'lds'];
+    if (unit !== 'vmem') return [];
+    if (tags.has('async')) return ['async'];
+    const stores = tags.has('atomic') ? !tags.has('returns') : results.length === 0 && sources.length > 0;
+    const queue = stores ? 'store' : tags.has('sampler') ? 'sampler' : tags.has('ray') ? 'ray' : 'vector';
+    return tags.has('flat') ? [queue, 'lds'] : [queue];
+  }
+
+  private findTraffic(kind: Kind): Traffic {
+    const { unit, tags, definition } = kind;
+    const storesOnGfx6 = this.major === 6 && unit === 'vmem' && definition.sources.length > 0 && !tags.has('sampler');
+    const holdsData = unit === 'export' || tags.has('gds') || storesOnGfx6;
+    return {
+      queues: this.queuesOf(kind).map((name) => this.queue(name)),
+      dataQueue: holdsData ? this.queue('export') : undefined,
+    };
+  }
+
+  private findWaitReader({ definition: { traits, sources, encoding } }: Kind): (summary: Summary) => readonly Wait[] {
+    const hasPackedCounts = sources[0]?.type === 'waitcnt';
+    const named = traits.get('waits');
+    // On gfx12, the old instruction waits for everything.
+    if (named === 'all' || (hasPackedCounts && this.major >= 12)) {
+      const everything = this.all.map((counter) => ({ counter, count: 0 }));
+      return () => everything;
+    }
+    if (hasPackedCounts) {
+      const packed = this.all.filter(({ name }) => this.isPacked(name));
+      return ({ instruction: { modifiers } }) =>
+        packed
+          .map((counter) => ({ counter, count: modifiers[counter.name as PackedName] ?? counter.max }))
+          .filter(({ counter, count }) => count < counter.max);
+    }
+    if (encoding === 'VINTERP') {
+      const { counter } = this.queue('export');
+      return ({ instruction: { modifiers } }) => [{ counter, count: modifiers.wait_exp ?? 0 }];
+    }
+    if (named === undefined) return () => NO_WAITS;
+    const lowestFirst = named.split(',').reverse();
+    const counters = this.all.filter(({ name }) => lowestFirst.includes(name));
+    return (summary) =>
+      counters.map((counter) => ({
+        counter,
+        count: (immediateOf(summary) >> (BYTE_BITS * lowestFirst.indexOf(counter.name))) & counter.max,
+      }));
+  }
+}

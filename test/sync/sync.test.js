@@ -1,0 +1,132 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { summarize } from '../../src/isa/summary/summary.js';
+import { ClauseModel } from '../../src/sync/clauses.js';
+import { HazardModel } from '../../src/sync/hazards/model.js';
+import { hazardRules } from '../../src/sync/hazards/rules.js';
+import { Counters } from '../../src/sync/waits/counters.js';
+import { WaitModel } from '../../src/sync/waits/model.js';
+import { PrintingEncoder } from '../../src/syntax/printers.js';
+import { findings } from '../check/harness.js';
+import { codecFor, DISTINCT } from '../codec/harness.js';
+
+function toolsFor(gpu) {
+  const codec = codecFor(gpu);
+  const isa = codec.decoder.machine;
+  const printer = new PrintingEncoder(codec.target);
+  function read(text) {
+    expect(codec.encode(text.trim())).not.toMatch(/^error/);
+    return summarize(codec.encoder.instruction(), isa);
+  }
+  /** Straight-line code with what the models need, as a compiler would write it. */
+  function complete(models, lines, policy = 'strict') {
+    const states = models.map(({ initial }) => initial);
+    const out = [];
+    function emit(summary) {
+      for (const [i, model] of models.entries()) states[i] = model.step(states[i], summary, out.length);
+      out.push(printer.format(summary.instruction));
+    }
+    for (const next of lines.map(read)) {
+      const firstNeed = () => models.flatMap((model, i) => model.needs(states[i], next, policy))[0];
+      for (let need = firstNeed(); need; need = firstNeed()) for (const each of need.fix) emit(summarize(each, isa));
+      emit(next);
+    }
+    return out;
+  }
+  const models = [new WaitModel(isa), new HazardModel(isa), new ClauseModel(codec.target)];
+  return { isa, read, printer, complete, models };
+}
+
+describe('counters', () => {
+  test.each([
+    ['gfx900', 'global_load_dword v0, v[0:1], off', 'vmcnt'],
+    ['gfx900', 'global_store_dword v[0:1], v0, off', 'vmcnt'],
+    ['gfx1030', 'global_store_dword v[0:1], v0, off', 'vscnt'],
+    ['gfx1030', 'global_atomic_add v[0:1], v0, off', 'vscnt'],
+    ['gfx1030', 'global_atomic_add v0, v[0:1], v0, off glc', 'vmcnt'],
+    ['gfx900', 'flat_load_dword v0, v[0:1]', 'vmcnt, lgkmcnt'],
+    ['gfx900', 's_load_dword s0, s[0:1], 0', 'lgkmcnt in any order'],
+    ['gfx600', 'buffer_store_dword v0, off, s[0:3], 0', 'vmcnt, expcnt'],
+    ['gfx1201', 'flat_store_b32 v[0:1], v0', 'storecnt, dscnt'],
+    ['gfx1201', 's_load_b32 s0, s[0:1], 0', 'kmcnt in any order'],
+    ['gfx1201', 'image_sample v0, v0, s[0:7], s[0:3] dmask:1 dim:1D', 'samplecnt'],
+    ['gfx1250', 'global_load_async_to_lds_b32 v0, v[2:3], off', 'asynccnt'],
+    ['gfx900', 'v_mov_b32 v0, 0', ''],
+  ])('on %s, %s counts in %s', (gpu, text, expected) => {
+    const { isa, read } = toolsFor(gpu);
+    const { queues, dataQueue = [] } = new Counters(isa).trafficOf(read(text).kind);
+    const describeQueue = ({ counter, isOrdered }) => counter.name + (isOrdered ? '' : ' in any order');
+    expect(queues.concat(dataQueue).map(describeQueue).join(', ')).toBe(expected);
+  });
+
+  const byName = (waits) => Object.fromEntries(waits.map(({ counter, count }) => [counter.name, count]));
+
+  test.each([
+    ['gfx900', 's_waitcnt vmcnt(17) lgkmcnt(0)', { vmcnt: 17, lgkmcnt: 0 }],
+    ['gfx1030', 's_waitcnt 0', { vmcnt: 0, expcnt: 0, lgkmcnt: 0 }],
+    ['gfx1030', 's_waitcnt_vscnt null, 2', { vscnt: 2 }],
+    ['gfx1201', 's_wait_storecnt_dscnt 0x301', { storecnt: 3, dscnt: 1 }],
+    ['gfx1100', 'v_interp_p10_f32 v0, v1, v2, v3 wait_exp:2', { expcnt: 2 }],
+    ['gfx900', 's_nop 0', {}],
+  ])('on %s, %s waits for %j', (gpu, text, expected) => {
+    const { isa, read } = toolsFor(gpu);
+    expect(byName(new Counters(isa).waitsOf(read(text)))).toEqual(expected);
+  });
+
+  test.each(DISTINCT)('the waits made for %s encode, and wait for what was asked', (gpu) => {
+    const { isa, read, printer } = toolsFor(gpu);
+    const counters = new Counters(isa);
+    const waits = counters.all.map((counter, i) => ({ counter, count: i % counter.max }));
+    const texts = counters.instructionsFor(waits).map((each) => printer.format(each));
+    expect(byName(texts.flatMap((text) => counters.waitsOf(read(text))))).toEqual(byName(waits));
+  });
+});
+
+test('waits have the largest counts that are enough', () => {
+  const { complete, models } = toolsFor('gfx1030');
+  const code = 'global_load_dword v1, v0, s[0:1]; global_load_dword v2, v0, s[0:1]; ds_read_b32 v3, v0';
+  const uses = 'v_add_f32_e32 v4, v1, v3; v_add_f32_e32 v4, v2, v4';
+  expect(complete(models, `${code}; ${uses}`.split(';')).slice(3)).toEqual([
+    's_waitcnt vmcnt(1) lgkmcnt(0)',
+    'v_add_f32_e32 v4, v1, v3',
+    's_waitcnt vmcnt(0)',
+    'v_add_f32_e32 v4, v2, v4',
+  ]);
+});
+
+test('only the strict policy asks for a guard that no manual confirms', () => {
+  const { complete, models } = toolsFor('gfx942');
+  const code = ['v_cmp_eq_u32_e32 vcc, 0, v0', 'v_cndmask_b32_e32 v1, 0, v2, vcc'];
+  expect(complete(models, code, 'strict')).toEqual([code[0], 's_nop 1', code[1]]);
+  expect(complete(models, code, 'certain')).toEqual(code);
+});
+
+const COMMON = `v_readfirstlane_b32 s0, v0; v_mov_b32 v0, s0; v_rcp_f32 v1, v0; v_add_f32 v2, v1, v0; s_mov_b32 s0, 0;
+  v_mov_b32 v1, v0 row_shl:1; v_readlane_b32 s1, v1, s0; s_load_dword s0, s[0:1], 0; s_load_dword s4, s[0:1], 0;
+  global_load_dword v0, v2, s[0:1]; flat_load_dword v1, v[2:3]; ds_read_b32 v2, v0`;
+
+test.each([
+  ['gfx900', 'global_store_dwordx4 v0, v[0:3], s[0:1]'],
+  ['gfx942', 'v_mfma_f32_32x32x2_f32 v[0:15], v20, v1, v[0:15]'],
+  ['gfx1100', 'v_wmma_f32_16x16x16_f16 v[0:7], v[0:7], v[24:31], v[8:15]'],
+  ['gfx1201', 'global_store_b32 v0, v1, s[0:1]'],
+])('on %s, code with its needs met has no finding', (gpu, extra) => {
+  const { complete, models } = toolsFor(gpu);
+  let inserted = 0;
+  const property = fc.property(fc.array(fc.constantFrom(extra, ...COMMON.split(';')), { maxLength: 20 }), (lines) => {
+    const completed = complete(models, lines);
+    inserted += completed.length - lines.length;
+    expect(findings(gpu, completed.join('\n'))).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+  expect(inserted).toBeGreaterThan(20);
+});
+
+test.each([
+  ['x  gfx9  vlau  valu  1  llc', "tag 'vlau'"],
+  ['x  gfx9  valu: wirte  valu  1  llc', "flag 'wirte'"],
+  ['x  gfx9  valu  valu  1 until tarns  llc', "tag 'tarns'"],
+  ['x  gfx6-gxf9  valu  valu  1  llc', "family 'gxf9'"],
+])('the misspelt row "%s" is an error', (row, message) => {
+  expect(() => hazardRules(toolsFor('gfx900').isa, row)).toThrow(message);
+});
