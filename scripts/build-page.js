@@ -1,5 +1,6 @@
 // Bundles the explorer into dist/web: a folder of static files that any host can serve.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './build-notices.js';
 
@@ -34,6 +35,12 @@ const examples = {
   },
 };
 
+/** `package.json` leads to the built module, which does not exist yet. */
+const noThreads = {
+  name: 'no-threads',
+  setup: (bundler) => bundler.onResolve({ filter: /^#threads$/ }, () => ({ path: resolve('src/threads/none.ts') })),
+};
+
 export async function buildPage() {
   const { metafile } = await build({
     entryPoints: [
@@ -49,7 +56,7 @@ export async function buildPage() {
     target: 'es2022',
     minify: true,
     metafile: true,
-    plugins: [examples],
+    plugins: [examples, noThreads],
     logLevel: 'warning',
   });
   writeFileSync(`${OUT}/content-policy.txt`, POLICY);

@@ -41,7 +41,7 @@ async function bundle(options) {
 
 const buildPrograms = (names, options) =>
   bundle({
-    entryPoints: names.map((name) => `src/cli/${name}.ts`),
+    entryPoints: names.map((name) => `src/${name}.ts`),
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     platform: 'node',
@@ -54,25 +54,34 @@ const buildPrograms = (names, options) =>
 
 /** The loader is also built alone, for the fuzzer. */
 const buildEntries = () =>
-  buildPrograms(['main', 'build-thread', 'startup/load-bundle'], { plugins: [separateCommands] });
+  buildPrograms(['cli/main', 'cli/build-thread', 'cli/startup/load-bundle'], { plugins: [separateCommands] });
+
+const buildHelper = () => buildPrograms(['threads/helper']);
 
 const buildCommands = () =>
   buildPrograms(
-    commands.map((name) => `commands/${name}`),
+    commands.map((name) => `cli/commands/${name}`),
     { banner: { js: '(function (require, module, exports, __filename, __dirname) {' }, footer: { js: '})' } },
   );
 
 /** Splitting keeps what is imported on demand, such as the decompressors, out of the first load. */
 const buildLibrary = () =>
   bundle({
-    entryPoints: ['src/index.ts'],
+    entryPoints: ['src/index.ts', 'src/threads/node.ts', 'src/threads/none.ts'],
     format: 'esm',
     platform: 'neutral',
     packages: 'external',
+    external: ['#threads'],
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
   });
 
 rmSync('dist', { recursive: true, force: true });
-const [, ...metafiles] = await Promise.all([buildPage(), buildEntries(), buildCommands(), buildLibrary()]);
+const [, ...metafiles] = await Promise.all([
+  buildPage(),
+  buildEntries(),
+  buildHelper(),
+  buildCommands(),
+  buildLibrary(),
+]);
 writeFileSync('dist/licences.txt', notices(metafiles));

@@ -6,15 +6,15 @@ import { dirname, join, relative, sep } from 'node:path';
 const LAYERS = [
   ['core'],
   ['target'],
-  ['expr', 'elf', 'msgpack', 'demangle', 'graph'],
+  ['expr', 'elf', 'msgpack', 'demangle', 'graph', 'wasm'],
   ['isa'],
-  ['codec', 'sync'],
+  ['codec', 'sync', 'semantics'],
   ['syntax', 'object'],
   ['program'],
-  ['asm', 'link', 'disasm', 'inspect', 'check'],
+  ['asm', 'link', 'disasm', 'inspect', 'check', 'emulate'],
   ['api', 'llvm-tools'],
   ['index'],
-  ['cli', 'web'],
+  ['cli', 'web', 'threads'],
 ];
 const PROGRAMS = LAYERS.length - 1;
 

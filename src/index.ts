@@ -13,6 +13,7 @@ export type {
 } from './api/build.js';
 export { assemble, build, check, link } from './api/build.js';
 export { type DataValue, type DecodeOptions, decode, type Instruction, mnemonics } from './api/decode.js';
+export type { RunOptions, RunResult, Statistics } from './api/emulator.js';
 export { type Encodable, encode } from './api/encode.js';
 export type { Input } from './api/input.js';
 export {
@@ -22,6 +23,7 @@ export {
   kernelAbi,
   kernelSource,
 } from './api/kernel.js';
+export { run } from './api/run.js';
 export { gpus } from './api/target.js';
 export type { Limits } from './asm/options.js';
 export type { Placement } from './asm/output/placements.js';
@@ -29,6 +31,8 @@ export type { Finding } from './check/findings.js';
 export type { ByteSource } from './core/byte-source.js';
 export { type Diagnostic, formatDiagnostic, type SourcePlace } from './core/diagnostics.js';
 export { InputError } from './core/errors.js';
+export type { RunFinding } from './emulate/findings.js';
+export type { Argument } from './emulate/launch/arguments.js';
 export type { CodeObjectInfo, Kernel } from './inspect/kernels/model.js';
 export type { Constant, Instruction as InstructionValue, Modifiers, Operand, Register } from './isa/instruction.js';
 export type { Damage } from './object/containers/member.js';

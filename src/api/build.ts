@@ -12,7 +12,7 @@ import { Builder, type BuilderSettings } from './builder.js';
 import { type Input, toFile, toFiles, toSource } from './input.js';
 import type { GpuOptions } from './target.js';
 
-interface SourceOptions extends GpuOptions {
+export interface SourceOptions extends GpuOptions {
   /** `amdgcn-amd-amdhsa` unless the source names another. */
   readonly triple?: string;
   /** From 2 to 6, unless the source chooses. */
@@ -75,7 +75,7 @@ function toInteger(name: string, value: number | bigint): bigint {
   throw new InputError(`the symbol '${name}' must be a safe integer or a bigint, not ${value}`);
 }
 
-function assemblerOptions(options: AssembleOptions, { warn }: Builder): AssemblerOptions {
+export function assemblerOptions(options: AssembleOptions, { warn }: Builder): AssemblerOptions {
   const { triple, mcpu, mattr, codeObjectVersion, symbols = {}, include, debug, placements, limits } = options;
   return {
     dialect: 'native',

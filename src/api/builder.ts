@@ -9,7 +9,14 @@ import { hasPrefix, utf8Text } from '../core/text.js';
 import { ELF_MAGIC } from '../elf/constants.js';
 import { type LinkInput, type LinkOptions, link } from '../link/link.js';
 import type { PlacedSection } from '../link/options.js';
-import { AssembledSource, breaksLink, type Choices, callsAcrossObjects, checkLinked } from './checked-build.js';
+import {
+  AssembledSource,
+  breaksLink,
+  type Choices,
+  callsAcrossObjects,
+  checkLinked,
+  type Linked,
+} from './checked-build.js';
 
 export interface BuilderSettings {
   /**
@@ -31,6 +38,8 @@ export class Builder {
   placements: Placement[] = [];
   /** The text of `.print`. */
   printed = '';
+  /** What the last link made. */
+  linked: Linked | undefined = undefined;
   private readonly sources: AssembledSource[] = [];
 
   constructor(private readonly settings: BuilderSettings) {}
@@ -86,6 +95,7 @@ export class Builder {
     };
     const bytes = link(inputs, { ...options, mergeMetadata: true, followRecorded: true, placed, warn: this.warn });
     const linked = { name, bytes, sections, sources: this.sources };
+    this.linked = linked;
     const onlyCalls = this.settings.checking === 'calls';
     if (onlyCalls && !callsAcrossObjects(linked)) return bytes;
     const find = (choices: Choices) => checkLinked(linked, choices).filter((each) => !onlyCalls || breaksLink(each));

@@ -62,15 +62,17 @@ export const breaksLink = (finding: Finding): boolean =>
 export const callsAcrossObjects = ({ sections }: Linked): boolean =>
   sections.some(({ reachesOtherCode }) => reachesOtherCode);
 
+/** The source lines of an address in a linked file. */
+export function locateLinked({ sections, sources }: Linked, at: number): SourcePlace[] | undefined {
+  const placed = sections.find(({ address, header }) => address <= at && at < address + header.size);
+  const source = sources.find(({ file }) => file.name === placed?.file);
+  return placed && source?.locate(placed.header, at - placed.address);
+}
+
 /** Registers are counted, whatever the `rules`, if code in one object refers to code in another. */
 export function checkLinked(linked: Linked, { rules, ignore }: Choices): Finding[] {
-  const { name, bytes, sections, sources } = linked;
-  function locate({ address: start }: ElfSection, offset: number): SourcePlace[] | undefined {
-    const at = start + offset;
-    const placed = sections.find(({ address, header }) => address <= at && at < address + header.size);
-    const source = sources.find(({ file }) => file.name === placed?.file);
-    return placed && source?.locate(placed.header, at - placed.address);
-  }
+  const { name, bytes, sources } = linked;
+  const locate = ({ address }: ElfSection, offset: number) => locateLinked(linked, address + offset);
   const crossing: RuleName[] = callsAcrossObjects(linked) ? ['register-count'] : [];
   return withoutIgnored(check(name, bytes, { rules: rules && [...rules, ...crossing], ignore, locate }), sources);
 }

@@ -72,6 +72,25 @@ export const GENERATION_FEATURES = {
   'op-sel-keeps-half': [9],
   /** Every 16-bit result keeps the other half of its register. */
   'results-keep-half': [10],
+  /** Minimum and maximum obey the denormal mode. Before, they never flushed. */
+  'min-max-flush': [9],
+  /** `s_max` sets SCC when its sources are equal, too. */
+  'max-tie-sets-scc': [12],
+  /** MODE has no IEEE and DX10_CLAMP bits. Output modifiers always apply, and `clamp` turns a NaN into zero. */
+  'fixed-ieee-mode': [12],
+  /** An inline constant fills both halves of a dot product's source. */
+  'dot-splats-constants': [11],
+  /** In a wave64, `ds_permute_b32` and `ds_bpermute_b32` stay within each half. */
+  'permute-within-halves': [10, 11],
+  /** A buffer's descriptor chooses how its range is checked. */
+  'oob-select': [10],
+  /** A buffer's descriptor holds the size of a swizzled element. Later it is 4 bytes, or else 16 from gfx11 on. */
+  'element-size-field': [6, 8],
+  'wide-swizzle': [11],
+  /** FLAT_SCRATCH holds a size and an offset, not an address. */
+  'flat-scratch-offset': [7, 8],
+  /** The trap temporaries hold the IDs of the work-group and of the wave. */
+  'ids-in-ttmps': [12],
 } as const satisfies Record<string, Generations>;
 
 /** What only some processors of a generation have. The instruction tables name most of these. */

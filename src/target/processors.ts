@@ -32,7 +32,7 @@ gfx90c           9.0.12  0x32  xnack mad-mix
 gfx940           9.4.0   0x40  xnack sramecc CDNA3 fp8 xf32
 gfx941           9.4.1   0x4b  xnack sramecc CDNA3 fp8 xf32
 gfx942           9.4.2   0x4c  xnack sramecc CDNA3 fp8 xf32
-gfx950           9.5.0   0x4f  xnack sramecc CDNA3 fp8 cdna4
+gfx950           9.5.0   0x4f  xnack sramecc CDNA3 fp8 cdna4 max-tie-sets-scc
 gfx9-generic     9.0.0   0x51  xnack
 gfx9-4-generic   9.4.0   0x5f  xnack sramecc CDNA3
 gfx1010          10.1.0  0x33  xnack RDNA1

@@ -1,0 +1,20 @@
+import type { Emulator, RunOptions, RunResult } from './emulator.js';
+import type { Input } from './input.js';
+
+let shared: Promise<Emulator> | undefined;
+
+/** The emulator is loaded on first use. `#threads` is a module for Node, and one with no threads elsewhere. */
+async function start(): Promise<Emulator> {
+  const [{ Emulator }, { helpers }] = await Promise.all([import('./emulator.js'), import('#threads')]);
+  return new Emulator(helpers());
+}
+
+/**
+ * Runs a kernel on the CPU, and updates its buffers in place. The input is a source, an object or a code object.
+ * A wrong call throws an `InputError`, and a kernel's mistake is a finding.
+ */
+export async function run(input: Input, options: RunOptions): Promise<RunResult> {
+  shared ??= start();
+  const emulator = await shared;
+  return emulator.launch(emulator.load(input, options), options);
+}

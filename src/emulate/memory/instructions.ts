@@ -1,0 +1,22 @@
+import type { Definition } from '../../isa/instruction-set.js';
+import { unitOf } from '../../isa/roles.js';
+import { unsupported } from '../state/plan.js';
+import type { Translator } from '../translate/translation.js';
+import { findDataShare } from './data-share.js';
+import { findScalarMemory } from './scalar-memory.js';
+import { findVectorMemory } from './vector-memory.js';
+
+const withoutGds =
+  (translate: Translator): Translator =>
+  (translation, instruction) => {
+    if (instruction.modifiers.gds) throw unsupported('the instructions for GDS');
+    translate(translation, instruction);
+  };
+
+export function findMemoryTranslator(definition: Definition): Translator | undefined {
+  const unit = unitOf(definition);
+  if (unit === 'smem') return findScalarMemory(definition);
+  if (unit === 'vmem') return findVectorMemory(definition);
+  const translate = unit === 'ds' ? findDataShare(definition) : undefined;
+  return translate && withoutGds(translate);
+}

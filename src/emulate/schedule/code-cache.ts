@@ -1,0 +1,53 @@
+/** The translated code of one thread. A region is translated when a wave first needs it. */
+import { Decoder } from '../../codec/decoder.js';
+import { findProcessor } from '../../target/processors.js';
+import type { Linker } from '../../wasm/linker.js';
+import type { CodeLayout } from '../state/plan.js';
+import { findBlocks, PointMap } from '../translate/blocks.js';
+import type { Entry, Point, Running } from '../translate/region.js';
+import { translateRegion } from '../translate/translate-region.js';
+
+/** How many translations are kept. One is for a code object and a number of registers. */
+const KEPT = 64;
+
+export class Code {
+  private readonly entries = new PointMap<Entry>();
+  private readonly decoder: Decoder;
+
+  constructor(
+    private readonly layout: CodeLayout,
+    private readonly linker: Linker<Running>,
+  ) {
+    const processor = findProcessor(layout.processor);
+    if (!processor) throw new Error(`there is no processor ${layout.processor}`);
+    this.decoder = new Decoder({ processor, wavefrontSize: layout.wavefrontSize });
+  }
+
+  /** `image` gives the loaded code object. */
+  entry(point: Point, image: Uint8Array): Entry {
+    const { entries, decoder, layout } = this;
+    const known = entries.get(point);
+    if (known) return known;
+    const region = translateRegion(decoder.machine, layout, findBlocks(decoder, image, layout, point), this.linker);
+    for (const [block, start] of region.blocks.entries())
+      if (!entries.get(start)) entries.set(start, { region, block });
+    return this.entry(point, image);
+  }
+}
+
+export class CodeCache {
+  /** The most recently used is last. */
+  private readonly codes = new Map<string, Code>();
+
+  constructor(private readonly linker: Linker<Running>) {}
+
+  get(layout: CodeLayout): Code {
+    const { codes } = this;
+    const key = `${layout.program} ${layout.wavefrontSize} ${layout.vgprs} ${layout.agprs}`;
+    const code = codes.get(key) ?? new Code(layout, this.linker);
+    codes.delete(key);
+    codes.set(key, code);
+    if (codes.size > KEPT) codes.delete(codes.keys().next().value as string);
+    return code;
+  }
+}

@@ -1,0 +1,101 @@
+/** A launch that is ready to run, and what comes of it. These are plain data, since they pass between threads. */
+import type { RegisterLayout } from './layout.js';
+
+export type Triple = readonly [x: number, y: number, z: number];
+
+/** Memory that the kernel was given. */
+export interface Mapped {
+  /** Such as "the argument 'out'". */
+  readonly description: string;
+  readonly address: number;
+  readonly size: number;
+  readonly host: number;
+  /** The offsets between which it may be written. */
+  readonly writable: readonly (readonly [start: number, end: number])[];
+}
+
+/** All that the translation of code depends on. */
+export interface CodeLayout extends RegisterLayout {
+  /** The same for two launches only if their code objects are. */
+  readonly program: number;
+  readonly processor: string;
+  /** The ranges of the image that may be executed. */
+  readonly executable: readonly (readonly [start: number, end: number])[];
+}
+
+/** Where a work-group's ID goes in a wave's state. */
+export interface GroupIdField {
+  readonly axis: number;
+  readonly offset: number;
+  readonly shift: number;
+}
+
+export interface Plan {
+  /** Counts launches, so that a thread that comes late does not join the next one. */
+  readonly number: number;
+  readonly code: CodeLayout;
+  readonly entry: number;
+  readonly mode: number;
+  /** By window. */
+  readonly mappings: readonly (Mapped | undefined)[];
+  readonly groups: Triple;
+  readonly wavesPerGroup: number;
+  /** The state with which each wave of a work-group starts, one after another. */
+  readonly templates: number;
+  readonly groupIds: readonly GroupIdField[];
+  readonly ldsBytes: number;
+  /** For each lane. */
+  readonly scratchBytes: number;
+  /** Each thread has room for this many work-groups at once, and the threads' rooms start at `slots`. */
+  readonly slotsPerThread: number;
+  readonly slots: number;
+  readonly maxInstructions: number;
+}
+
+export type FaultRule =
+  'out-of-bounds' | 'misaligned-access' | 'trap' | 'hang' | 'illegal-instruction' | 'unsupported-instruction';
+
+export interface FaultDetails {
+  readonly rule: FaultRule;
+  readonly message: string;
+  readonly fix: string;
+  readonly lane?: number;
+  /** In hexadecimal. */
+  readonly memoryAddress?: string;
+}
+
+export interface PlacedFault extends FaultDetails {
+  /** The address of the instruction in the code object. */
+  readonly pc: number;
+  /** The number of the work-group in the order of the launch. */
+  readonly group: number;
+  readonly wave: number;
+}
+
+/** Ends a launch. It is the kernel's mistake, and becomes a finding. */
+export class Fault extends Error {
+  constructor(readonly details: FaultDetails) {
+    super(details.message);
+  }
+}
+
+export const unsupported = (what: string): Fault =>
+  new Fault({
+    rule: 'unsupported-instruction',
+    message: `the emulator does not run ${what}`,
+    fix: 'test this path on a GPU',
+  });
+
+/** What one thread reports. */
+export interface Outcome {
+  readonly instructions: number;
+  readonly fault: PlacedFault | undefined;
+}
+
+export const groupCount = ([x, y, z]: Triple): number => x * y * z;
+
+export const coordinatesOf = (index: number, [x, y]: Triple): Triple => [
+  index % x,
+  Math.floor(index / x) % y,
+  Math.floor(index / (x * y)),
+];

@@ -1,0 +1,54 @@
+/** Finds how each row of the instruction tables is run, or why it is not. */
+import type { Definition } from '../../isa/instruction-set.js';
+import { unitOf } from '../../isa/roles.js';
+import { findOperation } from '../../semantics/operations.js';
+import { findMemoryTranslator } from '../memory/instructions.js';
+import { TERMINATORS } from './control.js';
+import { INDEXED, withGprIndexing } from './indexing.js';
+import { scalarAlu } from './scalar-alu.js';
+import { nothing, SYSTEM } from './system.js';
+import type { Translator } from './translation.js';
+import { vectorAlu } from './vector-alu.js';
+
+const among =
+  (pattern: RegExp) =>
+  ({ op }: Definition): boolean =>
+    pattern.test(op);
+
+/** What the emulator leaves out. docs/running.md lists the same. */
+const LEFT_OUT: Readonly<Record<string, (definition: Definition) => boolean>> = {
+  'ray tracing': ({ traits, op }) => traits.has('ray') || op.startsWith('ds_bvh_'),
+  images: ({ encoding }) => encoding === 'MIMG',
+  graphics: (definition) =>
+    ['EXP', 'VINTRP', 'VINTERP', 'LDSDIR'].includes(definition.encoding) ||
+    among(/^v_interp_|^v_screen_partition_|^s_endpgm_ordered_ps_done$|^global_atomic_ordered_add_/)(definition),
+  GDS: ({ traits }) => traits.has('gds') || traits.has('gws'),
+  'the trap handler': (definition) => definition.traits.has('rfe') || among(/^s_endpgm_saved$/)(definition),
+  'tensors and clusters': among(/^tensor_|^cluster_/),
+};
+
+/** The feature that an instruction belongs to, if the emulator leaves that out. */
+export const leftOutAs = (definition: Definition): string | undefined =>
+  Object.keys(LEFT_OUT).find((feature) => LEFT_OUT[feature](definition));
+
+const known = new WeakMap<Definition, Translator | undefined>();
+
+export function findTranslator(definition: Definition): Translator | undefined {
+  if (!known.has(definition)) known.set(definition, search(definition));
+  return known.get(definition);
+}
+
+/** A terminator's work is all in how it ends its block. */
+function search(definition: Definition): Translator | undefined {
+  const { op, traits } = definition;
+  if (leftOutAs(definition)) return undefined;
+  if (op in TERMINATORS || traits.has('waits')) return nothing;
+  const special = SYSTEM[op] ?? INDEXED[op];
+  if (special) return special;
+  const unit = unitOf(definition);
+  if (unit !== 'salu' && unit !== 'valu' && !traits.has('cross-lane')) return findMemoryTranslator(definition);
+  const operation = findOperation(op);
+  if (!operation) return undefined;
+  if (unit === 'salu') return scalarAlu(operation);
+  return unit === 'valu' ? withGprIndexing(vectorAlu(operation)) : vectorAlu(operation);
+}

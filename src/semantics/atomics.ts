@@ -1,0 +1,85 @@
+/** What each atomic makes of the value in memory. The same ones serve LDS, buffers, and flat and scalar accesses. */
+import { BF16, type Environment, F16, F32, F64, type FormatClass } from './float/formats.js';
+import { IEEE_DEFAULT } from './float/mode.js';
+import { legacyExtreme, numberExtreme } from './float/order.js';
+import { Long } from './lanes/long.js';
+import type { Real } from './lanes/real.js';
+import type { Bool, Word } from './lanes/word.js';
+import { type ByOp, forAll, forEach, longOf, packHalves, SIGNS } from './operation.js';
+import { LOGIC } from './operations/bits.js';
+
+type Words = readonly Word[];
+
+/** A compare-and-swap takes the new value and then the one to compare with. */
+export type Update = (old: Words, data: Words, second: Words, environment: Environment) => Words;
+
+const choose = (condition: Bool, a: Words, b: Words): Words => a.map((each, i) => condition.select(each, b[i]));
+
+/** A word is computed as the low half of a long. */
+const onIntegers =
+  (compute: (old: Long, data: Long, second: Long) => Long, signed = false): Update =>
+  (...operands) => {
+    const extend = (words: Words) => (words.length === 1 ? Long.extend(words[0], signed) : longOf(words));
+    const [old, data, second] = operands;
+    return compute(extend(old), extend(data), extend(second)).words.slice(0, old.length);
+  };
+
+const ZERO = Long.of(0);
+const ONE = Long.of(1);
+
+const ofIntegers = (bits: number): ByOp<Update> => ({
+  [`swap_b${bits}`]: (_, data) => data,
+  [`cmpswap_b${bits}`]: onIntegers((old, data, expected) => Long.select(old.eq(expected), data, old)),
+  [`add_u${bits}`]: onIntegers((old, data) => old.add(data)),
+  [`sub_u${bits}`]: onIntegers((old, data) => old.sub(data)),
+  [`rsub_u${bits}`]: onIntegers((old, data) => data.sub(old)),
+  [`inc_u${bits}`]: onIntegers((old, limit) => Long.select(old.lt(limit), old.add(ONE), ZERO)),
+  [`dec_u${bits}`]: onIntegers((old, limit) => Long.select(old.isZero.or(limit.lt(old)), limit, old.sub(ONE))),
+  [`sub_clamp_u${bits}`]: onIntegers((old, data) => Long.select(old.lt(data), ZERO, old.sub(data))),
+  [`cond_sub_u${bits}`]: onIntegers((old, data) => Long.select(old.lt(data), old, old.sub(data))),
+  [`wrap_b${bits}`]: onIntegers((old, data, step) => Long.select(old.lt(data), old.add(step), old.sub(data))),
+  [`mskor_b${bits}`]: (old, mask, data) => old.map((each, i) => each.andNot(mask[i]).or(data[i])),
+  ...forAll<string, Update>(['and', 'or', 'xor'], (name) => ({
+    [`${name}_b${bits}`]: (old, data) => old.map((each, i) => LOGIC[name](each, data[i])),
+  })),
+  ...forEach(SIGNS, (sign, signed) => ({
+    [`min_${sign}${bits}`]: onIntegers((old, data) => Long.select(data.lt(old, signed), data, old), signed),
+    [`max_${sign}${bits}`]: onIntegers((old, data) => Long.select(old.lt(data, signed), data, old), signed),
+  })),
+});
+
+/** Memory rounds to nearest, whatever the mode. */
+const onFloats =
+  <T extends Real<T>>(Format: FormatClass<T>, compute: (old: T, data: T) => T): Update =>
+  (old, data, _, environment) => {
+    const format = new Format(environment, { rounding: IEEE_DEFAULT.rounding });
+    return format.write(compute(format.read(old), format.read(data)));
+  };
+
+const ofFloats = <T extends Real<T>>(type: string, Format: FormatClass<T>): ByOp<Update> => ({
+  [`add_${type}`]: onFloats(Format, (old, data) => old.add(data)),
+  [`cmpswap_${type}`]: (old, data, expected, environment) => {
+    const format = new Format(environment);
+    return choose(format.read(old).eq(format.read(expected)), data, old);
+  },
+  ...forAll(['min', 'max'] as const, (extreme) => ({
+    [`${extreme}_${type}`]: onFloats(Format, (old, data) => legacyExtreme(extreme, old, data, true)),
+    [`${extreme}_num_${type}`]: onFloats(Format, (old, data) => numberExtreme(extreme, data, old)),
+  })),
+});
+
+const onPairs =
+  (update: Update): Update =>
+  ([old], [data], second, environment) => {
+    const [[low], [high]] = [0, 16].map((shift) => update([old.shr(shift)], [data.shr(shift)], second, environment));
+    return [packHalves(low, high)];
+  };
+
+export const atomicUpdates = (): ByOp<Update> => ({
+  ...forAll([32, 64], ofIntegers),
+  ...ofFloats('f32', F32),
+  ...ofFloats('f64', F64),
+  pk_add_f16: onPairs(ofFloats('f16', F16).add_f16),
+  pk_add_bf16: onPairs(ofFloats('bf16', BF16).add_bf16),
+  condxchg32_b64: (old, data) => old.map((each, i) => data[i].isNegative.select(data[i].and(0x7fffffff), each)),
+});
