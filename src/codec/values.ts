@@ -9,8 +9,8 @@ function readComponent({ definition, defs, uses, modifiers }: Component, draft: 
     const result = defs[i].read(draft);
     if (result !== OFF) results.push(result);
   }
-  const sources: Operand[] = [];
-  for (let i = 0; i < uses.length; i++) sources.push(uses[i].read(draft));
+  const sources = new Array<Operand>(uses.length);
+  for (let i = 0; i < uses.length; i++) sources[i] = uses[i].read(draft);
   const listed: { [Name in ModifierName]?: number } = {};
   for (let i = 0; i < modifiers.length; i++) {
     const slot = modifiers[i];

@@ -184,3 +184,19 @@ export class InstructionSet {
     return definition;
   }
 }
+
+/** A fact about each operation of each instruction set, worked out when it is first wanted. */
+export function perOp<T extends object>(
+  compute: (definition: Definition, isa: InstructionSet) => T,
+): (op: Op, isa: InstructionSet) => T {
+  const known = new WeakMap<Definition, T>();
+  return (op, isa) => {
+    const definition = isa.definitionOf(op);
+    let fact = known.get(definition);
+    if (!fact) {
+      fact = compute(definition, isa);
+      known.set(definition, fact);
+    }
+    return fact;
+  };
+}

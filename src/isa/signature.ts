@@ -36,7 +36,8 @@ const TYPE_BITS = {
 export type ValueType = keyof typeof TYPE_BITS;
 export const isValueType = (name: string): name is ValueType => name in TYPE_BITS;
 export const isFloat = (type: OperandType): boolean => /f(16|32|64)$/.test(type);
-export const isHalf = (type: OperandType): boolean => isValueType(type) && TYPE_BITS[type] === 16;
+export const isHalf = (type: OperandType): boolean =>
+  type === 'i16' || type === 'f16' || type === 'bf16' || type === 'sf16';
 
 /** The immediates of scalar instructions. `imm?` may be left out. */
 // biome-ignore format: These lists read better with several words to a line.

@@ -1,9 +1,11 @@
 /** Two instructions with fewer wait states between them than the hardware needs, on any path. */
 import { solveForward } from '../../graph/data-flow.js';
+import type { InstructionSet } from '../../isa/instruction-set.js';
 import { common, Flag } from '../../isa/summary/access.js';
+import { perKind } from '../../isa/summary/summary.js';
 import type { Routine } from '../../program/flow/routine.js';
 import { HazardModel, type HazardNeed } from '../../sync/hazards/model.js';
-import type { HazardRule } from '../../sync/hazards/rules.js';
+import { type HazardRule, hazardRules } from '../../sync/hazards/rules.js';
 import type { Windows } from '../../sync/hazards/windows.js';
 import { plural, type Report } from '../findings.js';
 import { insertion, type Program, registerName } from '../program.js';
@@ -49,10 +51,40 @@ function describe(
   ];
 }
 
+/** A routine has both instructions of only a few rules, so it gets a model without the others. */
+function modelChooser(isa: InstructionSet): (routine: Routine) => HazardModel {
+  const rules = hazardRules(isa);
+  const maskOf = (test: (rule: HazardRule) => boolean) =>
+    rules.reduce((mask, rule, i) => (test(rule) ? mask | (1n << BigInt(i)) : mask), 0n);
+  const sidesOf = perKind((kind) => ({
+    firsts: maskOf(({ first }) => first.fits(kind)),
+    seconds: maskOf(({ second }) => second.fits(kind)),
+  }));
+  const models = new Map<bigint, HazardModel>();
+  return ({ kinds }) => {
+    let [firsts, seconds] = [0n, 0n];
+    for (const kind of rules.length > 0 ? kinds : []) {
+      firsts |= sidesOf(kind).firsts;
+      seconds |= sidesOf(kind).seconds;
+    }
+    const mask = firsts & seconds;
+    const model =
+      models.get(mask) ??
+      new HazardModel(
+        isa,
+        rules.filter((_, i) => mask & (1n << BigInt(i))),
+      );
+    models.set(mask, model);
+    return model;
+  };
+}
+
 export function hazard(program: Program, report: Report): void {
   if (program.routines.length === 0) return;
-  const model = new HazardModel(program.routines[0].machine);
-  for (const routine of model.rules.length > 0 ? program.routines : []) {
+  const modelFor = modelChooser(program.routines[0].machine);
+  for (const routine of program.routines) {
+    const model = modelFor(routine);
+    if (model.rules.length === 0) continue;
     const doubtful = new Map<HazardRule, [index: number, need: HazardNeed, count: number]>();
     for (const [index, need] of findNeeds(program, routine, model)) {
       const [firstIndex, firstNeed, count] = doubtful.get(need.rule) ?? [index, need, 0];

@@ -4,7 +4,7 @@ import { perKind, type Summary } from '../../isa/summary/summary.js';
 import { plural, type Report } from '../findings.js';
 import { hasDynamicLds, headerSpot } from '../kernels.js';
 import type { Program } from '../program.js';
-import { Usage } from './usage.js';
+import { measureUsage, type Usage } from './usage.js';
 
 export function ldsSize(program: Program, report: Report): void {
   const touchesLds = perKind(
@@ -12,17 +12,15 @@ export function ldsSize(program: Program, report: Report): void {
       tags.has('to-lds') || (unit === 'ds' && !tags.has('gds') && !tags.has('cross-lane') && !tags.has('bare')),
   );
   // An access reaches at least the byte at its constant offset, unless its address is negative.
-  const measure = (next: Summary) => {
-    if (!touchesLds(next.kind)) return 0;
-    return next.kind.unit === 'ds' ? (next.instruction.modifiers.offset ?? 0) + 1 : 1;
-  };
+  const measure = ({ kind, instruction }: Summary) =>
+    (kind.unit === 'ds' ? (instruction.modifiers.offset ?? 0) : 0) + 1;
   let usage: Usage | undefined;
   for (const [kernel, routine] of program.kernels) {
     const { name, isCompiled, settings } = kernel;
     const { ldsBytes } = kernel.header;
     // A compiler counts all the static LDS, so what lies beyond is added at launch, which older metadata cannot say.
     if (isCompiled || hasDynamicLds(kernel)) continue;
-    usage ??= new Usage(program, measure);
+    usage ??= measureUsage(program, touchesLds, measure);
     const peak = usage.beyond(routine, ldsBytes);
     if (!peak) continue;
     const what = ldsBytes === 0 ? 'LDS is used' : `offset ${peak.amount - 1} of LDS is used`;

@@ -6,18 +6,24 @@ import type { Routine } from '../../program/flow/routine.js';
 import { plural, type Report } from '../findings.js';
 import { type CheckedKernel, headerSpot } from '../kernels.js';
 import type { Program } from '../program.js';
-import { type Peak, Usage } from './usage.js';
+import { measureUsage, OwnPeak, type Peak, Usage } from './usage.js';
 
-/** How many registers of those from `first` up to `end` the code needs. */
-function usageOf(program: Program, first: number, end: number): Usage {
-  return new Usage(program, ({ accesses }) => {
-    let most = first;
+/** How many registers of each file a routine's own instructions need. */
+function peaksOf({ instructions }: Program, routine: Routine) {
+  const [sgprs, vcc, vgprs, agprs] = Array.from({ length: 4 }, () => new OwnPeak(routine));
+  const { sgprCount } = routine.machine.registers;
+  for (let index = routine.start; index < routine.end; index++) {
+    const { accesses } = instructions[index];
     for (let at = 0; at < accesses.length; at++) {
       const code = firstOf(accesses[at]);
-      if (code >= first && code < end) most = Math.max(most, endOf(accesses[at]));
+      const end = endOf(accesses[at]);
+      if (code >= Code.Agpr) agprs.note(end - Code.Agpr, index);
+      else if (code >= Code.Vgpr) vgprs.note(end - Code.Vgpr, index);
+      else if (code < sgprCount) sgprs.note(end, index);
+      else if (code === Code.Vcc || code === Code.Vcc + 1) vcc.note(end - Code.Vcc, index);
     }
-    return most - first;
-  });
+  }
+  return { sgprs, vcc, vgprs, agprs };
 }
 
 class RegisterCounter {
@@ -33,11 +39,20 @@ class RegisterCounter {
   ) {
     const { machine } = program.routines[0];
     const { major } = machine.processor;
-    this.vgprs = usageOf(program, Code.Vgpr, Code.Agpr);
-    this.agprs = machine.has('cdna1') ? usageOf(program, Code.Agpr, Code.End) : undefined;
-    this.sgprs = major < 10 ? usageOf(program, 0, machine.registers.sgprCount) : undefined;
-    this.vcc = major < 10 ? usageOf(program, Code.Vcc, Code.Vcc + 2) : undefined;
-    this.allocation = major >= 12 ? new Usage(program, ({ kind }) => Number(kind.tags.has('allocates'))) : undefined;
+    const peaks = program.routines.map((routine) => peaksOf(program, routine));
+    const usageOf = (file: keyof (typeof peaks)[number]) => new Usage(peaks.map((each) => each[file]));
+    this.vgprs = usageOf('vgprs');
+    this.agprs = machine.has('cdna1') ? usageOf('agprs') : undefined;
+    this.sgprs = major < 10 ? usageOf('sgprs') : undefined;
+    this.vcc = major < 10 ? usageOf('vcc') : undefined;
+    this.allocation =
+      major >= 12
+        ? measureUsage(
+            program,
+            ({ tags }) => tags.has('allocates'),
+            () => 1,
+          )
+        : undefined;
   }
 
   check(kernel: CheckedKernel, routine: Routine): void {

@@ -1,5 +1,5 @@
 /** The most that a kernel uses of something, with all that it calls. */
-import type { Summary } from '../../isa/summary/summary.js';
+import type { Kind, Summary } from '../../isa/summary/summary.js';
 import type { Routine } from '../../program/flow/routine.js';
 import type { Program } from '../program.js';
 
@@ -12,22 +12,47 @@ export interface Peak {
   readonly isGuess: boolean;
 }
 
+/** The first of a routine's instructions to use the most, so far. */
+export class OwnPeak {
+  amount = 0;
+  index = -1;
+
+  constructor(readonly routine: Routine) {}
+
+  note(amount: number, index: number): void {
+    if (amount <= this.amount) return;
+    this.amount = amount;
+    this.index = index;
+  }
+}
+
+/** Only the kinds of instruction that `uses` accepts are measured. */
+export function measureUsage(
+  { routines, instructions }: Program,
+  uses: (kind: Kind) => boolean,
+  measure: (instruction: Summary) => number,
+): Usage {
+  return new Usage(
+    routines.map((routine) => {
+      const peak = new OwnPeak(routine);
+      if (![...routine.kinds].some(uses)) return peak;
+      for (let index = routine.start; index < routine.end; index++) {
+        if (uses(instructions[index].kind)) peak.note(measure(instructions[index]), index);
+      }
+      return peak;
+    }),
+  );
+}
+
 /** For each routine, the peak that it is sure to reach and, if that is higher, one that it may. */
 export class Usage {
   private readonly sure = new Map<Routine, Peak>();
   private readonly possible = new Map<Routine, Peak>();
 
-  /** `measure` gives zero for an instruction that uses none. */
-  constructor({ routines, instructions }: Program, measure: (instruction: Summary) => number) {
-    for (const routine of routines) {
-      let amount = 0;
-      let index = -1;
-      for (let at = routine.start; at < routine.end; at++) {
-        const used = measure(instructions[at]);
-        if (used <= amount) continue;
-        amount = used;
-        index = at;
-      }
+  /** `own` has the peak of each routine's own instructions. */
+  constructor(own: readonly OwnPeak[]) {
+    const routines = own.map(({ routine }) => routine);
+    for (const { amount, routine, index } of own) {
       this.sure.set(routine, { amount, routine, index, isGuess: false });
       this.possible.set(routine, { amount, routine, index, isGuess: true });
     }

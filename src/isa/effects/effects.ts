@@ -1,10 +1,10 @@
 /** All that an instruction reads and writes, and where control goes after it. */
 import type { Instruction, Operand, Register } from '../instruction.js';
-import type { Definition, InstructionSet } from '../instruction-set.js';
+import { type Definition, type InstructionSet, perOp } from '../instruction-set.js';
 import { Code, Place } from '../registers.js';
-import { type Role, type RoleSpec, rolesOf, unitOf } from '../roles.js';
+import { type Role, type RoleSpec, type Roles, rolesOf, type Unit, unitOf } from '../roles.js';
 import type { ImplicitRegister } from '../signature.js';
-import { type MemoryEffect, memoryEffect, Space } from './memory.js';
+import { type MemoryEffect, mayAccessMemory, memoryEffect } from './memory.js';
 import { ALL_BITS, masksLanes, resultBits, sourceBits } from './partial.js';
 
 /**
@@ -60,108 +60,137 @@ export function branchOffset({ op, uses }: Instruction, isa: InstructionSet): nu
   return target?.kind === 'constant' ? target.value : undefined;
 }
 
-class AccessList {
-  readonly accesses: Access[] = [];
+/** The effects of one operation on one processor. What its row decides is worked out once. */
+class OperationEffects {
+  readonly flow: Flow;
+  readonly mayAccessMemory: boolean;
+  private readonly roles: Roles;
+  private readonly unit: Unit;
+  private readonly indexesResult: boolean;
+  private readonly indexesSource: boolean;
+  /** By whether M0 says where in LDS, plus two if the instruction has a memory effect. */
+  private readonly implied: (readonly Access[] | undefined)[] = new Array(4);
 
-  constructor(private readonly isa: InstructionSet) {}
-
-  add(instruction: Instruction, definition: Definition, memory: MemoryEffect | undefined): void {
-    const roles = rolesOf(definition);
-    const { defs, uses } = instruction;
-    for (let i = 0; i < defs.length; i++) this.result(instruction, definition, roles.defs[i], defs[i]);
-    for (let i = 0; i < uses.length; i++) this.source(instruction, definition, roles.uses[i], uses[i], i);
-    this.implicit(instruction, definition, memory);
+  constructor(
+    readonly definition: Definition,
+    private readonly isa: InstructionSet,
+  ) {
+    const relative = definition.traits.get('relative');
+    this.flow = flowOf(definition);
+    this.roles = rolesOf(definition);
+    this.unit = unitOf(definition);
+    this.mayAccessMemory = mayAccessMemory(definition);
+    this.indexesResult = relative === 'dst' || relative === 'both';
+    this.indexesSource = relative === 'src' || relative === 'both';
   }
 
-  private result(instruction: Instruction, definition: Definition, spec: RoleSpec, operand: Operand): void {
+  list(instruction: Instruction, memory: MemoryEffect | undefined, out: Access[]): void {
+    const { roles } = this;
+    const { defs, uses, modifiers } = instruction;
+    for (let i = 0; i < defs.length; i++) this.result(instruction, roles.defs[i], defs[i], out);
+    for (let i = 0; i < uses.length; i++) this.source(instruction, roles.uses[i], uses[i], i, out);
+    const copiesByM0 = this.mayAccessMemory && Boolean(modifiers.lds || modifiers.gds);
+    const key = Number(copiesByM0) + (memory ? 2 : 0);
+    this.implied[key] ??= this.listImplied(copiesByM0, memory);
+    const implied = this.implied[key];
+    for (let i = 0; i < implied.length; i++) out.push(implied[i]);
+  }
+
+  private result(instruction: Instruction, spec: RoleSpec, operand: Operand, out: Access[]): void {
     if (operand.kind !== 'register') return;
-    const { traits } = definition;
-    const unit = unitOf(definition);
-    const indexed = traits.get('relative') === 'dst' || traits.get('relative') === 'both';
+    const { definition, unit, indexesResult: indexed } = this;
     const bits = resultBits(instruction, definition, spec, operand, this.isa);
     if (spec.reads && !spec.merges) {
-      const accumulates = unit === 'mfma' || unit === 'wmma' || traits.has('dot');
-      this.named(operand, spec, 'read', accumulates ? 'addend' : spec.role, bits, indexed);
+      const accumulates = unit === 'mfma' || unit === 'wmma' || definition.traits.has('dot');
+      this.named(operand, spec, 'read', accumulates ? 'addend' : spec.role, bits, indexed, out);
     }
     // A failed access with `tfe` or `lwe` writes only its status, and M0 chooses the registers of a block load.
-    const { tfe, lwe } = instruction.modifiers;
-    const mayBeSkipped = tfe || lwe || (unit === 'vmem' && definition.implicitReads.includes('m0'));
-    const isMasked = spec.role === 'result' && masksLanes(instruction);
+    const { modifiers } = instruction;
+    const mayBeSkipped = unit === 'vmem' && (modifiers.tfe || modifiers.lwe || definition.implicitReads.includes('m0'));
+    const isMasked = unit === 'valu' && spec.role === 'result' && masksLanes(instruction);
     const merges = spec.merges || bits !== ALL_BITS || indexed || isMasked || mayBeSkipped;
     // Only the last register of a d16 load can be half full.
     const common = unit === 'vmem' && operand.size > 1 ? ALL_BITS : bits;
-    this.named(operand, spec, merges ? 'merge' : 'write', spec.role, common, indexed);
+    this.named(operand, spec, merges ? 'merge' : 'write', spec.role, common, indexed, out);
   }
 
-  private source(instruction: Instruction, definition: Definition, spec: RoleSpec, operand: Operand, at: number): void {
+  private source(instruction: Instruction, spec: RoleSpec, operand: Operand, at: number, out: Access[]): void {
     if (operand.kind === 'list') {
       for (const [i, register] of operand.registers.entries()) {
-        const own = definition.sources[i]?.writes ? { ...spec, writes: true } : spec;
-        this.named(register, own, 'read', spec.role, ALL_BITS, false);
-        if (own.writes) this.named(register, own, 'merge', spec.role, ALL_BITS, false);
+        const own = this.definition.sources[i]?.writes ? { ...spec, writes: true } : spec;
+        this.named(register, own, 'read', spec.role, ALL_BITS, false, out);
+        if (own.writes) this.named(register, own, 'merge', spec.role, ALL_BITS, false, out);
       }
     } else if (operand.kind === 'register') {
-      const relative = definition.traits.get('relative');
-      const indexed = at === 0 && (relative === 'src' || relative === 'both');
-      const bits = sourceBits(instruction, definition, spec, operand, at);
-      this.named(operand, spec, 'read', spec.role, bits, indexed);
-      if (spec.writes)
-        this.named(operand, spec, bits === ALL_BITS && !indexed ? 'write' : 'merge', spec.role, bits, indexed);
+      const indexed = at === 0 && this.indexesSource;
+      const bits = sourceBits(instruction, this.definition, spec, operand, at);
+      this.named(operand, spec, 'read', spec.role, bits, indexed, out);
+      if (!spec.writes) return;
+      this.named(operand, spec, bits === ALL_BITS && !indexed ? 'write' : 'merge', spec.role, bits, indexed, out);
     }
   }
 
-  private named(operand: Register, spec: RoleSpec, mode: Mode, role: AccessRole, bits: number, indexed: boolean): void {
+  private named(
+    operand: Register,
+    spec: RoleSpec,
+    mode: Mode,
+    role: AccessRole,
+    bits: number,
+    indexed: boolean,
+    out: Access[],
+  ): void {
     const { registers, wavefrontSize } = this.isa;
     const code = registers.encode(operand);
     if (code === undefined) throw new Error(`${this.isa.processor.name} has no ${operand.file}${operand.index}`);
     if (registers.places[code] & Place.Storage) {
-      this.accesses.push({ code, size: operand.size, bits, mode, role, operand, spec, indexed });
+      out.push({ code, size: operand.size, bits, mode, role, operand, spec, indexed });
     } else if (mode !== 'read') return;
-    else if (code === Code.Scc) this.push(Code.Scc, 1, mode, role, operand);
-    else if (code === Code.Vccz) this.push(Code.Vcc, wavefrontSize / 32, mode, 'zero-test', operand);
-    else if (code === Code.Execz) this.push(Code.Exec, wavefrontSize / 32, mode, 'zero-test', operand);
-    else if (operand.file === 'lds_direct') this.implied('m0', mode, 'lds-address');
+    else if (code === Code.Scc) out.push(whole(Code.Scc, 1, mode, role, operand));
+    else if (code === Code.Vccz) out.push(whole(Code.Vcc, wavefrontSize / 32, mode, 'zero-test', operand));
+    else if (code === Code.Execz) out.push(whole(Code.Exec, wavefrontSize / 32, mode, 'zero-test', operand));
+    else if (operand.file === 'lds_direct') out.push(this.unnamed('m0', mode, 'lds-address'));
   }
 
-  private implicit({ modifiers }: Instruction, definition: Definition, memory: MemoryEffect | undefined): void {
-    const { isa } = this;
-    const { implicitReads, implicitWrites, encoding, traits } = definition;
-    const unit = unitOf(definition);
+  private listImplied(copiesByM0: boolean, memory: MemoryEffect | undefined): Access[] {
+    const { isa, unit } = this;
+    const { implicitReads, implicitWrites, encoding, traits, mergesM0 } = this.definition;
     const m0Locates =
-      modifiers.lds ||
-      modifiers.gds ||
+      copiesByM0 ||
       (unit === 'ds' && (implicitReads.includes('m0') || (memory !== undefined && isa.has('lds-bound-in-m0'))));
-    for (const name of implicitReads) if (name !== 'm0' || !m0Locates) this.implied(name, 'read', 'implicit');
-    if (m0Locates) this.implied('m0', 'read', 'lds-address');
+    const reads = implicitReads.filter((name) => name !== 'm0' || !m0Locates);
+    const accesses = reads.map((name) => this.unnamed(name, 'read', 'implicit'));
+    if (m0Locates) accesses.push(this.unnamed('m0', 'read', 'lds-address'));
     const isScalar = unit === 'salu' || unit === 'smem' || unit === 'tensor';
-    if (!isScalar && traits.get('lane') !== 'selected') this.implied('exec', 'read', 'active-lanes');
-    const mayReachScratch = memory !== undefined && (memory.reads | memory.writes) & Space.Scratch;
-    if (mayReachScratch && (encoding === 'FLAT' || encoding === 'SCRATCH') && isa.has('flat-scratch-sgprs')) {
-      this.push(isa.registers.codeOf('flat_scratch') ?? 0, 2, 'read', 'scratch-base', undefined);
+    if (!isScalar && traits.get('lane') !== 'selected') accesses.push(this.unnamed('exec', 'read', 'active-lanes'));
+    if (memory && (encoding === 'FLAT' || encoding === 'SCRATCH') && isa.has('flat-scratch-sgprs')) {
+      accesses.push(whole(isa.registers.codeOf('flat_scratch') ?? 0, 2, 'read', 'scratch-base'));
     }
     for (const name of implicitWrites) {
-      this.implied(name, name === 'm0' && definition.mergesM0 ? 'merge' : 'write', 'implicit');
+      accesses.push(this.unnamed(name, name === 'm0' && mergesM0 ? 'merge' : 'write', 'implicit'));
     }
+    return accesses;
   }
 
-  private implied(name: ImplicitRegister, mode: Mode, role: AccessRole): void {
+  private unnamed(name: ImplicitRegister, mode: Mode, role: AccessRole): Access {
     const { registers, wavefrontSize } = this.isa;
-    if (name === 'scc') this.push(Code.Scc, 1, mode, role, undefined);
-    else if (name === 'm0') this.push(registers.codeOf('m0') ?? 0, 1, mode, role, undefined);
-    else this.push(name === 'vcc' ? Code.Vcc : Code.Exec, wavefrontSize / 32, mode, role, undefined);
-  }
-
-  private push(code: number, size: number, mode: Mode, role: AccessRole, operand: Register | undefined): void {
-    this.accesses.push({ code, size, bits: ALL_BITS, mode, role, operand, spec: undefined, indexed: false });
+    if (name === 'scc') return whole(Code.Scc, 1, mode, role);
+    if (name === 'm0') return whole(registers.codeOf('m0') ?? 0, 1, mode, role);
+    return whole(name === 'vcc' ? Code.Vcc : Code.Exec, wavefrontSize / 32, mode, role);
   }
 }
 
+function whole(code: number, size: number, mode: Mode, role: AccessRole, operand?: Register): Access {
+  return { code, size, bits: ALL_BITS, mode, role, operand, spec: undefined, indexed: false };
+}
+
+const operationEffects = perOp((definition, isa) => new OperationEffects(definition, isa));
+
 /** `isa` must have the instruction's operation and registers. */
 export function effects(instruction: Instruction, isa: InstructionSet): Effects {
-  const definition = isa.definitionOf(instruction.op);
-  const memory = memoryEffect(instruction, definition);
-  const list = new AccessList(isa);
-  list.add(instruction, definition, memory);
-  if (instruction.dual) list.add(instruction.dual, isa.definitionOf(instruction.dual.op), undefined);
-  return { accesses: list.accesses, memory, flow: flowOf(definition) };
+  const operation = operationEffects(instruction.op, isa);
+  const memory = operation.mayAccessMemory ? memoryEffect(instruction, operation.definition) : undefined;
+  const accesses: Access[] = [];
+  operation.list(instruction, memory, accesses);
+  if (instruction.dual) operationEffects(instruction.dual.op, isa).list(instruction.dual, undefined, accesses);
+  return { accesses, memory, flow: operation.flow };
 }

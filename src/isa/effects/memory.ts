@@ -31,6 +31,8 @@ const SPACES: Partial<Record<Encoding, Space>> = {
   VINTRP: Space.Lds,
 };
 
+export const mayAccessMemory = ({ encoding }: Definition): boolean => encoding in SPACES;
+
 /** Undefined for an instruction that moves no data to or from memory, as with prefetches and cache controls. */
 export function memoryEffect({ defs, modifiers }: Instruction, definition: Definition): MemoryEffect | undefined {
   const { encoding, traits, results, sources } = definition;

@@ -47,7 +47,7 @@ export function sourceBits(
   index: number,
 ): number {
   if (role === 'data') return memoryDataBits(definition);
-  if (unitOf(definition) !== 'valu' || role === 'mask') return ALL_BITS;
+  if (role === 'mask' || unitOf(definition) !== 'valu') return ALL_BITS;
   const selection = index === 0 ? modifiers.src0_sel : modifiers.src1_sel;
   if (selection !== undefined) return SELECTED_BITS[selection];
   const isHigh = operand.half === 'high' || ((modifiers.op_sel ?? 0) >> index) & 1;

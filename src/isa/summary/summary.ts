@@ -2,7 +2,7 @@
 import { type Access, type AccessRole, effects, type Flow, flowOf } from '../effects/effects.js';
 import { ALL_BITS } from '../effects/partial.js';
 import type { Instruction } from '../instruction.js';
-import type { Definition, InstructionSet } from '../instruction-set.js';
+import { type Definition, type InstructionSet, perOp } from '../instruction-set.js';
 import { type Unit, unitOf } from '../roles.js';
 import { isFloat } from '../signature.js';
 import { Flag, makeAccess, type PackedAccess } from './access.js';
@@ -53,16 +53,7 @@ class Kinds {
   }
 }
 
-const kindsByDefinition = new WeakMap<Definition, Kinds>();
-
-function kindOf(instruction: Instruction, definition: Definition): Kind {
-  let kinds = kindsByDefinition.get(definition);
-  if (!kinds) {
-    kinds = new Kinds(definition);
-    kindsByDefinition.set(definition, kinds);
-  }
-  return kinds.of(instruction);
-}
+const kindsOf = perOp((definition) => new Kinds(definition));
 
 function roleFlag(role: AccessRole, { tags }: Kind): Flag {
   switch (role) {
@@ -95,7 +86,7 @@ function flagsOf({ mode, role, operand, bits }: Access, kind: Kind): Flag {
 
 /** `isa` must have the instruction's operation and registers. */
 export function summarize(instruction: Instruction, isa: InstructionSet): Summary {
-  const kind = kindOf(instruction, isa.definitionOf(instruction.op));
+  const kind = kindsOf(instruction.op, isa).of(instruction);
   const { accesses: all } = effects(instruction, isa);
   const accesses: PackedAccess[] = [];
   let shuffles = instruction.uses[0]?.kind === 'register' && kind.tags.has('dpp');

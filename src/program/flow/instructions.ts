@@ -1,16 +1,15 @@
 /** The decoded instructions of an image. */
 import type { Decoder } from '../../codec/decoder.js';
-import { MAX_WORDS } from '../../codec/draft.js';
 import type { Instruction } from '../../isa/instruction.js';
 import { Flag, type PackedAccess } from '../../isa/summary/access.js';
 import { type Kind, type Summary, summarize } from '../../isa/summary/summary.js';
 
-/** Compiled code repeats itself, so instructions with the same words share one of these. */
+/** Compiled code repeats itself, so instructions with the same words mostly share one of these. */
 export class Decoded implements Summary {
   readonly kind: Kind;
   /** Under other banks, which VGPRs the fields name is not followed, so they are left out. */
   readonly accesses: readonly PackedAccess[];
-  private value: Instruction | undefined;
+  private value: Instruction | undefined = undefined;
 
   /** `decoder` has just read it, from `offset` of `bytes`. */
   constructor(
@@ -22,13 +21,12 @@ export class Decoded implements Summary {
     /** What the latest `s_set_vgpr_msb` has selected, on the first path that was found to lead here. */
     readonly banks: number,
   ) {
-    const { instruction, kind, accesses } = summarize(decoder.instruction(), decoder.machine);
+    const { kind, accesses } = summarize(decoder.instruction(), decoder.machine);
     this.kind = kind;
     this.accesses = banks === 0 ? accesses.slice() : accesses.filter((access) => !(access & Flag.Vector));
-    this.value = kind.unit === 'salu' ? instruction : undefined;
   }
 
-  /** Values take more memory than all else, and an analysis needs few, so most are decoded again when asked for. */
+  /** Values take more memory than all else, and an analysis needs few, so one is decoded again when asked for. */
   get instruction(): Instruction {
     if (!this.value) {
       this.decoder.decode(this.bytes, this.offset, this.offset + this.size);
@@ -36,35 +34,83 @@ export class Decoded implements Summary {
     }
     return this.value;
   }
-
-  isAt(bytes: Uint8Array, offset: number, size: number): boolean {
-    if (size !== this.size) return false;
-    for (let i = 0; i < size; i++) if (bytes[offset + i] !== this.bytes[this.offset + i]) return false;
-    return true;
-  }
 }
 
-/** Decodes the code of one wavefront size. */
-export class InstructionReader {
-  /** By a hash of their words. Of two with one hash, the later is kept. */
-  private readonly cache = new Map<number, Decoded>();
+/** A slot of the cache has the words of an instruction, with zeros after them, and then its banks. */
+const KEY_WORDS = 3;
+const KEY_SIZE = KEY_WORDS + 1;
+const MOST_SLOT_BITS = 17;
 
-  constructor(readonly decoder: Decoder) {}
+const wordAt = (bytes: Uint8Array, at: number): number =>
+  at + 4 > bytes.length ? 0 : bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
+
+/** Decodes the code of one wavefront size, through a direct-mapped cache. */
+export class InstructionReader {
+  private readonly keys: Int32Array;
+  /** By slot, in words. It is zero for an empty one. */
+  private readonly sizes: Uint8Array;
+  private readonly cached: Decoded[];
+  private readonly shift: number;
+
+  /** For code of this many bytes. */
+  constructor(
+    private readonly decoder: Decoder,
+    codeSize: number,
+  ) {
+    const bits = Math.min(32 - Math.clz32(codeSize | 1), MOST_SLOT_BITS);
+    this.keys = new Int32Array(KEY_SIZE << bits);
+    this.sizes = new Uint8Array(1 << bits);
+    this.cached = new Array(1 << bits);
+    this.shift = 32 - bits;
+  }
 
   /** Undefined if the bytes are no instruction. */
   read(bytes: Uint8Array, offset: number, banks: number): Decoded | undefined {
     const { decoder } = this;
+    const first = wordAt(bytes, offset);
+    const second = wordAt(bytes, offset + 4);
+    const third = wordAt(bytes, offset + 8);
+    const available = Math.min((bytes.length - offset) >> 2, KEY_WORDS);
+    for (let words = 1; words <= available; words++) {
+      const slot = this.find(words, first, words > 1 ? second : 0, words > 2 ? third : 0, banks);
+      if (slot >= 0) return this.cached[slot];
+    }
     const size = decoder.decode(bytes, offset, bytes.length);
     if (size === 0) return undefined;
-    const { words } = decoder.draft;
-    let hash = banks;
-    for (let i = 0; i < size >> 2 && i < MAX_WORDS; i++) hash = Math.imul(hash ^ (hash >>> 15) ^ words[i], 0x9e3779b1);
-    // Few enough bits for V8 to hold the key without a box, and for a map's limit on its size.
-    hash >>>= 9;
-    const known = this.cache.get(hash);
-    if (known?.banks === banks && known.isAt(bytes, offset, size)) return known;
     const decoded = new Decoded(decoder, bytes, offset, size, banks);
-    this.cache.set(hash, decoded);
+    const words = size >> 2;
+    // The words of a prefix may also be the start of a longer instruction.
+    if (words <= KEY_WORDS && !decoded.kind.tags.has('prefix')) {
+      this.add(decoded, first, words > 1 ? second : 0, words > 2 ? third : 0);
+    }
     return decoded;
+  }
+
+  private slotOf(first: number, second: number, third: number): number {
+    const mixed = first ^ Math.imul(second, 0x85ebca6b) ^ Math.imul(third, 0xc2b2ae35);
+    return Math.imul(mixed ^ (mixed >>> 15), 0x9e3779b1) >>> this.shift;
+  }
+
+  /** The slot that has the instruction, or -1. */
+  private find(words: number, first: number, second: number, third: number, banks: number): number {
+    const { keys } = this;
+    const slot = this.slotOf(first, second, third);
+    if (this.sizes[slot] !== words) return -1;
+    const at = slot * KEY_SIZE;
+    return keys[at] === first && keys[at + 1] === second && keys[at + 2] === third && keys[at + 3] === banks
+      ? slot
+      : -1;
+  }
+
+  private add(decoded: Decoded, first: number, second: number, third: number): void {
+    const { keys } = this;
+    const slot = this.slotOf(first, second, third);
+    const at = slot * KEY_SIZE;
+    keys[at] = first;
+    keys[at + 1] = second;
+    keys[at + 2] = third;
+    keys[at + 3] = decoded.banks;
+    this.sizes[slot] = decoded.size >> 2;
+    this.cached[slot] = decoded;
   }
 }

@@ -1,6 +1,7 @@
 import type { Machine } from '../../codec/machine.js';
 import { NONE } from '../../graph/adjacency.js';
 import { Graph } from '../../graph/graph.js';
+import type { Kind } from '../../isa/summary/summary.js';
 import type { Region } from '../image.js';
 
 /** A basic block: the instructions of `ControlFlow.instructions` from `start` up to `end`. A call does not end one. */
@@ -36,6 +37,8 @@ export class Routine {
   /** By node of `graph`. The first is the entry, and there is none if no instruction is there. */
   blocks: readonly Block[] = [];
   graph = NO_BLOCKS;
+  /** The kinds of its instructions, by which an analysis can tell that it has nothing to look for. */
+  readonly kinds = new Set<Kind>();
   /** The known callees, by the instruction that calls. */
   readonly calls = new Map<number, Routine>();
   /** Every routine that it is known to call or go on into. */

@@ -57,7 +57,11 @@ export class Tracer {
     readonly decoder: Decoder,
     private readonly surroundings: Surroundings,
   ) {
-    this.reader = new InstructionReader(decoder);
+    const code = surroundings.image.regions.filter(({ isCode }) => isCode);
+    this.reader = new InstructionReader(
+      decoder,
+      code.reduce((size, { bytes }) => size + bytes.length, 0),
+    );
     this.evaluator = new AddressEvaluator(decoder.machine, surroundings.image);
   }
 
@@ -97,6 +101,7 @@ export class Tracer {
       const next = at + decoded.size;
       instructions.push(decoded);
       addresses.push(at);
+      routine.kinds.add(decoded.kind);
       numbers[offset >> 2] = index + 1;
       offset += decoded.size;
       routine.reach = Math.max(routine.reach, next);
