@@ -35,10 +35,12 @@ const scaleOperand =
     const [up, down, same] = [2 ** power, 2 ** -power, 1].map((factor) => operand.like(factor));
     const [isDenominator, isNumerator] = [operand.eq(denominator), operand.eq(numerator)];
     const hasHugeDenominator = denominator.abs().gt(1 / leastNormal);
-    const hasTinyQuotient = numerator.div(denominator).abs().lt(leastNormal);
+    // The hardware judges the quotient by the exponents alone, even where an operand is zero.
+    const gap = exponentOf(numerator).sub(exponentOf(denominator));
+    const hasTinyQuotient = gap.le(1 - format.bias, true);
     // The first that holds applies. Where only one operand is scaled, the quotient has to be scaled back.
     const cases: [Bool, factor: T, isLopsided: boolean][] = [
-      [exponentOf(numerator).sub(exponentOf(denominator)).ge(wideGap, true), up.where(isDenominator, same), true],
+      [gap.ge(wideGap, true), up.where(isDenominator, same), true],
       [denominator.abs().lt(leastNormal), up, false],
       [hasHugeDenominator.and(hasTinyQuotient), down.where(isDenominator, same), true],
       [hasHugeDenominator, down, false],
@@ -52,7 +54,7 @@ const scaleOperand =
     );
     const hasZero = numerator.eq(0).or(denominator.eq(0));
     const result = operand.invalid.where(hasZero, operand.mul(factor));
-    return [...floatResult(format, result, context), lopsided.andNot(hasZero)];
+    return [...floatResult(format, result, context), lopsided];
   };
 
 /** A quotient that was scaled down is far above 1, and one that was scaled up is far below. */
