@@ -124,7 +124,7 @@ function addTexelModifiers(form: FormBuilder): void {
     form.rule(
       fieldValue(
         dim,
-        (code) => DIMENSIONS[code].name.includes('MSAA'),
+        (code) => DIMENSIONS[code].multisampled,
         'the instruction reads samples, so dim must be 2D_MSAA or 2D_MSAA_ARRAY',
       ),
     );
