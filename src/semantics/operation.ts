@@ -19,6 +19,8 @@ export interface Context extends Environment {
   send(value: Word, to: Word): Word;
   /** Lane 0 if none is active. */
   firstActiveLane(): Word;
+  /** Declines a form whose result on the hardware is not known. */
+  unsupported(what: string): never;
 }
 
 /**

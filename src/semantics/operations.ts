@@ -10,6 +10,8 @@ import { floatOperations } from './operations/float.js';
 import { integerOperations } from './operations/integer.js';
 import { packedOperations } from './operations/packed.js';
 import { scalarOperations } from './operations/scalar.js';
+import { smallOperations } from './operations/small.js';
+import { sharedScaleConversions, smallConversions } from './operations/small-convert.js';
 import { transcendentals } from './operations/transcendental.js';
 
 /** A table names some operations that no processor has, such as `s_subrev_f64`, which does no harm. */
@@ -24,6 +26,9 @@ const TABLES: readonly (() => ByOp)[] = [
   divisionSteps,
   crossLaneOperations,
   () => packedOperations(elementOperation),
+  sharedScaleConversions,
+  smallConversions,
+  smallOperations,
 ];
 
 /** Each table is made when a search first reaches it. */
@@ -39,9 +44,11 @@ export function findOperation(op: Op): Operation | undefined {
 
 /** Such an operation must see what earlier instructions left in every lane. */
 export function readsOtherLanes(op: Op): boolean {
-  const index = TABLES.indexOf(crossLaneOperations);
-  made[index] ??= crossLaneOperations();
-  return Object.hasOwn(made[index], op);
+  return [crossLaneOperations, sharedScaleConversions].some((make) => {
+    const index = TABLES.indexOf(make);
+    made[index] ??= make();
+    return Object.hasOwn(made[index], op);
+  });
 }
 
 function elementOperation(op: Op): Operation {

@@ -11,6 +11,7 @@ import { call, type Expr, select, Type } from '../../wasm/expression.js';
 import type { FunctionWriter } from '../../wasm/function-writer.js';
 import { i32, i32x4, i64, v128 } from '../../wasm/instructions.js';
 import { routine } from '../../wasm/linker.js';
+import { unsupported } from '../state/plan.js';
 import type { Placed, Translation } from './translation.js';
 
 /** The temporaries from this one on are for moves between lanes. */
@@ -106,6 +107,10 @@ export class WaveContext implements Context {
   readonly firstActiveLane = (): Word => {
     const { exec } = this.translation;
     return uniform(select(i64.eqz(exec), 0, i32.wrap_i64(i64.ctz(exec))));
+  };
+
+  readonly unsupported = (what: string): never => {
+    throw unsupported(what);
   };
 
   readonly send = (value: Word, to: Word): Word => {

@@ -59,6 +59,9 @@ const SHIFTS: ByOp = {
   v_ashr_i64: onLongs((a, count) => a.shr(count.low, true)),
 };
 
+/** One step of a linear feedback shift register. */
+export const nextRandom = (seed: Word): Word => seed.shl(1).xor(seed.isNegative.select(197, 0));
+
 export const bitwiseOperations = (): ByOp => ({
   ...forAll(['b16', 'b32'], (type) => ({
     [`v_mov_${type}`]: move,
@@ -98,5 +101,5 @@ export const bitwiseOperations = (): ByOp => ({
   v_bcnt_u32_b32: onWords((a, addend) => a.countOnes().add(addend)),
   v_mbcnt_lo_u32_b32: countBelow(0),
   v_mbcnt_hi_u32_b32: countBelow(32),
-  v_prng_b32: onWords((a) => a.shl(1).xor(a.isNegative.select(197, 0))),
+  v_prng_b32: onWords(nextRandom),
 });
