@@ -89,6 +89,8 @@ export const GENERATION_FEATURES = {
   'wide-swizzle': [11],
   /** FLAT_SCRATCH holds a size and an offset, not an address. */
   'flat-scratch-offset': [7, 8],
+  /** Each 16 lanes hold the whole of a WMMA's factors, and a 16-bit sum takes half of a register of its own. */
+  'replicated-wmma': [11, 11],
   /** The trap temporaries hold the IDs of the work-group and of the wave. */
   'ids-in-ttmps': [12],
 } as const satisfies Record<string, Generations>;

@@ -4,7 +4,7 @@ import { InstructionSet } from '../../isa/instruction-set.js';
 import type { Core } from '../schedule/core.js';
 import { slotLayout } from '../schedule/slots.js';
 import { Window } from '../state/address-space.js';
-import { Control } from '../state/layout.js';
+import { Control, Staging } from '../state/layout.js';
 import { groupCount, type Plan } from '../state/plan.js';
 import type { AddressMap } from './address-map.js';
 import type { Buffers } from './buffers.js';
@@ -83,6 +83,7 @@ export function prepare(program: Program, request: Request, { core, map, buffers
     scratchBytes,
     slotsPerThread,
     slots,
+    staging: map.allocate(Staging.Bytes * threads),
     maxInstructions,
   };
 }

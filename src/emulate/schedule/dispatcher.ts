@@ -1,5 +1,5 @@
 /** One thread's share of a launch. It takes work-groups from a counter that all the threads share. */
-import { Control } from '../state/layout.js';
+import { Control, Staging } from '../state/layout.js';
 import { Fault, groupCount, type Outcome, type PlacedFault, type Plan } from '../state/plan.js';
 import type { Code } from './code-cache.js';
 import type { Core } from './core.js';
@@ -86,7 +86,8 @@ export class Dispatcher {
       const number = Atomics.add(core.heap.words, Control.NextGroup, 1);
       if (number >= groupCount(plan.groups)) return;
       const slot = () => plan.slots + (this.thread * plan.slotsPerThread + this.slots++) * slotLayout(plan).bytes;
-      const group = this.idle.pop() ?? new Group(core, this.code, plan, slot());
+      const group =
+        this.idle.pop() ?? new Group(core, this.code, plan, slot(), plan.staging + this.thread * Staging.Bytes);
       group.start(number);
       this.running.push(group);
     }

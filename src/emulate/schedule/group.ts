@@ -35,6 +35,7 @@ export class Group {
     private readonly code: Code,
     private readonly plan: Plan,
     private readonly slot: number,
+    staging: number,
   ) {
     const { heap } = core;
     const { host = 0, size = 0 } = plan.mappings[Window.Image] ?? {};
@@ -50,6 +51,7 @@ export class Group {
         slot + this.layout.lds + index * this.layout.wave,
       );
       wave.set(Field.ScratchUsed, plan.scratchBytes);
+      wave.set(Field.Staging, staging);
       return wave;
     });
   }

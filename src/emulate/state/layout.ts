@@ -69,11 +69,25 @@ export enum Field {
   Descriptor = 592,
   /** Where dropped writes go. */
   Sink = 608,
+  /** The address of the thread's staging area for matrices. */
+  Staging = 1020,
   /** For each word of an access, a register with each lane's place in the WebAssembly memory. */
   Places = 1024,
   /** Room for twelve registers. */
   Temporaries = 2048,
   Vectors = 5120,
+}
+
+/** Where a matrix instruction unpacks its operands. It leaves nothing there, so all the waves of a thread share one. */
+export enum Staging {
+  A = 0,
+  B = 0x4000,
+  Indices = 0x6000,
+  AScales = 0x7000,
+  BScales = 0x7400,
+  /** A copy of C's registers, if the result would overwrite some before they are read. */
+  C = 0x7800,
+  Bytes = 0x9800,
 }
 
 /** How a kernel's vector registers are laid out. Code that is translated for one such layout fits no other. */

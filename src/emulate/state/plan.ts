@@ -49,6 +49,8 @@ export interface Plan {
   /** Each thread has room for this many work-groups at once, and the threads' rooms start at `slots`. */
   readonly slotsPerThread: number;
   readonly slots: number;
+  /** Where the threads' staging areas for matrices start. */
+  readonly staging: number;
   readonly maxInstructions: number;
 }
 

@@ -4,6 +4,7 @@ import type { Instruction } from '../../isa/instruction.js';
 import type { Definition } from '../../isa/instruction-set.js';
 import { uniform, word } from '../../semantics/lanes/word.js';
 import { i32 } from '../../wasm/instructions.js';
+import { withScaledProduct } from '../matrix/scale-prefix.js';
 import type { CodeLayout } from '../state/plan.js';
 import { TERMINATORS } from './control.js';
 import { immediateOf, modeAfter } from './modes.js';
@@ -43,6 +44,8 @@ function decodeStep(decoder: Decoder, image: Uint8Array, layout: CodeLayout, { p
   const definition = end > pc ? decoder.form?.first.definition : undefined;
   if (!definition) return { pc, mode, decoded: undefined, end, next: undefined, target: undefined, endsBlock: true };
   const instruction = decoder.instruction();
+  const scaled = definition.traits.has('prefix') && withScaledProduct(decoder, image.subarray(0, range?.[1]), end);
+  if (scaled) return { pc, mode, ...scaled, next: { pc: scaled.end, mode }, target: undefined, endsBlock: false };
   const terminator = TERMINATORS[instruction.op];
   const changed = modeAfter(instruction, mode, (source) =>
     source.kind === 'constant' ? word(immediateOf(source)) : UNKNOWN,

@@ -2,6 +2,7 @@
 import type { Definition } from '../../isa/instruction-set.js';
 import { unitOf } from '../../isa/roles.js';
 import { findOperation } from '../../semantics/operations.js';
+import { matrixProduct } from '../matrix/translate.js';
 import { findMemoryTranslator } from '../memory/instructions.js';
 import { TERMINATORS } from './control.js';
 import { INDEXED, withGprIndexing } from './indexing.js';
@@ -45,6 +46,9 @@ function search(definition: Definition): Translator | undefined {
   if (op in TERMINATORS || traits.has('waits')) return nothing;
   const special = SYSTEM[op] ?? INDEXED[op];
   if (special) return special;
+  // Scales serve only the product that directly follows them, and the two are decoded as one instruction.
+  if (traits.has('prefix')) return nothing;
+  if (definition.encoding === 'MFMA' || definition.encoding === 'WMMA') return matrixProduct;
   const unit = unitOf(definition);
   if (unit !== 'salu' && unit !== 'valu' && !traits.has('cross-lane')) return findMemoryTranslator(definition);
   const operation = findOperation(op);

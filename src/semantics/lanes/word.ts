@@ -62,6 +62,11 @@ export class Word {
     return [this.mul(other), new Word(i32x4.shuffle(first, second, 1, 3, 5, 7))];
   }
 
+  /** The products of the low and of the high halves, which are signed, added together. */
+  dotOfHalves(other: Word): Word {
+    return new Word(i32x4.dot_i16x8_s(this.expr, other.expr));
+  }
+
   neg(): Word {
     return word(0).sub(this);
   }
