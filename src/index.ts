@@ -33,6 +33,8 @@ export { type Diagnostic, formatDiagnostic, type SourcePlace } from './core/diag
 export { InputError } from './core/errors.js';
 export type { RunFinding } from './emulate/findings.js';
 export type { Argument } from './emulate/launch/arguments.js';
+export type { ProfileRow } from './emulate/launcher.js';
+export type { Breakpoint, Stop, TraceStep, Watch } from './emulate/observe/watch.js';
 export type { CodeObjectInfo, Kernel } from './inspect/kernels/model.js';
 export type { Constant, Instruction as InstructionValue, Modifiers, Operand, Register } from './isa/instruction.js';
 export type { Damage } from './object/containers/member.js';

@@ -1,14 +1,18 @@
 /** Joins the emulator to the builder: anything that holds or makes a code object can be run. */
+
+import { SILENCEABLE } from '../check/check.js';
+import { isSilenced } from '../check/silence.js';
 import { readAll } from '../core/byte-source.js';
 import { formatDiagnostic } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
 import { FileType } from '../elf/constants.js';
 import { ElfFile } from '../elf/file.js';
-import { type Controls, Device, type Helpers } from '../emulate/device.js';
-import { describeFault, type Locate, type RunFinding } from '../emulate/findings.js';
+import type { Controls, Helpers } from '../emulate/device.js';
 import { type Program, ProgramCache } from '../emulate/launch/program.js';
-import { type LaunchOptions, makeRequest } from '../emulate/launch/request.js';
-import { groupCount } from '../emulate/state/plan.js';
+import type { LaunchOptions } from '../emulate/launch/request.js';
+import { Launcher, type Observation, type RunResult } from '../emulate/launcher.js';
+import type { Locate } from '../emulate/sites.js';
+import { CHECK_RULES } from '../emulate/state/plan.js';
 import { formatOf } from '../object/containers/formats.js';
 import { toCodeObject } from './binaries.js';
 import { assemblerOptions, type SourceOptions } from './build.js';
@@ -16,31 +20,28 @@ import { Builder } from './builder.js';
 import { locateLinked } from './checked-build.js';
 import { type Input, toSource } from './input.js';
 
-export interface RunOptions extends LaunchOptions, Controls, SourceOptions {}
-
-export interface Statistics {
-  /** The instructions that all waves executed. */
-  readonly instructions: number;
-  readonly waves: number;
+export interface LaunchSettings extends LaunchOptions, Controls, Observation {
+  /** The rules of a checked run to say nothing of. */
+  readonly ignore?: readonly string[];
 }
 
-export interface RunResult {
-  /** The kernel's mistakes. After an error the launch has ended early, and the buffers hold what it did so far. */
-  readonly findings: readonly RunFinding[];
-  readonly statistics: Statistics;
-}
+export interface RunOptions extends LaunchSettings, SourceOptions {}
+
+export type { RunResult, Statistics } from '../emulate/launcher.js';
 
 export interface Runnable {
   readonly program: Program;
   readonly locate: Locate | undefined;
+  /** The rules that comments in its source silence throughout. */
+  readonly ignored?: readonly string[];
 }
 
 export class Emulator {
   private readonly programs = new ProgramCache();
-  private readonly device: Device;
+  private readonly launcher: Launcher;
 
   constructor(helpers: Helpers | undefined) {
-    this.device = new Device(helpers);
+    this.launcher = new Launcher(helpers);
   }
 
   /** Builds a source, or links an object. Throws an `InputError` with the messages of any errors. */
@@ -55,22 +56,26 @@ export class Emulator {
     const builder = new Builder({ checking: 'calls' });
     const built = builder.build(name, [{ name, bytes }], assemblerOptions(options, builder), { allowUndefined: false });
     const { linked } = builder;
-    if (built && linked) return { program: this.programs.get(name, built), locate: (at) => locateLinked(linked, at) };
+    if (built && linked)
+      return {
+        program: this.programs.get(name, built),
+        locate: (at) => locateLinked(linked, at),
+        ignored: linked.sources[0]?.ignored,
+      };
     const errors = builder.diagnostics.filter(({ severity }) => severity === 'error');
     throw new InputError(errors.map((each) => formatDiagnostic(each).trimEnd()).join('\n'));
   }
 
-  async launch({ program, locate }: Runnable, options: LaunchOptions & Controls): Promise<RunResult> {
-    const request = makeRequest(program.kernel(options.kernel), program.image.target.processor, options);
-    const { threads = 1 } = options;
-    if (!Number.isInteger(threads) || threads < 1)
-      throw new InputError(`threads takes a whole number of 1 or more, not ${threads}`);
-    const { instructions, fault } = await this.device.run(program, request, options);
-    const waves =
-      groupCount(request.groups) * Math.ceil(groupCount(request.groupSize) / request.kernel.header.wavefrontSize);
-    return {
-      findings: fault ? [describeFault(program, request, fault, locate)] : [],
-      statistics: { instructions, waves },
-    };
+  async launch({ program, locate, ignored = [] }: Runnable, options: LaunchSettings): Promise<RunResult> {
+    const { ignore = [] } = options;
+    const isCheck = (rule: string) => (CHECK_RULES as readonly string[]).includes(rule);
+    const unknown = ignore.find((name) => !isCheck(name) && !SILENCEABLE.includes(name));
+    if (unknown !== undefined) throw new InputError(`there is no rule '${unknown}' to ignore`);
+    const result = await this.launcher.launch(program, locate, options);
+    // A finding that ended the launch cannot be silenced.
+    const findings = result.findings.filter(
+      (each) => !isCheck(each.rule) || !isSilenced(each, [...ignore, ...ignored]),
+    );
+    return { ...result, findings };
   }
 }

@@ -50,8 +50,14 @@ export interface Spot extends Pick<Site, 'symbol' | 'instruction'> {
 
 export type Report = (verdict: Verdict, spot?: Spot, cause?: Spot & { readonly message: string }) => void;
 
+/** What a finding of the checker and one of a run are both known by. */
+export interface Named {
+  readonly rule: string;
+  readonly case?: string;
+}
+
 /** As `rule` or `rule/case`, which is also how it is silenced. */
-export const fullName = (finding: Finding): string => (finding.case ? `${finding.rule}/${finding.case}` : finding.rule);
+export const fullName = (finding: Named): string => (finding.case ? `${finding.rule}/${finding.case}` : finding.rule);
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 

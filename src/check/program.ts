@@ -1,14 +1,10 @@
 import { Sink } from '../core/sink.js';
 import { byteString } from '../core/text.js';
-import type { Instruction } from '../isa/instruction.js';
-import type { InstructionSet } from '../isa/instruction-set.js';
-import { Code } from '../isa/registers.js';
-import { firstOf, type PackedAccess, sizeOf } from '../isa/summary/access.js';
 import { ControlFlow } from '../program/flow/control-flow.js';
 import type { Decoded } from '../program/flow/instructions.js';
 import type { Routine } from '../program/flow/routine.js';
 import type { Image } from '../program/image.js';
-import { PrintingDecoder, PrintingEncoder } from '../syntax/printers.js';
+import { PrintingDecoder } from '../syntax/printers.js';
 import type { Spot } from './findings.js';
 import type { CheckedKernel } from './kernels.js';
 
@@ -44,14 +40,4 @@ export class Program {
     decoder.print(text);
     return { at, symbol: name, instruction: byteString(text.view()) };
   }
-}
-
-export const registerName = ({ registers }: InstructionSet, access: PackedAccess): string =>
-  firstOf(access) === Code.Scc ? 'scc' : registers.name(firstOf(access), sizeOf(access));
-
-/** The text of a fix. Its numbers are counts, which read best in decimal. */
-export function insertion(isa: InstructionSet, fix: readonly Instruction[]): string {
-  const encoder = new PrintingEncoder(isa);
-  const texts = fix.map((each) => encoder.format(each).replace(/\b0x[\da-f]+/g, (digits) => `${Number(digits)}`));
-  return `insert ${texts.map((text) => `'${text}'`).join(' and ')} before it`;
 }

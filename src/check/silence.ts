@@ -1,4 +1,4 @@
-import { type Finding, fullName } from './findings.js';
+import { type Finding, fullName, type Named } from './findings.js';
 
 const NAMES = '[ \\t]+([\\w/-]+(?:[ \\t]*,[ \\t]*[\\w/-]+)*)';
 const ON_LINE = new RegExp(`wavesmith-ignore${NAMES}`, 'g');
@@ -11,7 +11,7 @@ const namesIn = (text: string, pattern: RegExp): string[] =>
 export const ignoredInFile = (source: string): string[] => namesIn(source, IN_FILE);
 
 /** Whether `ignored`, or a `wavesmith-ignore` comment on one of its lines, names the finding's rule or its case. */
-export function isSilenced(finding: Finding, ignored: readonly string[]): boolean {
+export function isSilenced(finding: Named & Pick<Finding, 'source'>, ignored: readonly string[]): boolean {
   const comments = (finding.source ?? []).flatMap(({ text }) => namesIn(text, ON_LINE));
   return [...ignored, ...comments].some((name) => name === finding.rule || name === fullName(finding));
 }

@@ -9,6 +9,7 @@ import type { Request } from './launch/request.js';
 import { Core } from './schedule/core.js';
 import { closeRoster, Dispatcher, openRoster } from './schedule/dispatcher.js';
 import { Control } from './state/layout.js';
+import type { Observer } from './state/observer.js';
 import { groupCount, type Outcome, type Plan } from './state/plan.js';
 
 /** Threads that can run `assist`. */
@@ -38,6 +39,12 @@ export interface Controls {
   readonly onProgress?: (progress: Progress) => void;
 }
 
+export interface Inspection {
+  readonly observers: readonly Observer[];
+  /** Each buffer lies across a multiple of 4 GiB. */
+  readonly straddles: boolean;
+}
+
 /** A launch that ends this soon is not worth waking a thread for. */
 const ALONE_MILLISECONDS = 2;
 /** A launch with this many waves is known to take longer. */
@@ -56,13 +63,18 @@ export class Device {
 
   constructor(private readonly helpers: Helpers | undefined) {}
 
-  run(program: Program, request: Request, controls: Controls): Promise<Outcome> {
-    const outcome = this.queue.then(() => this.launch(program, request, controls));
+  run(program: Program, request: Request, controls: Controls, inspection: Inspection): Promise<Outcome> {
+    const outcome = this.queue.then(() => this.launch(program, request, controls, inspection));
     this.queue = outcome.catch(() => undefined);
     return outcome;
   }
 
-  private async launch(program: Program, request: Request, controls: Controls): Promise<Outcome> {
+  private async launch(
+    program: Program,
+    request: Request,
+    controls: Controls,
+    inspection: Inspection,
+  ): Promise<Outcome> {
     controls.signal?.throwIfAborted();
     if (!this.core) {
       this.core = new Core(newMemory());
@@ -70,17 +82,17 @@ export class Device {
     }
     const { core } = this;
     const threads = Math.min(
-      controls.threads ?? Number.POSITIVE_INFINITY,
+      inspection.observers.length > 0 ? 1 : (controls.threads ?? Number.POSITIVE_INFINITY),
       1 + (this.helpers?.available ?? 0),
       groupCount(request.groups),
     );
-    const map = new AddressMap(core.heap, false);
+    const map = new AddressMap(core.heap, inspection.straddles);
     try {
       const buffers = new Buffers(core.heap, map, request.args.bound);
       // The number must fit beside a count of threads in one word.
       this.launches = (this.launches % 2 ** 22) + 1;
       const plan = prepare(program, request, { core, map, buffers, number: this.launches, threads });
-      const outcome = await this.execute(core, plan, threads, controls);
+      const outcome = await this.execute(core, plan, threads, controls, inspection.observers);
       buffers.copyBack();
       return outcome;
     } finally {
@@ -92,22 +104,32 @@ export class Device {
     }
   }
 
-  private async execute(core: Core, plan: Plan, threads: number, { signal, onProgress }: Controls): Promise<Outcome> {
+  private async execute(
+    core: Core,
+    plan: Plan,
+    threads: number,
+    { signal, onProgress }: Controls,
+    observers: readonly Observer[],
+  ): Promise<Outcome> {
     const { words, memory } = core.heap;
     const groups = groupCount(plan.groups);
-    const dispatcher = new Dispatcher(core, plan, 0);
-    const stop = () => Atomics.store(words, Control.FirstFault, 0);
+    const dispatcher = new Dispatcher(core, plan, 0, observers);
+    const stop = () => Atomics.store(words, Control.FirstFault, -1);
     const attend = () => {
       if (signal?.aborted) stop();
       onProgress?.({ started: Math.min(Atomics.load(words, Control.NextGroup), groups), groups });
     };
-    if (groups * plan.wavesPerGroup < MANY_WAVES && !dispatcher.run(ALONE_MILLISECONDS)) return dispatcher.outcome;
+    if (threads > 1 && groups * plan.wavesPerGroup < MANY_WAVES && !dispatcher.run(ALONE_MILLISECONDS))
+      return dispatcher.outcome;
     openRoster(words, plan);
     if (threads > 1) this.helpers?.invite(memory, plan, threads - 1);
     const outcomes: Outcome[] = [];
     try {
-      while (dispatcher.run(SLICE_MILLISECONDS)) {
-        await nextTask();
+      for (let hasMore = true; hasMore; ) {
+        hasMore = dispatcher.run(SLICE_MILLISECONDS);
+        const pause = observers.find((observer) => observer.pause)?.pause;
+        if (!pause && !hasMore) break;
+        await (pause ?? nextTask)();
         attend();
       }
     } catch (error) {

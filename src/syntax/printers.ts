@@ -4,6 +4,7 @@ import { Encoder } from '../codec/encoder.js';
 import { Sink } from '../core/sink.js';
 import { byteString } from '../core/text.js';
 import type { Instruction } from '../isa/instruction.js';
+import type { InstructionSet } from '../isa/instruction-set.js';
 import type { Subtarget } from '../target/target.js';
 import { printedSyntax } from './form-syntax.js';
 import { TextDraft } from './text-draft.js';
@@ -46,4 +47,11 @@ export class PrintingEncoder extends Encoder {
     this.print(out);
     return byteString(out.bytes, 0, out.length);
   }
+}
+
+/** The text of a fix. Its numbers are counts, which read best in decimal. */
+export function describeInsertion(isa: InstructionSet, fix: readonly Instruction[]): string {
+  const encoder = new PrintingEncoder(isa);
+  const texts = fix.map((each) => encoder.format(each).replace(/\b0x[\da-f]+/g, (digits) => `${Number(digits)}`));
+  return `insert ${texts.map((text) => `'${text}'`).join(' and ')} before it`;
 }

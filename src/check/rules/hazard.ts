@@ -1,14 +1,15 @@
 /** Two instructions with fewer wait states between them than the hardware needs, on any path. */
 import { solveForward } from '../../graph/data-flow.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
-import { common, Flag } from '../../isa/summary/access.js';
+import { common, Flag, registerName } from '../../isa/summary/access.js';
 import { perKind } from '../../isa/summary/summary.js';
 import type { Routine } from '../../program/flow/routine.js';
 import { HazardModel, type HazardNeed } from '../../sync/hazards/model.js';
 import { type HazardRule, hazardRules } from '../../sync/hazards/rules.js';
 import type { Windows } from '../../sync/hazards/windows.js';
+import { describeInsertion } from '../../syntax/printers.js';
 import { plural, type Report } from '../findings.js';
-import { insertion, type Program, registerName } from '../program.js';
+import type { Program } from '../program.js';
 import { checkClauses } from './xnack-clause.js';
 
 /** The worst hazard that each instruction is the second of. */
@@ -45,7 +46,7 @@ function describe(
     message += `; LLVM keeps this rule, but no manual confirms it (${plural(count, 'place')} in all)`;
   else if (!isCertain) message += '; an MFMA between them may take up the rest';
   return [
-    { case: rule.name, severity: isCertain ? 'error' : 'warning', message, fix: insertion(machine, fix) },
+    { case: rule.name, severity: isCertain ? 'error' : 'warning', message, fix: describeInsertion(machine, fix) },
     program.spot(index),
     { ...program.spot(origin), message: `the first instruction is here (source of the rule: ${rule.source})` },
   ];

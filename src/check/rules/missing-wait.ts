@@ -1,21 +1,17 @@
 /** A register that is used while a load into it may be outstanding, on any path. */
 import { solveForward } from '../../graph/data-flow.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
-import { common, Flag } from '../../isa/summary/access.js';
+import { Flag } from '../../isa/summary/access.js';
 import type { Routine } from '../../program/flow/routine.js';
 import { type Claim, type Claims, NO_CLAIMS } from '../../sync/waits/claims.js';
-import { type Conflict, type Doubt, WaitModel, type WaitNeed } from '../../sync/waits/model.js';
+import { describeConflict } from '../../sync/waits/describe.js';
+import { type Conflict, WaitModel, type WaitNeed } from '../../sync/waits/model.js';
+import { describeInsertion } from '../../syntax/printers.js';
 import type { Report } from '../findings.js';
-import { insertion, type Program, registerName } from '../program.js';
+import type { Program } from '../program.js';
 
 /** How far into a callee its caller's loads are followed. By convention, a function starts by waiting for them. */
 const CALLEE_INSTRUCTIONS = 64;
-
-const CONDITIONS: { readonly [Name in Doubt]?: string } = {
-  'flat-in-lds': ', if its address is in LDS',
-  'flat-in-memory': ', if its address is not in LDS',
-  path: ', if the branches between them allow it',
-};
 
 class WaitChecker {
   private readonly model: WaitModel;
@@ -86,21 +82,17 @@ class WaitChecker {
     return claims.filter((claim) => !finishes(claim));
   }
 
-  private blame(index: number, { access, claim, doubt }: Conflict, { waits }: WaitNeed): void {
+  private blame(index: number, conflict: Conflict, { waits }: WaitNeed): void {
     const { program, isa } = this;
-    const name = registerName(isa, common(access, claim.registers));
-    const use = `${name} is ${access & Flag.Read ? 'read' : 'overwritten'} while a load into it may be outstanding`;
-    const message =
-      doubt === 'data'
-        ? `${name} is overwritten while an export or a store may still be reading it`
-        : use + ((doubt && CONDITIONS[doubt]) ?? '');
-    const fix = insertion(
+    const { message, cause } = describeConflict(isa, conflict);
+    const { claim, doubt } = conflict;
+    const fix = describeInsertion(
       isa,
       waits.flatMap((wait) => this.model.counters.instructionsFor([wait])),
     );
     this.report({ severity: doubt ? 'warning' : 'error', message, fix }, program.spot(index), {
       ...program.spot(claim.origin),
-      message: doubt === 'data' ? 'it is read here' : 'the load is here',
+      message: cause,
     });
   }
 }

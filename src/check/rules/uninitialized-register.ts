@@ -11,12 +11,13 @@ import {
   type PackedAccess,
   REGISTER_CODES,
   rangeOf,
+  registerName,
 } from '../../isa/summary/access.js';
 import { perKind } from '../../isa/summary/summary.js';
 import type { Block, Routine } from '../../program/flow/routine.js';
 import type { Report } from '../findings.js';
 import { type CheckedKernel, countPreloadedSgprs } from '../kernels.js';
-import { type Program, registerName } from '../program.js';
+import type { Program } from '../program.js';
 
 /** A bit for each register that may hold a value. A plain array, since a small typed one is slow to make. */
 type Written = number[];

@@ -1,8 +1,11 @@
 /** A clause of memory instructions that XNACK cannot run again. Each block is looked at alone. */
+
+import { registerName } from '../../isa/summary/access.js';
 import type { Routine } from '../../program/flow/routine.js';
 import { ClauseModel, type ClauseNeed } from '../../sync/clauses.js';
+import { describeInsertion } from '../../syntax/printers.js';
 import type { Report } from '../findings.js';
-import { insertion, type Program, registerName } from '../program.js';
+import type { Program } from '../program.js';
 
 export const XNACK_CLAUSE = 'xnack-clause';
 
@@ -13,7 +16,7 @@ function describe(program: Program, { machine }: Routine, index: number, need: C
       case: XNACK_CLAUSE,
       severity: 'warning',
       message: `this clause both reads and overwrites ${name}, so XNACK cannot run it again after a page fault`,
-      fix: `${insertion(machine, need.fix)}, or build for xnack-`,
+      fix: `${describeInsertion(machine, need.fix)}, or build for xnack-`,
     },
     program.spot(index),
     { ...program.spot(need.origin), message: 'the clause starts here' },

@@ -1,6 +1,5 @@
 /** Puts a launch into memory, and makes the plan that threads run it by. */
 import { InputError } from '../../core/errors.js';
-import { InstructionSet } from '../../isa/instruction-set.js';
 import type { Core } from '../schedule/core.js';
 import { slotLayout } from '../schedule/slots.js';
 import { Window } from '../state/address-space.js';
@@ -27,22 +26,13 @@ export interface Setting {
   readonly threads: number;
 }
 
-const instructionSets = new Map<string, InstructionSet>();
-
-function instructionSetOf({ image }: Program, wavefrontSize: 32 | 64): InstructionSet {
-  const key = `${image.target.processor.name} ${wavefrontSize}`;
-  const isa = instructionSets.get(key) ?? new InstructionSet(image.target.processor, wavefrontSize);
-  instructionSets.set(key, isa);
-  return isa;
-}
-
 export function prepare(program: Program, request: Request, { core, map, buffers, number, threads }: Setting): Plan {
   const { heap } = core;
-  const { kernel, groups, ldsBytes, scratchBytes, maxInstructions } = request;
+  const { kernel, groups, wavesPerGroup, ldsBytes, scratchBytes, maxInstructions } = request;
   const { header } = kernel;
   if (Number.isNaN(kernel.entry))
     throw new InputError(`${program.name}: the code of ${kernel.name} is in another file`);
-  const isa = instructionSetOf(program, header.wavefrontSize);
+  const isa = program.instructionSet(header.wavefrontSize);
 
   const image = map.map('the code object', program.size, program.writable, Window.Image);
   heap.bytes.set(program.contents, image.host);
@@ -55,7 +45,6 @@ export function prepare(program: Program, request: Request, { core, map, buffers
     processor: isa.processor.name,
     executable: program.executable,
   };
-  const wavesPerGroup = Math.ceil(groupCount(request.groupSize) / header.wavefrontSize);
   const slot = slotLayout({ code, wavesPerGroup, ldsBytes, scratchBytes });
   const templates = map.allocate(slot.state * wavesPerGroup);
   core.fillPoison(templates, slot.state * wavesPerGroup);

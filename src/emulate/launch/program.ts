@@ -1,9 +1,11 @@
 /** A code object, loaded as the ROCm runtime would load it. */
+import { Decoder } from '../../codec/decoder.js';
 import { InputError } from '../../core/errors.js';
 import { readable } from '../../core/text.js';
 import { demangle } from '../../demangle/demangle.js';
 import { Binding, RelocationType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
+import type { InstructionSet } from '../../isa/instruction-set.js';
 import { type DynamicRelocation, Image } from '../../program/image.js';
 import { findKernels, type LoadedKernel } from '../../program/kernels.js';
 import { IMAGE_BASE } from '../state/address-space.js';
@@ -49,6 +51,10 @@ export class Program {
     // Code is translated once, so it must not change. Before V3 one segment could be both.
     this.writable = rangesOf(segments.filter(({ isWritable, isExecutable }) => isWritable && !isExecutable));
     for (const relocation of this.image.dynamicRelocations) this.relocate(relocation);
+  }
+
+  instructionSet(wavefrontSize: 32 | 64): InstructionSet {
+    return new Decoder({ processor: this.image.target.processor, wavefrontSize }).machine;
   }
 
   /** By its mangled or demangled name, with or without parameters. The only kernel needs no name. */

@@ -39,6 +39,7 @@ export interface Request {
   readonly groups: Triple;
   readonly groupSize: Triple;
   readonly globalOffset: Triple;
+  readonly wavesPerGroup: number;
   readonly args: BoundArguments;
   readonly kernargBytes: number;
   readonly ldsBytes: number;
@@ -114,6 +115,7 @@ export function makeRequest(kernel: LoadedKernel, processor: Processor, options:
     groups,
     groupSize,
     globalOffset: tripleOf('the global offset', options.globalOffset ?? 0, 0, refuse),
+    wavesPerGroup: Math.ceil(groupCount(groupSize) / header.wavefrontSize),
     args,
     kernargBytes,
     ldsBytes,

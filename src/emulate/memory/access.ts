@@ -4,10 +4,11 @@
  * else, mistakes included, to JavaScript that has the whole of the rules.
  */
 import type { InstructionSet } from '../../isa/instruction-set.js';
+import type { Use } from '../state/observer.js';
+
+export type { Direction } from '../state/observer.js';
 
 export type Space = 'global' | 'flat' | 'lds' | 'scratch' | 'buffer';
-
-export type Direction = 'load' | 'store' | 'atomic';
 
 /**
  * How lanes' addresses are made of their registers and `Field.Base`. They are added, in 32 bits for LDS and scratch.
@@ -21,9 +22,8 @@ export interface Addressing {
   readonly bound?: number;
 }
 
-export interface Access extends Addressing {
+export interface Access extends Addressing, Use {
   readonly isa: InstructionSet;
-  readonly direction: Direction;
   /** In bytes, for each lane. */
   readonly size: number;
 }

@@ -1,4 +1,5 @@
 /** The whole of the rules for where an address leads, and the faults for one that leads nowhere. */
+import { alignUp } from '../../core/align.js';
 import {
   formatAddress,
   highWord,
@@ -13,51 +14,63 @@ import {
   windowOf,
 } from '../state/address-space.js';
 import { Field, Fixed, Mapping } from '../state/layout.js';
+import type { Direction, Touch, Use } from '../state/observer.js';
 import { Fault, type FaultRule } from '../state/plan.js';
 import type { Wave } from '../state/wave.js';
-import { type Access, type Direction, piecesOf } from './access.js';
+import { type Access, piecesOf } from './access.js';
 import { BufferDescriptor, RangeCheck } from './buffer.js';
 
-const VERBS: Record<Direction, string> = { load: 'reads', store: 'writes', atomic: 'updates' };
+export const subjectOf = (lane: number | undefined): string => (lane === undefined ? 'the wave' : `lane ${lane}`);
+
+export const VERBS: Record<Direction, string> = { load: 'reads', store: 'writes', atomic: 'updates' };
 
 const bytes = (count: number): string => `${count} ${count === 1 ? 'byte' : 'bytes'}`;
 
-/** One lane's access, or a scalar one. */
-export class Locator {
+/** Finds the place of one lane's access, or of a scalar one. A stray one is reported, and given a harmless place. */
+export class Locator implements Touch {
   lane: number | undefined = undefined;
+  skip = 0;
+  /** Whether the last access led nowhere. */
+  strayed = false;
+  readonly direction: Direction;
+  readonly isCoherent: boolean | undefined;
+  readonly data: Use['data'];
 
   constructor(
     private readonly wave: Wave,
-    private readonly direction: Direction,
+    use: Use | Direction,
     public size: number,
-  ) {}
+  ) {
+    const { direction, isCoherent, data }: Use = typeof use === 'string' ? { direction: use } : use;
+    this.direction = direction;
+    this.isCoherent = isCoherent;
+    this.data = data;
+  }
 
   global(low: number, high: number): number {
-    const { plan, heap } = this.wave;
+    const { wave } = this;
     const window = windowOf(high);
-    const mapped = plan.mappings[window];
+    const mapped = wave.plan.mappings[window];
     if (!mapped) {
       const where = high === 0 && low >>> 0 < 2 ** 24 ? 'at or near the null pointer' : 'far from every buffer';
-      throw this.fault(
-        formatAddress(low, high),
-        `which is ${where}`,
-        'check the pointer, and the carry into its high word',
-      );
+      return this.stray(low, high, `which is ${where}`, 'check the pointer, and the carry into its high word');
     }
     const offset = (high >>> 0) * 2 ** 32 + (low >>> 0) - mapped.address;
     if (!this.fits(offset, mapped.size)) {
       const lostCarry = [offset + 2 ** 32, offset - 2 ** 32].some((other) => other >= 0 && other < mapped.size);
       const fix = lostCarry ? 'add the carry to the high word of the address' : 'keep the index within the buffer';
-      throw this.outside(formatAddress(low, high), offset, mapped.size, mapped.description, fix);
+      return this.stray(low, high, outside(offset, mapped.size, mapped.description), fix);
     }
     if (this.direction !== 'load') {
       const range = mapped.writable.find(([start, end]) => offset >= start && offset + this.size <= end);
-      if (!range) {
-        throw this.fault(formatAddress(low, high), `where ${mapped.description} is read-only`, 'write to a buffer');
-      }
-      if (range[0] === 0) heap.words[(Fixed.Mappings + window * Mapping.Bytes + Mapping.WritableSize) >> 2] = range[1];
+      if (!range) return this.stray(low, high, `where ${mapped.description} is read-only`, 'write to a buffer');
+      const entry = Fixed.Mappings + window * Mapping.Bytes;
+      if (range[0] === 0) wave.heap.words[(entry + Mapping.WritableSize) >> 2] = range[1];
     }
-    return this.aligned(mapped.host + offset, low, high);
+    const place = mapped.host + offset;
+    if (this.isMisaligned(place)) return this.misaligned(low, high);
+    if (mapped.writable.length > 0) for (const each of wave.observers) each.touchGlobal?.(wave, this, place);
+    return place;
   }
 
   flat(low: number, high: number, isLaneAddressed: boolean): number {
@@ -69,23 +82,29 @@ export class Locator {
 
   lds(address: number, bound = 2 ** 32): number {
     const { wave } = this;
-    const [offset, size] = [address >>> 0, wave.plan.ldsBytes];
-    if (!this.fits(offset, size)) {
+    const offset = address >>> 0;
+    if (!this.fits(offset, wave.plan.ldsBytes)) {
       const fix = "keep the address within the work-group's LDS, or ask for more";
-      throw this.outside(formatAddress(address, 0), address | 0, size, 'LDS', fix);
+      return this.stray(address, 0, outside(address | 0, wave.plan.ldsBytes, 'LDS'), fix);
     }
     if (offset + this.size > bound) {
-      throw this.fault(formatAddress(address, 0), `which is past the limit of ${bound} in M0`, 'set M0 to -1 first');
+      return this.stray(address, 0, `which is past the limit of ${bound} in M0`, 'set M0 to -1 first');
     }
-    return this.aligned((wave.get(Field.Lds) >>> 0) + offset, address, 0);
+    if (this.isMisaligned(offset)) return this.misaligned(address, 0);
+    const place = (wave.get(Field.Lds) >>> 0) + offset;
+    for (const each of wave.observers) each.touchLds?.(wave, this, offset, place);
+    return place;
   }
 
   scratch(address: number): number {
     const { wave } = this;
     const at = wave.get(Field.FlatScratchAt);
-    if ([0, 4].some((half) => wave.get(at + half) !== wave.get(Field.FlatScratchWanted + half))) {
-      const fix = 'set FLAT_SCRATCH from the flat scratch base and the scratch wave offset';
-      throw this.fault(formatAddress(address, 0), "but FLAT_SCRATCH does not lead to the wave's scratch", fix);
+    if (
+      wave.get(at) !== wave.get(Field.FlatScratchWanted) ||
+      wave.get(at + 4) !== wave.get(Field.FlatScratchWanted + 4)
+    ) {
+      const fix = 'enable the private segment, and set FLAT_SCRATCH if the GPU does not';
+      return this.stray(address, 0, "but FLAT_SCRATCH does not lead to the wave's scratch", fix);
     }
     return this.scratchOf(this.lane ?? 0, address | 0);
   }
@@ -99,42 +118,59 @@ export class Locator {
     return this.scratchOf((offset >> 2) & (lanes - 1), 4 * Math.floor(offset / (4 * lanes)) + (offset & 3));
   }
 
+  /** Places each word by itself, so that those of a stray access that are in bounds still move. */
+  eachWord(placeAt: (skip: number) => number): number[] {
+    const { size } = this;
+    this.size = 4;
+    const places = Array.from({ length: size / 4 }, (_, i) => {
+      this.skip = 4 * i;
+      return placeAt(4 * i);
+    });
+    [this.size, this.skip, this.strayed] = [size, 0, false];
+    return places;
+  }
+
   private scratchOf(lane: number, offset: number): number {
     const { wave } = this;
-    const size = wave.plan.scratchBytes;
-    if (!this.fits(offset, size)) {
+    if (!this.fits(offset, wave.plan.scratchBytes)) {
       const fix = "keep the address within the work-item's scratch, or give the stack more room";
-      throw this.outside(formatAddress(offset, 0), offset, size, 'scratch', fix);
+      return this.stray(offset, 0, outside(offset, wave.plan.scratchBytes, 'scratch'), fix);
     }
+    if (this.isMisaligned(offset)) return this.misaligned(offset, 0);
     if (this.direction !== 'load')
       wave.set(Field.ScratchUsed, Math.max(wave.get(Field.ScratchUsed), offset + this.size));
-    return this.aligned((wave.get(Field.Scratch) >>> 0) + lane * wave.get(Field.ScratchStride) + offset, offset, 0);
+    return (wave.get(Field.Scratch) >>> 0) + lane * wave.get(Field.ScratchStride) + offset;
   }
 
-  /** Compilers widen an aligned load, which on a GPU cannot reach another page. */
+  /** Compilers widen a load within its alignment, or to the end of a word. On a GPU neither reaches another page. */
   private fits(offset: number, size: number): boolean {
     if (offset < 0 || offset >= size) return false;
-    return (
-      offset + this.size <= size || (this.direction === 'load' && offset % 2 ** (32 - Math.clz32(this.size - 1)) === 0)
-    );
+    if (offset + this.size <= size) return true;
+    if (this.direction !== 'load') return false;
+    return offset + this.size <= alignUp(size, 4) || offset % 2 ** (32 - Math.clz32(this.size - 1)) === 0;
   }
 
-  private aligned(place: number, low: number, high: number): number {
-    if (this.direction !== 'atomic' || place % this.size === 0) return place;
+  private isMisaligned(offset: number): boolean {
+    return this.direction === 'atomic' && offset % this.size !== 0;
+  }
+
+  private misaligned(low: number, high: number): number {
     const cause = `which is not a multiple of ${this.size}`;
-    throw this.fault(formatAddress(low, high), cause, "align an atomic's address to its size", 'misaligned-access');
+    return this.stray(low, high, cause, "align an atomic's address to its size", 'misaligned-access');
   }
 
-  private outside(address: string, offset: number, size: number, what: string, fix: string): Fault {
-    const where = offset < 0 ? `${bytes(-offset)} before the start` : `at offset ${offset}`;
-    return this.fault(address, `which is ${where} of ${what} (${bytes(size)})`, fix);
+  private stray(low: number, high: number, cause: string, fix: string, rule: FaultRule = 'out-of-bounds'): number {
+    const { wave, lane, direction, size } = this;
+    const memoryAddress = formatAddress(low, high);
+    const message = `${subjectOf(lane)} ${VERBS[direction]} ${bytes(size)} at ${memoryAddress}, ${cause}`;
+    wave.stray(wave, new Fault({ rule, message, fix, lane, memoryAddress }));
+    this.strayed = true;
+    return direction === 'load' ? Fixed.Poison : nowhere(wave, direction);
   }
+}
 
-  private fault(memoryAddress: string, cause: string, fix: string, rule: FaultRule = 'out-of-bounds'): Fault {
-    const { lane, direction, size } = this;
-    const message = `${lane === undefined ? 'the wave' : `lane ${lane}`} ${VERBS[direction]} ${bytes(size)} at ${memoryAddress}, ${cause}`;
-    return new Fault({ rule, message, fix, lane, memoryAddress });
-  }
+function outside(offset: number, size: number, what: string): string {
+  return `which is ${offset < 0 ? `${bytes(-offset)} before the start` : `at offset ${offset}`} of ${what} (${bytes(size)})`;
 }
 
 /** Where a lane's part of a buffer is, or undefined if the descriptor's range leaves it out. */
@@ -146,14 +182,14 @@ export class BufferLocator {
   /** `lanes` is the address of the lanes' registers. */
   constructor(
     private readonly wave: Wave,
-    private readonly access: Pick<Access, 'isa' | 'lanes' | 'direction'>,
+    private readonly access: Pick<Access, 'isa' | 'lanes'> & Use,
     private readonly lanes: number,
     typing?: ConstructorParameters<typeof BufferDescriptor>[2],
   ) {
     const words = [0, 4, 8, 12].map((at) => wave.get(Field.Descriptor + at));
     this.descriptor = new BufferDescriptor(words, access.isa, typing);
     this.check = access.lanes === 'address' ? RangeCheck.None : this.descriptor.rangeCheck(access.lanes !== 'offset');
-    this.locator = new Locator(wave, access.direction, 0);
+    this.locator = new Locator(wave, access, 0);
   }
 
   /** Of `size` bytes that start `skip` bytes into the lane's access. */
@@ -170,13 +206,15 @@ export class BufferLocator {
     const address = access.lanes === 'address' ? register(0) + (register(1) | 0) * 2 ** 32 : 0;
     locator.lane = lane;
     locator.size = size;
+    locator.skip = skip;
     return locator.buffer(descriptor.base + address + scalarOffset + descriptor.offsetOf(index, offset));
   }
 }
 
 function placeOf(locator: Locator, wave: Wave, access: Access, laneLow: number, laneHigh: number): number {
-  const sum = (laneLow >>> 0) + (wave.get(Field.Base) >>> 0);
-  const [low, high] = [sum | 0, (laneHigh + wave.get(Field.Base + 4) + (sum >= 2 ** 32 ? 1 : 0)) | 0];
+  const sum = (laneLow >>> 0) + (wave.get(Field.Base) >>> 0) + locator.skip;
+  const low = sum | 0;
+  const high = (laneHigh + wave.get(Field.Base + 4) + Math.floor(sum / 2 ** 32)) | 0;
   switch (access.space) {
     case 'lds':
       return locator.lds(low, access.bound === undefined ? undefined : wave.get(access.bound) >>> 0);
@@ -206,12 +244,17 @@ export function locate(wave: Wave, access: Access, lanes: number): void {
     }
     return;
   }
-  const locator = new Locator(wave, access.direction, access.size);
+  const locator = new Locator(wave, access, access.size);
   for (const lane of wave.activeLanes()) {
     const at = (lanes >>> 2) + lane;
     locator.lane = lane;
-    const place = placeOf(locator, wave, access, words[at], access.lanes === 'address' ? words[at + wavefrontSize] : 0);
-    for (let piece = 0; piece < pieces; piece++) words[places + piece * wavefrontSize + lane] = place + 4 * piece;
+    const high = access.lanes === 'address' ? words[at + wavefrontSize] : 0;
+    const place = placeOf(locator, wave, access, words[at], high);
+    const apart =
+      locator.strayed && pieces > 1 && locator.eachWord(() => placeOf(locator, wave, access, words[at], high));
+    for (let piece = 0; piece < pieces; piece++) {
+      words[places + piece * wavefrontSize + lane] = apart ? apart[piece] : place + 4 * piece;
+    }
   }
 }
 

@@ -57,15 +57,20 @@ function prepare(translation: Translation, instruction: Placed, direction: Direc
   for (const operand of instruction.uses) translation.settle(operand);
   translation.setBase(toI64(addressOf(translation, instruction, size)));
   if (resource) writer.run(v128.store(state, Field.Descriptor, v128.load(state, translation.offsetOf(resource))));
+  const { glc, scope } = instruction.modifiers;
+  const data = direction === 'store' ? { offset: translation.offsetOf(instruction.uses[0]), stride: 4 } : undefined;
+  const use = { direction, isCoherent: Boolean(glc || scope), data };
   const pieceSize = direction === 'atomic' ? size : Math.min(size, 4);
   const skips = Array.from({ length: size / pieceSize }, (_, i) => 4 * i);
   return (wave: Wave): (number | undefined)[] => {
     const [low, high] = [wave.get(Field.Base), wave.get(Field.Base + 4)];
     if (!resource && !isScratch) {
-      const first = new Locator(wave, direction, size).global(low, high);
+      const whole = new Locator(wave, use, size);
+      const first = whole.global(low, high);
+      if (whole.strayed && skips.length > 1) return whole.eachWord((skip) => whole.global(low + skip, high));
       return skips.map((skip) => first + skip);
     }
-    const locator = new Locator(wave, direction, pieceSize);
+    const locator = new Locator(wave, { ...use, data: undefined }, pieceSize);
     const offset = (low >>> 0) + high * 2 ** 32;
     if (!resource) return skips.map((skip) => locator.buffer(offset + skip));
     const { base, stride, records } = new BufferDescriptor(
@@ -89,7 +94,7 @@ const load =
         wave.set(Field.Places + 4 * i, wave.heap.view.getInt32(place ?? Fixed.Zeros, true));
       return wave.state + Field.Places;
     });
-    const isPlain = instruction.op.startsWith('s_load');
+    const isPlain = instruction.op.startsWith('s_load') && !translation.isObserved;
     const source = writer.variable(isPlain ? call(FIND, i64.load(state, Field.Base), size) : 0);
     writer.if(i32.eqz(source), () => writer.set(source, call(SERVE, gather, 0)));
     const words = Array.from({ length: Math.ceil(size / 4) }, (_, i) => uniform(i32.load(source, 4 * i)));

@@ -113,14 +113,29 @@ function callAccess(
 ): void {
   const { writer, state, isa } = translation;
   const { space, lanes, bound } = address;
-  const access: Access = { isa, space, lanes, bound, direction, size };
+  const { glc, sc0, sc1, scope } = instruction.modifiers;
+  const isCoherent = Boolean(glc || sc0 || sc1 || scope) && space !== 'scratch' && space !== 'lds';
+  const access: Access = {
+    isa,
+    space,
+    lanes,
+    bound,
+    direction,
+    size,
+    isCoherent,
+    data: { offset: data, stride: translation.stride },
+  };
   const registers = prepareAddress(translation, address);
   const service = translation.register(instruction, (wave, at) => void locate(wave, access, at));
-  const { glc, sc0, sc1, scope } = instruction.modifiers;
-  // Code passes data between work-groups with such accesses, and the CPU may order its own less strictly.
-  const isCoherent = (glc || sc0 || sc1 || scope) && space !== 'scratch' && direction !== 'atomic';
   const transfer = call(routineFor(access), state, service, registers, translation.addressOf(data));
-  writer.run(...(!isCoherent ? [transfer] : direction === 'load' ? [transfer, fence()] : [fence(), transfer]));
+  // Code passes data between work-groups with coherent accesses, and the CPU may order its own less strictly.
+  writer.run(
+    ...(!isCoherent || direction === 'atomic'
+      ? [transfer]
+      : direction === 'load'
+        ? [transfer, fence()]
+        : [fence(), transfer]),
+  );
 }
 
 /** Moves between memory and the registers at the offset `data`. */
@@ -132,7 +147,7 @@ export function move(
   data: number,
 ): void {
   callAccess(translation, instruction, address, [direction, size], data, (access) =>
-    transferRoutine(access, signed, false),
+    transferRoutine(access, signed, translation.isObserved),
   );
 }
 
@@ -171,7 +186,7 @@ export function update(
   for (const [i, words] of operands.entries()) inTemporary(translation, words, Temporary.Data + 2 * i);
   const registers = translation.temporary(Temporary.Data);
   callAccess(translation, instruction, address, ['atomic', size], registers, (access) =>
-    atomicRoutine(atomic, access, false),
+    atomicRoutine(atomic, access, translation.isObserved),
   );
   return translation.readVectors(translation.temporary(Temporary.AtomicResult), size / 4);
 }

@@ -2,6 +2,7 @@
 import { Decoder } from '../../codec/decoder.js';
 import { findProcessor } from '../../target/processors.js';
 import type { Linker } from '../../wasm/linker.js';
+import type { Stops } from '../state/observer.js';
 import type { CodeLayout } from '../state/plan.js';
 import { findBlocks, PointMap } from '../translate/blocks.js';
 import type { Entry, Point, Running } from '../translate/region.js';
@@ -16,6 +17,7 @@ export class Code {
 
   constructor(
     private readonly layout: CodeLayout,
+    private readonly stops: Stops,
     private readonly linker: Linker<Running>,
   ) {
     const processor = findProcessor(layout.processor);
@@ -25,12 +27,18 @@ export class Code {
 
   /** `image` gives the loaded code object. */
   entry(point: Point, image: Uint8Array): Entry {
-    const { entries, decoder, layout } = this;
+    const { entries, decoder, layout, stops } = this;
     const known = entries.get(point);
     if (known) return known;
-    const region = translateRegion(decoder.machine, layout, findBlocks(decoder, image, layout, point), this.linker);
-    for (const [block, start] of region.blocks.entries())
-      if (!entries.get(start)) entries.set(start, { region, block });
+    const blocks = findBlocks(decoder, image, layout, point, stops);
+    const isObserved = stops !== 'none';
+    const region = translateRegion(decoder.machine, layout, blocks, isObserved, this.linker);
+    for (const [block, steps] of blocks.entries()) {
+      const instructions = isObserved
+        ? steps.flatMap(({ pc, mode, decoded }) => (decoded ? { pc, mode, ...decoded } : []))
+        : undefined;
+      if (!entries.get(steps[0])) entries.set(steps[0], { region, block, instructions });
+    }
     return this.entry(point, image);
   }
 }
@@ -41,10 +49,10 @@ export class CodeCache {
 
   constructor(private readonly linker: Linker<Running>) {}
 
-  get(layout: CodeLayout): Code {
+  get(layout: CodeLayout, stops: Stops): Code {
     const { codes } = this;
-    const key = `${layout.program} ${layout.wavefrontSize} ${layout.vgprs} ${layout.agprs}`;
-    const code = codes.get(key) ?? new Code(layout, this.linker);
+    const key = `${layout.program} ${layout.wavefrontSize} ${layout.vgprs} ${layout.agprs} ${stops}`;
+    const code = codes.get(key) ?? new Code(layout, stops, this.linker);
     codes.delete(key);
     codes.set(key, code);
     if (codes.size > KEPT) codes.delete(codes.keys().next().value as string);

@@ -1,14 +1,14 @@
 /** One thread's share of a launch. It takes work-groups from a counter that all the threads share. */
 import { Control, Staging } from '../state/layout.js';
-import { Fault, groupCount, type Outcome, type PlacedFault, type Plan } from '../state/plan.js';
-import type { Code } from './code-cache.js';
+import type { Observer } from '../state/observer.js';
+import { groupCount, type Outcome, type PlacedFault, type Plan } from '../state/plan.js';
 import type { Core } from './core.js';
 import { Group } from './group.js';
 import { slotLayout } from './slots.js';
 
 /** A thread tells the others of its instructions in lots of this many, since that is costly. */
 const LOT = 1 << 15;
-/** How many rounds earlier work-groups get to reach a fault of their own, once a later one has. */
+/** After a fault, this many rounds are left for its work-group to end, and for earlier ones to reach faults too. */
 const ROUNDS_AFTER_FAULT = 64;
 /** After this many rounds in which no work-group ends, those running may be waiting for one that has not started. */
 const PATIENCE = 8;
@@ -16,7 +16,6 @@ const PATIENCE = 8;
 export class Dispatcher {
   private running: Group[] = [];
   private readonly idle: Group[] = [];
-  private readonly code: Code;
   private readonly total: BigInt64Array;
   private slots = 0;
   private instructions = 0;
@@ -31,8 +30,8 @@ export class Dispatcher {
     private readonly core: Core,
     private readonly plan: Plan,
     private readonly thread: number,
+    private readonly observers: readonly Observer[] = [],
   ) {
-    this.code = core.codes.get(plan.code);
     this.total = new BigInt64Array(core.heap.bytes.buffer, 4 * Control.Instructions, 1);
   }
 
@@ -45,6 +44,7 @@ export class Dispatcher {
     const deadline = performance.now() + milliseconds;
     try {
       while (this.round()) {
+        if (this.isPaused) return true;
         if (this.instructions - this.told < LOT) continue;
         const count = this.instructions - this.told;
         this.known = Number(Atomics.add(this.total, 0, BigInt(count))) + count;
@@ -57,24 +57,28 @@ export class Dispatcher {
     }
   }
 
+  private get isPaused(): boolean {
+    return this.observers.length > 0 && this.observers.some(({ pause }) => pause);
+  }
+
   private round(): boolean {
     const firstFault = Atomics.load(this.core.heap.words, Control.FirstFault);
     if (firstFault < groupCount(this.plan.groups)) {
-      const keeps = firstFault > 0 && this.lateRounds++ < ROUNDS_AFTER_FAULT;
-      this.running = this.running.filter(({ number }) => keeps && number < firstFault);
+      const keeps = this.lateRounds++ < ROUNDS_AFTER_FAULT;
+      this.running = this.running.filter(({ number }) => keeps && number <= firstFault);
     } else if (this.running.length === 0) this.admit(1);
     else if (this.stalledRounds >= PATIENCE) this.admit(this.running.length);
     if (this.running.length === 0) return false;
-    this.stalledRounds++;
     let kept = 0;
     for (const group of this.running) {
-      if (!this.advance(group)) continue;
+      if (!this.isPaused) this.advance(group);
       if (group.isDone) {
         this.idle.push(group);
         this.stalledRounds = 0;
       } else this.running[kept++] = group;
     }
     this.running.length = kept;
+    if (!this.isPaused) this.stalledRounds++;
     return true;
   }
 
@@ -86,27 +90,18 @@ export class Dispatcher {
       const number = Atomics.add(core.heap.words, Control.NextGroup, 1);
       if (number >= groupCount(plan.groups)) return;
       const slot = () => plan.slots + (this.thread * plan.slotsPerThread + this.slots++) * slotLayout(plan).bytes;
-      const group =
-        this.idle.pop() ?? new Group(core, this.code, plan, slot(), plan.staging + this.thread * Staging.Bytes);
+      const staging = plan.staging + this.thread * Staging.Bytes;
+      const group = this.idle.pop() ?? new Group(core, plan, slot(), staging, this.observers);
       group.start(number);
       this.running.push(group);
     }
   }
 
-  /** False if the work-group faulted. */
-  private advance(group: Group): boolean {
+  private advance(group: Group): void {
     const before = group.instructions;
-    try {
-      group.run(Math.max(this.plan.maxInstructions - (this.known + this.instructions - this.told), 0));
-      return true;
-    } catch (error) {
-      const { wave } = this.core;
-      if (!(error instanceof Fault) || !wave) throw error;
-      this.report({ ...error.details, pc: wave.pc, group: group.number, wave: wave.index });
-      return false;
-    } finally {
-      this.instructions += group.instructions - before;
-    }
+    group.run(Math.max(this.plan.maxInstructions - (this.known + this.instructions - this.told), 0));
+    this.instructions += group.instructions - before;
+    if (group.fault) this.report(group.fault);
   }
 
   private report(fault: PlacedFault): void {

@@ -2,7 +2,8 @@
 import { formatAddress, IMAGE_BASE, Window } from '../state/address-space.js';
 import { Barriers } from '../state/barriers.js';
 import { Field } from '../state/layout.js';
-import { coordinatesOf, Fault, type Plan } from '../state/plan.js';
+import type { Block, GroupObserver, Observer, Stops } from '../state/observer.js';
+import { coordinatesOf, Fault, type PlacedFault, type Plan } from '../state/plan.js';
 import { Wave } from '../state/wave.js';
 import { type Entry, type Exit, ExitKind, type Point } from '../translate/region.js';
 import type { Code } from './code-cache.js';
@@ -12,7 +13,21 @@ import { slotLayout } from './slots.js';
 /** The instructions in one turn. A wave that spins for another wastes this many, and a switch costs about ten. */
 const TURN = 20_000;
 
+/** As on a GPU, a work-group runs on for a little after a stray access, which is dropped. This many stop it. */
+const MOST_STRAYS = 4096;
+
+/** Why a turn ended. */
+enum Turn {
+  /** The wave ended, or waits at a barrier. */
+  Blocked,
+  Yielded,
+  Paused,
+}
+
 class ScheduledWave extends Wave {
+  /** The translation that it runs, and where it starts in that. */
+  code: Code | undefined = undefined;
+  first: Entry | undefined = undefined;
   /** Undefined once it has ended. */
   next: Entry | undefined = undefined;
   /** The exit at whose barrier it waits. */
@@ -23,33 +38,38 @@ export class Group {
   number = 0;
   /** In all the work-groups that have had this slot. */
   instructions = 0;
+  /** The first of this work-group. */
+  fault: PlacedFault | undefined = undefined;
   private readonly waves: ScheduledWave[];
   private readonly barriers: Barriers;
   private readonly layout: ReturnType<typeof slotLayout>;
   private readonly image: Uint8Array;
-  private first: Entry | undefined = undefined;
+  private readonly slotObservers: readonly GroupObserver[];
   private live = 0;
+  private strays = 0;
+  /** The wave whose turn is next. */
+  private cursor = 0;
 
   constructor(
     private readonly core: Core,
-    private readonly code: Code,
     private readonly plan: Plan,
     private readonly slot: number,
     staging: number,
+    private readonly observers: readonly Observer[],
   ) {
     const { heap } = core;
     const { host = 0, size = 0 } = plan.mappings[Window.Image] ?? {};
     this.image = heap.bytes.subarray(host, host + size);
     this.layout = slotLayout(plan);
-    this.barriers = new Barriers(plan.wavesPerGroup);
+    this.slotObservers = observers.map((observer) => observer.forSlot());
+    this.barriers = new Barriers(plan.wavesPerGroup, this.slotObservers);
+    const stray = (wave: Wave, fault: Fault) => {
+      this.note(wave, fault);
+      if (++this.strays > MOST_STRAYS) throw fault;
+    };
     this.waves = Array.from({ length: plan.wavesPerGroup }, (_, index) => {
-      const wave = new ScheduledWave(
-        heap,
-        plan,
-        this.barriers,
-        index,
-        slot + this.layout.lds + index * this.layout.wave,
-      );
+      const state = slot + this.layout.lds + index * this.layout.wave;
+      const wave = new ScheduledWave(heap, plan, this.barriers, index, state, stray);
       wave.set(Field.ScratchUsed, plan.scratchBytes);
       wave.set(Field.Staging, staging);
       return wave;
@@ -65,7 +85,7 @@ export class Group {
     const id = coordinatesOf(number, plan.groups);
     this.number = number;
     this.live = waves.length;
-    this.first ??= this.code.entry({ pc: plan.entry, mode: plan.mode }, this.image);
+    this.cursor = 0;
     this.barriers.reset();
     if (plan.ldsBytes > 0) core.fillPoison(slot, layout.lds);
     for (const wave of waves) {
@@ -75,51 +95,82 @@ export class Group {
       wave.group = number;
       wave.pc = plan.entry;
       wave.instructions = 0;
-      wave.next = this.first;
       wave.waiting = undefined;
+      if (!wave.first || this.observers.length > 0) this.chooseCode(wave);
+      wave.next = wave.first;
     }
+    for (const observer of this.slotObservers) observer.start?.(waves);
   }
 
   /** Runs until the work-group ends, or has had about a turn for each wave. It may run `allowed` instructions. */
   run(allowed: number): void {
-    const [limit, end] = [this.instructions + allowed, this.instructions + TURN * this.waves.length];
+    const { waves, barriers } = this;
+    const limit = this.instructions + allowed;
+    const end = this.instructions + TURN * waves.length;
     let hasYielded = false;
-    while (this.live > 0 && !hasYielded && this.instructions < end) {
-      let hasRun = false;
-      for (const wave of this.waves) {
-        if (!wave.next || (wave.waiting && !this.barriers.tryPass(wave.index, wave.waiting.barrier))) continue;
-        wave.waiting = undefined;
-        hasRun = true;
-        if (this.turn(wave, Math.min(TURN, limit - this.instructions + 1))) hasYielded = true;
-        if (this.instructions > limit) throw this.hang();
+    try {
+      for (let passedOver = 0; this.live > 0; ) {
+        const wave = waves[this.cursor];
+        if (wave.next && (!wave.waiting || barriers.tryPass(wave.index, wave.waiting.barrier))) {
+          wave.waiting = undefined;
+          passedOver = 0;
+          const turn = this.turn(wave, Math.min(TURN, limit - this.instructions + 1));
+          if (this.instructions > limit) throw this.hang();
+          if (turn === Turn.Paused) return;
+          hasYielded ||= turn === Turn.Yielded;
+        } else if (++passedOver === waves.length) throw this.deadlock();
+        this.cursor = this.cursor + 1 === waves.length ? 0 : this.cursor + 1;
+        if (this.cursor === 0 && (hasYielded || this.instructions >= end)) return;
       }
-      if (!hasRun) throw this.deadlock();
+    } catch (error) {
+      if (!(error instanceof Fault) || !this.core.wave) throw error;
+      this.note(this.core.wave, error);
+      this.live = 0;
     }
   }
 
-  /** Tells whether the wave gave up its turn with more to do. */
-  private turn(wave: ScheduledWave, fuel: number): boolean {
+  private note({ pc, index }: Wave, { details }: Fault): void {
+    this.fault ??= { ...details, pc, group: this.number, wave: index };
+  }
+
+  private chooseCode(wave: ScheduledWave): void {
+    const { plan } = this;
+    const wanted = this.observers.map((observer) => observer.stopsFor(this.number, wave.index));
+    const stops: Stops = wanted.includes('instructions')
+      ? 'instructions'
+      : wanted.includes('blocks')
+        ? 'blocks'
+        : 'none';
+    wave.observers = this.slotObservers.filter((_, i) => wanted[i]);
+    wave.code = this.core.codes.get(plan.code, stops);
+    wave.first = wave.code.entry({ pc: plan.entry, mode: plan.mode }, this.image);
+  }
+
+  private turn(wave: ScheduledWave, fuel: number): Turn {
     const { core } = this;
     core.wave = wave;
     wave.turn = fuel;
     wave.set(Field.Fuel, fuel);
     try {
       while (wave.next) {
-        const { region, block } = wave.next;
+        const { region, block, instructions } = wave.next;
+        if (instructions && !this.enter(wave, instructions)) return Turn.Paused;
         core.region = region;
         const exit = region.exits[region.run(wave.state, block)];
         wave.pc = exit.from;
+        if (instructions) for (const observer of wave.observers) observer.leave?.(wave, instructions);
         wave.next = this.follow(wave, exit);
         if (exit.kind === ExitKind.Wait) {
-          if (exit.signals) this.barriers.signal(exit.barrier);
+          if (exit.signals) this.barriers.signal(wave.index, exit.barrier);
           wave.waiting = exit;
-          return false;
+          return Turn.Blocked;
         }
-        if (wave.next && (exit.kind === ExitKind.Yield || wave.get(Field.Fuel) <= 0)) return true;
+        if (wave.next && (exit.kind === ExitKind.Yield || wave.get(Field.Fuel) <= 0)) return Turn.Yielded;
       }
       this.live--;
+      for (const observer of wave.observers) observer.end?.(wave);
       this.barriers.retire(wave.index);
-      return false;
+      return Turn.Blocked;
     } finally {
       const used = fuel - wave.get(Field.Fuel);
       wave.instructions += used;
@@ -127,10 +178,17 @@ export class Group {
     }
   }
 
-  private follow(wave: Wave, exit: Exit): Entry | undefined {
+  /** False if an observer pauses the launch. */
+  private enter(wave: Wave, block: Block): boolean {
+    for (const observer of wave.observers) if (observer.pauses?.(wave, block)) return false;
+    for (const observer of wave.observers) observer.enter?.(wave, block);
+    return true;
+  }
+
+  private follow(wave: ScheduledWave, exit: Exit): Entry | undefined {
     if (exit.kind === ExitKind.End) return undefined;
-    if (exit.kind === ExitKind.Computed) return this.code.entry(this.computedPoint(wave), this.image);
-    exit.entry ??= this.code.entry(exit, this.image);
+    if (exit.kind === ExitKind.Computed) return wave.code?.entry(this.computedPoint(wave), this.image);
+    exit.entry ??= wave.code?.entry(exit, this.image);
     return exit.entry;
   }
 

@@ -1,4 +1,5 @@
 /** The barriers of one work-group: its own, and the named ones of gfx1250. */
+import type { GroupObserver } from './observer.js';
 
 export const GROUP_BARRIER = -1;
 const NAMED_BARRIERS = 16;
@@ -10,8 +11,6 @@ interface Counts {
 }
 
 export class Barriers {
-  /** How many times the work-group's barrier has completed. */
-  phase = 0;
   private readonly own: Counts = { members: 0, signals: 0 };
   private named: Counts[] = [];
   /** For each wave, the named barrier that it listens to. */
@@ -20,12 +19,14 @@ export class Barriers {
   private ownComplete = 0;
   private namedComplete = 0;
 
-  constructor(private readonly waves: number) {}
+  constructor(
+    private readonly waves: number,
+    private readonly observers: readonly GroupObserver[],
+  ) {}
 
   reset(): void {
     this.own.members = this.waves;
     this.own.signals = 0;
-    this.phase = 0;
     this.ownComplete = 0;
     this.namedComplete = 0;
     if (this.named.length + this.joined.length === 0) return;
@@ -34,10 +35,11 @@ export class Barriers {
   }
 
   /** Tells whether this was the first signal. A count of `members` other than zero replaces a named barrier's. */
-  signal(id: number, members = 0): boolean {
+  signal(wave: number, id: number, members = 0): boolean {
     const counts = this.counts(id);
     if (!counts) return false;
     if (members > 0 && id > 0) counts.members = members;
+    for (const observer of this.observers) observer.signal?.(wave, id);
     const isFirst = counts.signals++ === 0;
     this.settle(id, counts);
     return isFirst;
@@ -49,9 +51,11 @@ export class Barriers {
     if (id === GROUP_BARRIER) {
       if ((this.ownComplete & bit) === 0 && this.waves > 1) return false;
       this.ownComplete &= ~bit;
+      for (const observer of this.observers) observer.pass?.(wave, id);
     } else if (id >= 0 && this.counts(this.joined[wave] ?? NO_BARRIER)) {
       if ((this.namedComplete & bit) === 0) return false;
       this.namedComplete &= ~bit;
+      for (const observer of this.observers) observer.pass?.(wave, this.joined[wave]);
     }
     return true;
   }
@@ -82,6 +86,7 @@ export class Barriers {
   /** A wave that has ended is no longer waited for. */
   retire(wave: number): void {
     if (this.joined.length > 0) this.leave(wave);
+    for (const observer of this.observers) observer.signal?.(wave, GROUP_BARRIER);
     this.own.members--;
     this.settle(GROUP_BARRIER, this.own);
   }
@@ -104,9 +109,8 @@ export class Barriers {
   private settle(id: number, counts: Counts): void {
     if (counts.signals === 0 || counts.signals !== counts.members) return;
     counts.signals = 0;
-    if (id === GROUP_BARRIER) {
-      this.ownComplete = -1;
-      this.phase++;
-    } else for (const [wave, joined] of this.joined.entries()) if (joined === id) this.namedComplete |= 1 << wave;
+    for (const observer of this.observers) observer.complete?.(id);
+    if (id === GROUP_BARRIER) this.ownComplete = -1;
+    else for (const [wave, joined] of this.joined.entries()) if (joined === id) this.namedComplete |= 1 << wave;
   }
 }

@@ -1,6 +1,6 @@
 import type { Memory } from '../../wasm/engine.js';
 import { PAGE_BYTES } from '../../wasm/module.js';
-import { Fixed, MAX_LANES } from './layout.js';
+import { Fixed, MAX_LANES, POISON } from './layout.js';
 
 /** One thread's views of the WebAssembly memory. */
 export class Heap {
@@ -37,6 +37,7 @@ export class Heap {
   initialise(): void {
     this.reserve(Fixed.Heap);
     const { words } = this;
+    words.fill(POISON, Fixed.Poison >> 2, (Fixed.Poison >> 2) + MAX_LANES);
     for (let lane = 0; lane < MAX_LANES; lane++) {
       words[(Fixed.LaneMasks >> 2) + lane] = -(((lane >> 2) >> (lane & 3)) & 1);
       words[(Fixed.LaneNumbers >> 2) + lane] = lane;

@@ -15,16 +15,18 @@ export enum Fixed {
   LanesBelowHigh = 0x400,
   /** Two registers of zeros. */
   Zeros = 0x500,
+  /** What a stray load reads. */
+  Poison = 0x700,
   /** An entry of `Mapping` for each window of the address space. */
   Mappings = 0x1000,
   Heap = 0x21000,
 }
 
-/** What the threads of a launch share, as indices of words between the zeros and the mappings. Each that changes often has a cache line to itself. */
+/** What the threads of a launch share, as indices of words between the poison and the mappings. Each that changes often has a cache line to itself. */
 export enum Control {
   /** The launch's number, shifted left by 8, plus the count of the threads that joined it. Zero once none may. */
   Roster = 0x200,
-  /** The lowest work-group that has faulted. Work-groups from there on are abandoned. */
+  /** The lowest work-group that has faulted, or -1 to stop all. Those after it are abandoned. */
   FirstFault = 0x201,
   NextGroup = 0x210,
   /** 64 bits. */

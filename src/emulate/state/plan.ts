@@ -54,11 +54,23 @@ export interface Plan {
   readonly maxInstructions: number;
 }
 
-export type FaultRule =
-  'out-of-bounds' | 'misaligned-access' | 'trap' | 'hang' | 'illegal-instruction' | 'unsupported-instruction';
+/** Any run finds these, and each ends the launch. */
+export const FAULT_RULES = [
+  'out-of-bounds',
+  'misaligned-access',
+  'trap',
+  'hang',
+  'illegal-instruction',
+  'unsupported-instruction',
+] as const;
+export type FaultRule = (typeof FAULT_RULES)[number];
 
-export interface FaultDetails {
-  readonly rule: FaultRule;
+/** Only a checked run finds these, and it goes on after them. */
+export const CHECK_RULES = ['lds-race', 'global-race', 'uninitialized-lds', 'missing-wait'] as const;
+export type CheckRule = (typeof CHECK_RULES)[number];
+
+export interface FaultDetails<Rule = FaultRule> {
+  readonly rule: Rule;
   readonly message: string;
   readonly fix: string;
   readonly lane?: number;
@@ -66,7 +78,8 @@ export interface FaultDetails {
   readonly memoryAddress?: string;
 }
 
-export interface PlacedFault extends FaultDetails {
+/** An instruction as one wave ran it. */
+export interface Party {
   /** The address of the instruction in the code object. */
   readonly pc: number;
   /** The number of the work-group in the order of the launch. */
@@ -74,11 +87,17 @@ export interface PlacedFault extends FaultDetails {
   readonly wave: number;
 }
 
-/** Ends a launch. It is the kernel's mistake, and becomes a finding. */
-export class Fault extends Error {
-  constructor(readonly details: FaultDetails) {
-    super(details.message);
-  }
+export interface PlacedFault extends FaultDetails<FaultRule | CheckRule>, Party {
+  readonly isCertain?: boolean;
+  /** The other party, such as the access that this one races with. */
+  readonly cause?: Party & { readonly message: string };
+  /** How often the instruction made this mistake, if that may be more than once. */
+  count?: number;
+}
+
+/** The kernel's mistake, which becomes a finding. It is no `Error`, since a stack would only cost time. */
+export class Fault {
+  constructor(readonly details: FaultDetails) {}
 }
 
 export const unsupported = (what: string): Fault =>

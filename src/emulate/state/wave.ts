@@ -1,7 +1,8 @@
 import type { Barriers } from './barriers.js';
 import type { Heap } from './heap.js';
 import { Field } from './layout.js';
-import type { Plan } from './plan.js';
+import type { GroupObserver } from './observer.js';
+import type { Fault, Plan } from './plan.js';
 
 /** A wave, as the JavaScript that serves its instructions sees it. Its registers are in the WebAssembly memory. */
 export class Wave {
@@ -13,6 +14,7 @@ export class Wave {
   instructions = 0;
   /** What `Field.Fuel` held at the start of the present turn. */
   turn = 0;
+  observers: readonly GroupObserver[] = [];
 
   constructor(
     readonly heap: Heap,
@@ -22,6 +24,8 @@ export class Wave {
     readonly index: number,
     /** The address of its state. */
     readonly state: number,
+    /** Reports an access that leads nowhere, which is then dropped. It may throw. */
+    readonly stray: (wave: Wave, fault: Fault) => void,
   ) {}
 
   /** The word at an offset in its state. */

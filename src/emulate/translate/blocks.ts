@@ -5,10 +5,12 @@ import type { Definition } from '../../isa/instruction-set.js';
 import { uniform, word } from '../../semantics/lanes/word.js';
 import { i32 } from '../../wasm/instructions.js';
 import { withScaledProduct } from '../matrix/scale-prefix.js';
+import type { Stops } from '../state/observer.js';
 import type { CodeLayout } from '../state/plan.js';
 import { TERMINATORS } from './control.js';
 import { immediateOf, modeAfter } from './modes.js';
 import type { Point } from './region.js';
+import { INVALIDATIONS } from './system.js';
 
 /** An engine takes more than linear time to optimise a function, and compiles only those that run. */
 const MAX_INSTRUCTIONS = 400;
@@ -57,8 +59,21 @@ function decodeStep(decoder: Decoder, image: Uint8Array, layout: CodeLayout, { p
   return { pc, mode, decoded: { instruction, definition }, end, next, target, endsBlock: !!terminator || !next };
 }
 
+/** The checks keep time by waits and fences. */
+function stopsAfter({ decoded }: Step, stops: Stops): boolean {
+  if (stops !== 'blocks' || !decoded) return stops === 'instructions';
+  const { op, traits } = decoded.definition;
+  return op === 's_waitcnt' || traits.has('waits') || INVALIDATIONS.includes(op);
+}
+
 /** The blocks are in the order of their addresses, so most branches that are not loops go forward. */
-export function findBlocks(decoder: Decoder, image: Uint8Array, layout: CodeLayout, entry: Point): Step[][] {
+export function findBlocks(
+  decoder: Decoder,
+  image: Uint8Array,
+  layout: CodeLayout,
+  entry: Point,
+  stops: Stops,
+): Step[][] {
   const steps = new PointMap<Step>();
   const isLeader = new PointMap<boolean>();
   const leaders: Point[] = [];
@@ -78,7 +93,7 @@ export function findBlocks(decoder: Decoder, image: Uint8Array, layout: CodeLayo
       steps.set(point, step);
       lead(step.target);
       // Code that is reached in two modes may join again without a branch.
-      if (step.endsBlock || (step.next && steps.get(step.next))) lead(step.next);
+      if (step.endsBlock || stopsAfter(step, stops) || (step.next && steps.get(step.next))) lead(step.next);
       point = step.endsBlock ? undefined : step.next;
     }
   }

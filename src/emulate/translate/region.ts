@@ -2,6 +2,7 @@
 import type { Linked } from '../../wasm/engine.js';
 import { Type } from '../../wasm/expression.js';
 import { hostFunction } from '../../wasm/linker.js';
+import type { Block } from '../state/observer.js';
 import type { Wave } from '../state/wave.js';
 
 /** Code is translated for one value of MODE, so that its rounding and its register banks are constants. */
@@ -42,12 +43,13 @@ export interface Region {
   readonly run: Linked;
   readonly exits: readonly Exit[];
   readonly services: readonly { readonly pc: number; readonly serve: Service }[];
-  readonly blocks: readonly Point[];
 }
 
 export interface Entry {
   readonly region: Region;
   readonly block: number;
+  /** Only in code that is observed. */
+  readonly instructions: Block | undefined;
 }
 
 /** What a thread is running. */

@@ -162,13 +162,15 @@ const WITHOUT_EFFECT = `s_nop v_nop ds_nop v_pipeflush v_clrexcp s_clause s_dela
   s_prefetch_data s_prefetch_data_pc_rel s_buffer_prefetch_data flat_prefetch_b8 global_prefetch_b8
   s_round_mode s_denorm_mode s_set_gpr_idx_off s_setvskip s_set_vgpr_msb`;
 
-const CACHE_CONTROL = `s_dcache_inv s_dcache_wb s_dcache_inv_vol s_dcache_wb_vol s_gl1_inv buffer_wbl2 buffer_invl2
-  buffer_inv buffer_wbinvl1 buffer_wbinvl1_vol buffer_wbinvl1_sc buffer_gl0_inv buffer_gl1_inv global_inv global_wb
-  global_wbinv`;
+/** After one of these, a wave's loads see what other work-groups have released. */
+export const INVALIDATIONS = `s_dcache_inv s_dcache_inv_vol s_gl1_inv buffer_invl2 buffer_inv buffer_wbinvl1
+  buffer_wbinvl1_vol buffer_wbinvl1_sc buffer_gl0_inv buffer_gl1_inv global_inv global_wbinv`.split(/\s+/);
+
+const WRITE_BACKS = ['s_dcache_wb', 's_dcache_wb_vol', 'buffer_wbl2', 'global_wb'];
 
 export const SYSTEM: ByOp<Translator> = {
   ...forAll(WITHOUT_EFFECT.split(/\s+/), (op) => ({ [op]: nothing })),
-  ...forAll(CACHE_CONTROL.split(/\s+/), (op) => ({ [op]: memoryFence })),
+  ...forAll([...INVALIDATIONS, ...WRITE_BACKS], (op) => ({ [op]: memoryFence })),
   s_get_pc_i64: (translation, { defs, end }) =>
     translation.store([translation.offsetOf(defs[0]), Long.of(IMAGE_BASE + end).words]),
   s_getreg_b32: getRegister,
@@ -191,8 +193,8 @@ export const SYSTEM: ByOp<Translator> = {
   v_illegal: illegal,
   // A launch never gives a wave dynamic VGPRs, and without them the request fails.
   s_alloc_vgpr: (translation) => translation.store([Field.Scc, [word(0)]]),
-  s_barrier_signal: onBarrier(({ barriers }, id, members) => barriers.signal(id, members)),
-  s_barrier_signal_isfirst: onBarrier(({ barriers }, id, members) => barriers.signal(id, members), 'scc'),
+  s_barrier_signal: onBarrier(({ barriers, index }, id, members) => barriers.signal(index, id, members)),
+  s_barrier_signal_isfirst: onBarrier(({ barriers, index }, id, members) => barriers.signal(index, id, members), 'scc'),
   s_barrier_init: onBarrier(({ barriers }, id, members) => barriers.initialise(id, members)),
   s_barrier_join: onBarrier(({ barriers, index }, id) => barriers.join(index, id)),
   s_barrier_leave: onBarrier(({ barriers, index }) => barriers.leave(index), 'scc'),

@@ -33,8 +33,9 @@ class RegionWriter {
     isa: InstructionSet,
     private readonly layout: CodeLayout,
     private readonly blocks: readonly Step[][],
+    isObserved: boolean,
   ) {
-    this.translation = new Translation(isa, layout);
+    this.translation = new Translation(isa, layout, isObserved);
     for (const [number, [first]] of blocks.entries()) this.numbers.set(first, number);
   }
 
@@ -122,7 +123,7 @@ class RegionWriter {
 
   private go(to: Point, from: Step, mayFallThrough: boolean): void {
     const { writer, state } = this.translation;
-    const number = this.numbers.get(to);
+    const number = this.translation.isObserved ? undefined : this.numbers.get(to);
     if (number === undefined) this.leave(ExitKind.Continue, to, from);
     else if (number <= this.current) {
       // Any loop has such a branch, so no wave keeps its thread for long.
@@ -147,11 +148,11 @@ export function translateRegion(
   isa: InstructionSet,
   layout: CodeLayout,
   blocks: readonly Step[][],
+  isObserved: boolean,
   linker: Linker<Running>,
 ): Region {
-  const region = new RegionWriter(isa, layout, blocks);
+  const region = new RegionWriter(isa, layout, blocks, isObserved);
   region.write();
   const { writer, services } = region.translation;
-  const points = blocks.map(([{ pc, mode }]) => ({ pc, mode }));
-  return { run: linker.compile(writer), exits: region.exits, services, blocks: points };
+  return { run: linker.compile(writer), exits: region.exits, services };
 }

@@ -55,6 +55,8 @@ export class Translation {
   constructor(
     readonly isa: InstructionSet,
     readonly layout: RegisterLayout,
+    /** Every access to memory must then go through JavaScript. */
+    readonly isObserved: boolean,
   ) {
     this.wavefrontSize = layout.wavefrontSize;
     this.stride = 4 * layout.wavefrontSize;

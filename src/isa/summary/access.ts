@@ -1,4 +1,5 @@
 /** One use of a range of registers, packed into an integer: its first code, its size and its flags. */
+import type { InstructionSet } from '../instruction-set.js';
 import { Code } from '../registers.js';
 
 export type PackedAccess = number;
@@ -61,3 +62,6 @@ export function findAccess(accesses: readonly PackedAccess[], flags: Flag): Pack
   for (let i = 0; i < accesses.length; i++) if ((accesses[i] & flags) === flags) return accesses[i];
   return 0;
 }
+
+export const registerName = ({ registers }: InstructionSet, access: PackedAccess): string =>
+  firstOf(access) === Code.Scc ? 'scc' : registers.name(firstOf(access), sizeOf(access));

@@ -1,0 +1,89 @@
+/** Counts what each instruction did. These are counts and not times, since the emulator has no model of time. */
+import type { InstructionSet } from '../../isa/instruction-set.js';
+import { unitOf } from '../../isa/roles.js';
+import type { Block, GroupObserver, Observer, Touch } from '../state/observer.js';
+import type { Wave } from '../state/wave.js';
+
+export interface Counts {
+  /** How often a wave ran it. */
+  executions: number;
+  /** The sum of the active lanes over those. Undefined for a scalar instruction. */
+  activeLanes: number | undefined;
+  /** The passes over LDS that it needed beyond the least that its size allows. Undefined if it never used LDS. */
+  bankConflicts: number | undefined;
+  /** The sum of the cache lines that each execution touched. Undefined if it never used global memory. */
+  cacheLines: number | undefined;
+}
+
+export class Profile implements Observer, GroupObserver {
+  /** By the instruction's address. */
+  readonly counts = new Map<number, Counts>();
+  private readonly banks: number;
+  private readonly lineBytes: number;
+  private current!: Counts;
+  private readonly lines = new Set<number>();
+  /** The words of LDS that the lanes of the present pass want, and which pass that is. */
+  private readonly words = new Set<number>();
+  private currentPass = -1;
+  private lastLane = -1;
+
+  constructor(isa: InstructionSet) {
+    this.banks = isa.has('cdna4') || isa.has('gfx1250') ? 64 : 32;
+    this.lineBytes = isa.has('cdna3') || isa.has('wave32') ? 128 : 64;
+  }
+
+  stopsFor(): 'instructions' {
+    return 'instructions';
+  }
+
+  forSlot(): GroupObserver {
+    return this;
+  }
+
+  enter(wave: Wave, [executed]: Block): void {
+    if (!executed) return;
+    const { pc, definition } = executed;
+    const counts = this.counts.get(pc) ?? {
+      executions: 0,
+      activeLanes: undefined,
+      bankConflicts: undefined,
+      cacheLines: undefined,
+    };
+    this.counts.set(pc, counts);
+    this.current = counts;
+    counts.executions++;
+    const unit = unitOf(definition);
+    if (unit !== 'salu' && unit !== 'smem') counts.activeLanes = (counts.activeLanes ?? 0) + wave.activeLanes().length;
+  }
+
+  /** One pass serves as many consecutive lanes as the banks have bytes for. */
+  touchLds(_: Wave, { lane = 0, size }: Touch, offset: number): void {
+    const words = 2 ** Math.ceil(Math.log2(Math.ceil(size / 4)));
+    const pass = Math.floor((lane * words) / this.banks);
+    if (pass !== this.currentPass || lane <= this.lastLane) this.endPass();
+    [this.currentPass, this.lastLane] = [pass, lane];
+    for (let word = offset >> 2; 4 * word < offset + size; word++) this.words.add(word);
+  }
+
+  /** A buffer is aligned alike in the kernel's addresses and in the emulator's memory. */
+  touchGlobal(_: Wave, { size }: Touch, place: number): void {
+    this.lines.add(Math.floor(place / this.lineBytes)).add(Math.floor((place + size - 1) / this.lineBytes));
+  }
+
+  leave(): void {
+    const { lines, current } = this;
+    this.endPass();
+    if (lines.size === 0) return;
+    current.cacheLines = (current.cacheLines ?? 0) + lines.size;
+    lines.clear();
+  }
+
+  private endPass(): void {
+    const { words, current } = this;
+    if (words.size === 0) return;
+    const perBank = new Array<number>(this.banks).fill(0);
+    for (const word of words) perBank[word % this.banks]++;
+    current.bankConflicts = (current.bankConflicts ?? 0) + Math.max(...perBank) - 1;
+    words.clear();
+  }
+}
