@@ -6,7 +6,7 @@ import { dirname, join, relative, sep } from 'node:path';
 const LAYERS = [
   ['core'],
   ['target'],
-  ['expr', 'elf', 'msgpack', 'demangle', 'graph', 'wasm'],
+  ['expr', 'elf', 'msgpack', 'demangle', 'array', 'graph', 'wasm'],
   ['isa'],
   ['codec', 'sync', 'semantics'],
   ['syntax', 'object'],
@@ -14,9 +14,10 @@ const LAYERS = [
   ['asm', 'link', 'disasm', 'inspect', 'check', 'emulate'],
   ['api', 'llvm-tools'],
   ['index'],
-  ['cli', 'web', 'threads'],
+  ['threads'],
+  ['cli', 'web'],
 ];
-const PROGRAMS = LAYERS.length - 1;
+const PROGRAMS = LAYERS.findIndex((line) => line.includes('threads'));
 
 const folderOf = (file) => file.split(sep)[0].replace(/\.[jt]s$/, '');
 const layerOf = (folder) => LAYERS.findIndex((line) => line.includes(folder));

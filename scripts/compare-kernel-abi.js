@@ -84,6 +84,9 @@ const shapeOf = (text) => text.replace(/\bs(\d+|\[\d+:\d+\])/g, 's').replace(/s_
 const REGISTER_COUNTS =
   /next_free|accum_offset|reserve_(vcc|flat)|gpr_count(?<!user_sgpr_count)|spill|Num[SV]GPRs|inst_pref_size|named_barrier|dynamic_(call)?stack|cluster/;
 
+/** `.kernel` names the types of values, which LLVM does only for OpenCL. */
+const TYPE_NAMES = /^(\.type_name|TypeName):/;
+
 /** The lines of headers and metadata, in order. Register blocks are cleared from COMPUTE_PGM_RSRC1. */
 function headerLines(text) {
   const rsrc1 = (value) => `rsrc1 ${(Number(value) & ~0x3ff) >>> 0}`;
@@ -94,7 +97,9 @@ function headerLines(text) {
   const lines = blocks
     .flatMap((block) => block.split('\n'))
     .map((line) => line.replace(/^[\s-]+/, '').replace(/\s+/g, ' '));
-  const kept = lines.filter((line) => line !== '' && line !== '.args: []' && !REGISTER_COUNTS.test(line));
+  const kept = lines.filter(
+    (line) => line !== '' && line !== '.args: []' && !REGISTER_COUNTS.test(line) && !TYPE_NAMES.test(line),
+  );
   return [...config, ...kept.map((line) => line.replace(/^.*RSRC1\)': (\w+)/, (_, value) => rsrc1(value)))];
 }
 

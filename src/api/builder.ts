@@ -3,7 +3,7 @@ import { assemble } from '../asm/assemble.js';
 import type { AssemblerOptions, SourceFile } from '../asm/options.js';
 import type { Placement } from '../asm/output/placements.js';
 import { type Finding, toDiagnostic } from '../check/findings.js';
-import type { Diagnostic } from '../core/diagnostics.js';
+import { type Diagnostic, formatDiagnostic, printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
 import { hasPrefix, utf8Text } from '../core/text.js';
 import { ELF_MAGIC } from '../elf/constants.js';
@@ -58,6 +58,12 @@ export class Builder {
   report(error: unknown): void {
     if (!(error instanceof InputError)) throw error;
     for (const message of error.messages) this.diagnostics.push({ severity: 'error', message });
+  }
+
+  /** All that the steps had to say, for a terminal. `origin` stands in for a missing file. */
+  messages(origin: string): string {
+    const printed = this.printed.replace(/[^\n]+/g, printable);
+    return printed + this.diagnostics.map((each) => formatDiagnostic(each, origin)).join('');
   }
 
   readonly warn = (message: string): void => {

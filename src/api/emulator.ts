@@ -17,7 +17,7 @@ import { formatOf } from '../object/containers/formats.js';
 import { toCodeObject } from './binaries.js';
 import { assemblerOptions, type SourceOptions } from './build.js';
 import { Builder } from './builder.js';
-import { locateLinked } from './checked-build.js';
+import { type Linked, locateLinked } from './checked-build.js';
 import { type Input, toSource } from './input.js';
 
 export interface LaunchSettings extends LaunchOptions, Controls, Observation {
@@ -31,7 +31,7 @@ export type { RunResult, Statistics } from '../emulate/launcher.js';
 
 export interface Runnable {
   readonly program: Program;
-  readonly locate: Locate | undefined;
+  readonly locate: Locate;
   /** The rules that comments in its source silence throughout. */
   readonly ignored?: readonly string[];
 }
@@ -51,19 +51,27 @@ export class Emulator {
     const isBinary = formatOf(file.contents) !== undefined;
     const bytes = readAll((isBinary ? toCodeObject(file) : file).contents);
     if (isBinary && new ElfFile(name, bytes).header.type !== FileType.Rel) {
-      return { program: this.programs.get(name, bytes), locate: undefined };
+      return this.loadLinked(name, bytes);
     }
     const builder = new Builder({ checking: 'calls' });
     const built = builder.build(name, [{ name, bytes }], assemblerOptions(options, builder), { allowUndefined: false });
-    const { linked } = builder;
-    if (built && linked)
-      return {
-        program: this.programs.get(name, built),
-        locate: (at) => locateLinked(linked, at),
-        ignored: linked.sources[0]?.ignored,
-      };
+    if (built) return this.loadLinked(name, built, builder.linked);
     const errors = builder.diagnostics.filter(({ severity }) => severity === 'error');
     throw new InputError(errors.map((each) => formatDiagnostic(each).trimEnd()).join('\n'));
+  }
+
+  /** `linked` gives the lines of a code object that was built just now. Other lines come from its DWARF. */
+  loadLinked(name: string, bytes: Uint8Array, linked?: Linked): Runnable {
+    const program = this.programs.get(name, bytes);
+    const fromTable = (address: number) => {
+      const place = program.lines.find(address);
+      return place && [place];
+    };
+    return {
+      program,
+      locate: (address) => (linked && locateLinked(linked, address)) ?? fromTable(address),
+      ignored: linked?.sources[0]?.ignored,
+    };
   }
 
   async launch({ program, locate, ignored = [] }: Runnable, options: LaunchSettings): Promise<RunResult> {

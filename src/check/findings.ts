@@ -40,6 +40,9 @@ export interface Finding extends Partial<Site> {
   readonly cause?: Site & { readonly message: string };
 }
 
+/** A finding of the checker or of a run. */
+export type AnyFinding = Omit<Finding, 'rule'> & Named;
+
 /** What a rule says of a mistake. */
 export type Verdict = Pick<Finding, 'case' | 'severity' | 'message' | 'fix'>;
 
@@ -64,16 +67,18 @@ export const plural = (count: number, noun: string): string => `${count} ${noun}
 function atSite(severity: Diagnostic['severity'], message: string, site: Partial<Site>): Diagnostic {
   const { section, address, symbol, instruction, source: [place, ...callers] = [] } = site;
   const notes = callers.map((caller): Diagnostic => ({ severity: 'note', message: 'from here', place: caller }));
-  if (place || address === undefined) return { severity, message, place, notes };
+  if (place?.text || address === undefined) return { severity, message, place, notes };
   const where = `${section} 0x${address.toString(16)}${symbol ? ` in ${symbol}` : ''}`;
-  return { severity, message: `${where}: ${instruction ? `'${instruction}': ` : ''}${message}` };
+  const described = { severity, message: `${where}: ${instruction ? `'${instruction}': ` : ''}${message}` };
+  // A line table has no text to show, so the instruction stands in for it.
+  return place ? { ...described, file: `${place.file}:${place.line}:${place.column}` } : described;
 }
 
 /** For printing beside the assembler's own messages. */
-export function toDiagnostic(finding: Finding): Diagnostic {
+export function toDiagnostic(finding: AnyFinding): Diagnostic {
   const { severity, message, fix, cause } = finding;
   const main = atSite(severity, `${message} [${fullName(finding)}]`, finding);
   const causes = cause ? [atSite('note', cause.message, { ...cause, symbol: undefined })] : [];
   const file = finding.source?.[0]?.file ?? finding.file;
-  return { ...main, file, notes: [...(main.notes ?? []), ...causes, { severity: 'note', message: `fix: ${fix}` }] };
+  return { file, ...main, notes: [...(main.notes ?? []), ...causes, { severity: 'note', message: `fix: ${fix}` }] };
 }

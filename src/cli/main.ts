@@ -15,6 +15,7 @@ const COMMANDS: Record<string, Entry> = {
   link: { summary: 'Link objects and archives into a code object', load: () => import('./commands/link.js') },
   info: { summary: 'List the kernels of any file, with their resources', load: () => import('./commands/info.js') },
   check: { summary: 'Find mistakes in a source or a binary', load: () => import('./commands/check.js') },
+  run: { summary: 'Run a kernel on the CPU', load: () => import('./commands/run.js') },
   extract: {
     summary: 'Write the code objects of a container to a folder',
     load: () => import('./commands/extract.js'),

@@ -61,7 +61,11 @@ const SIZED = [SymbolType.Func, SymbolType.Object, SymbolType.AmdgpuHsaKernel];
 
 const startOf = ({ start }: Region): number => start;
 
-function lastAtOrBefore<T>(sorted: readonly T[], address: number, addressOf: (item: T) => number): T | undefined {
+export function lastAtOrBefore<T>(
+  sorted: readonly T[],
+  address: number,
+  addressOf: (item: T) => number,
+): T | undefined {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

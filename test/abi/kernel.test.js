@@ -59,7 +59,7 @@ describe('on amdhsa', () => {
     });
     expect(metadata['.args'].map(Object.fromEntries)).toEqual([
       { '.name': 'out', '.offset': 0, '.size': 8, '.value_kind': 'global_buffer', '.address_space': 'global' },
-      { '.name': 'n', '.offset': 8, '.size': 2, '.value_kind': 'by_value' },
+      { '.name': 'n', '.type_name': 'u16', '.offset': 8, '.size': 2, '.value_kind': 'by_value' },
     ]);
   });
 

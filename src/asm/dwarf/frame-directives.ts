@@ -1,8 +1,8 @@
 /** The `.cfi_*` directives, which say how to find a function's caller. */
 import { Char, isWordStart } from '../../core/chars.js';
+import { FrameOp, INLINE_OPERANDS } from '../../object/dwarf.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';
-import { FrameOp, INLINE_OPERANDS } from './constants.js';
 import { DATA_ALIGNMENT, type Frame, PC_REGISTER, writeFrames } from './frames.js';
 import { sleb, uleb } from './writer.js';
 

@@ -1,9 +1,9 @@
 /** Call frame information, as .debug_frame and .eh_frame hold it. */
 import { SectionFlag } from '../../elf/constants.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
+import { ADDRESS_SIZE, FrameOp, INLINE_OPERANDS, INSTRUCTION_SIZE, OFFSET_SIZE } from '../../object/dwarf.js';
 import type { ObjectBuilder } from '../layout/builder.js';
 import type { Location } from '../parse/source.js';
-import { ADDRESS_SIZE, FrameOp, INLINE_OPERANDS, INSTRUCTION_SIZE, OFFSET_SIZE } from './constants.js';
 import { DwarfWriter, difference, sleb, uleb } from './writer.js';
 
 export const PC_REGISTER = 16;

@@ -1,6 +1,6 @@
 /** The opcodes of .debug_line that reproduce a section's rows. */
 import type { AsmSymbol } from '../../expr/symbol.js';
-import { ADDRESS_SIZE, ExtendedLineOp, LineOp } from './constants.js';
+import { ADDRESS_SIZE, ExtendedLineOp, LineOp } from '../../object/dwarf.js';
 import { type DwarfWriter, sleb, uleb } from './writer.js';
 
 /** A special opcode advances the line by `LINE_BASE` and up, and the address too, in one byte. */

@@ -1,8 +1,8 @@
 import { SectionFlag } from '../../elf/constants.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
+import { ADDRESS_SIZE, Form, INSTRUCTION_SIZE, LineContent } from '../../object/dwarf.js';
 import type { ObjectBuilder } from '../layout/builder.js';
 import type { Section } from '../layout/section.js';
-import { ADDRESS_SIZE, Form, INSTRUCTION_SIZE, LineContent } from './constants.js';
 import { FileTable } from './file-table.js';
 import { LINE_BASE, LINE_RANGE, OPCODE_BASE, type Row, type SourcePosition, writeSequence } from './line-program.js';
 import { DwarfWriter, endOf, newLabel, uleb } from './writer.js';

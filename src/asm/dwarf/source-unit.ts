@@ -1,9 +1,9 @@
 /** For `-g`: debug information that describes the assembly source itself. */
 import { byteString, utf8Bytes } from '../../core/text.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
+import { ADDRESS_SIZE, Attribute, Form, Tag } from '../../object/dwarf.js';
 import type { Assembler } from '../assembler.js';
 import type { Section } from '../layout/section.js';
-import { ADDRESS_SIZE, Attribute, Form, Tag } from './constants.js';
 import { listFile, listLoc } from './line-directives.js';
 import { sourcePosition } from './line-program.js';
 import type { LineTable } from './line-table.js';

@@ -4,11 +4,11 @@ import type { Evaluator } from '../../expr/evaluate.js';
 import { binary, constant, type Expression } from '../../expr/expression.js';
 import { Operator } from '../../expr/operators.js';
 import { AsmSymbol } from '../../expr/symbol.js';
+import { ADDRESS_SIZE, INSTRUCTION_SIZE, OFFSET_SIZE } from '../../object/dwarf.js';
 import type { ObjectBuilder } from '../layout/builder.js';
 import type { Section, SectionAttributes, Stretch } from '../layout/section.js';
 import { leb128 } from '../layout/stretches.js';
 import { StatementError } from '../parse/reporter.js';
-import { ADDRESS_SIZE, INSTRUCTION_SIZE, OFFSET_SIZE } from './constants.js';
 
 export const uleb = (value: number): number[] => (value >= 0 && value < 128 ? [value] : leb128(BigInt(value), false));
 export const sleb = (value: number): number[] => leb128(BigInt(value), true);

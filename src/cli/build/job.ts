@@ -2,7 +2,7 @@
 import { Builder, type BuilderSettings, isLinkable } from '../../api/builder.js';
 import type { SharedLines } from '../../asm/line-cache/line-cache.js';
 import type { AssemblerOptions } from '../../asm/options.js';
-import { formatDiagnostic, printable } from '../../core/diagnostics.js';
+import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { inputName, readInput, refuseToOverwrite, writeOutput, writeOutputInBackground } from '../io/files.js';
 import { includeSearch } from '../options/limits.js';
@@ -72,7 +72,5 @@ export async function runJob(job: Job, settings: JobSettings, sharedLines?: Shar
   } catch (error) {
     builder.report(error);
   }
-  const printed = builder.printed.replace(/[^\n]+/g, printable);
-  const messages = printed + builder.diagnostics.map((each) => formatDiagnostic(each, 'build')).join('');
-  return { succeeded, messages, found: [...found] };
+  return { succeeded, messages: builder.messages('build'), found: [...found] };
 }

@@ -4,7 +4,8 @@ import { runBatch, takeOverJobs } from '../build/batch.js';
 import type { Job, JobResult, JobSettings } from '../build/job.js';
 import { command, Exit, refuse } from '../command.js';
 import { writeDependencies } from '../io/dependency-file.js';
-import { fileIdentity, makeDirectory, STANDARD_STREAM } from '../io/files.js';
+import { makeDirectory, STANDARD_STREAM } from '../io/files.js';
+import { refuseClashes } from '../io/outputs.js';
 import { expandResponseFiles } from '../io/response-files.js';
 import { readIgnored } from '../options/check.js';
 import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js';
@@ -73,14 +74,7 @@ function planJobs(inputs: readonly string[], { output, 'out-dir': folder, compil
   const jobs =
     output === undefined ? inputs.map((input) => ({ inputs: [input], output: named(input) })) : [{ inputs, output }];
 
-  const files = (paths: readonly string[]) => paths.filter((path) => path !== STANDARD_STREAM);
-  const taken = new Map(files(inputs).map((input) => [fileIdentity(input), 'is also an input']));
-  for (const path of files([...jobs.map((job) => job.output), ...(depfile === undefined ? [] : [depfile])])) {
-    const identity = fileIdentity(path);
-    const clash = taken.get(identity);
-    if (clash) refuse(`the output ${path} ${clash}`);
-    taken.set(identity, 'would be written twice');
-  }
+  refuseClashes(inputs, [...jobs.map((job) => job.output), ...(depfile === undefined ? [] : [depfile])]);
   if (depfile !== undefined && output === STANDARD_STREAM) refuse('--depfile needs an output file to name');
   return jobs;
 }

@@ -110,6 +110,11 @@ export function refuseToOverwrite(output: string, inputs: Iterable<string>): voi
   }
 }
 
+/** For an output that comes only after long work. */
+export function checkFolderOf(path: string): void {
+  attempt('write', path, () => statSync(`${dirname(path)}/`));
+}
+
 export function makeDirectory(path: string): void {
   attempt('create', path, () => mkdirSync(path, { recursive: true }));
 }

@@ -136,11 +136,14 @@ export async function openCodeObject(path: string, choice: Choice): Promise<Open
   }
   if (!first) throw new InputError(fault);
   if (chosen.length === 1) return first;
-  const targets = new Set(chosen.map(({ target }) => target));
-  const numbers = chosen.slice(0, 8).map(({ index }) => index);
-  const advice =
-    targets.size > 1
-      ? `choose with --gpu among ${listTargets(targets)}`
-      : `choose with --member among ${numbers.join(', ')}${chosen.length > numbers.length ? ', ...' : ''}`;
-  throw new InputError(printable(`${inputName(path)}: holds ${chosen.length} code objects: ${advice}`));
+  throw new InputError(printable(`${inputName(path)}: holds ${chosen.length} code objects: ${adviseChoice(chosen)}`));
+}
+
+/** Says how to choose one of several code objects. */
+export function adviseChoice(members: readonly Pick<Member, 'index' | 'target'>[]): string {
+  const targets = new Set(members.map(({ target }) => target));
+  const numbers = members.slice(0, 8).map(({ index }) => index);
+  return targets.size > 1
+    ? `choose with --gpu among ${listTargets(targets)}`
+    : `choose with --member among ${numbers.join(', ')}${members.length > numbers.length ? ', ...' : ''}`;
 }

@@ -1,6 +1,6 @@
 /** What the commands that run the checker have in common. */
 import { SILENCEABLE } from '../../check/check.js';
-import { type Finding, RULE_NAMES, toDiagnostic } from '../../check/findings.js';
+import { type AnyFinding, RULE_NAMES, toDiagnostic } from '../../check/findings.js';
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { refuse } from '../command.js';
 
@@ -14,4 +14,4 @@ export function readIgnored(lists: readonly string[] = []): string[] {
   return refuse(`--ignore takes ${known.join(', ')}; not '${unknown}'`);
 }
 
-export const formatFinding = (finding: Finding): string => formatDiagnostic(toDiagnostic(finding));
+export const formatFinding = (finding: AnyFinding): string => formatDiagnostic(toDiagnostic(finding));

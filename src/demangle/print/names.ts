@@ -55,7 +55,7 @@ export function plainText(printer: Printer, node: Exclude<Node, string | Declara
     case 'argument-pack':
       return printer.list(node.args);
     case 'pack-expansion':
-      return printer.expand(node.pattern);
+      return printer.expand(node.pattern).join(', ');
     case 'template-param-decl':
       return parameterDeclaration(printer, node);
     default:

@@ -140,16 +140,16 @@ export class Printer {
   }
 
   /** Prints a pattern once for each element of its packs, or once with `...` if their elements are not known. */
-  expand(pattern: Node): string {
+  expand(pattern: Node): string[] {
     const outer = this.expansion;
     const expansion: Expansion = { index: 0, length: undefined };
     this.expansion = expansion;
-    let text = this.print(pattern);
-    if (expansion.length === undefined) text += '...';
-    else if (expansion.length === 0) text = '';
-    else while (++expansion.index < expansion.length) text += `, ${this.print(pattern)}`;
+    const texts = [this.print(pattern)];
+    if (expansion.length === undefined) texts[0] += '...';
+    else if (expansion.length === 0) texts.pop();
+    else while (++expansion.index < expansion.length) texts.push(this.print(pattern));
     this.expansion = outer;
-    return text;
+    return texts;
   }
 
   /** What a node stands for here, if it is a parameter that the parser could not replace with its argument. */

@@ -1,7 +1,8 @@
 /** Matches the arguments of a call to the parameters of a kernel. */
+
+import { type Numeric, numberBytes, typeOfSize } from '../../array/elements.js';
 import { alignUp } from '../../core/align.js';
 import type { LoadedKernel } from '../../program/kernels.js';
-import { numberBytes, numberTypeNamed } from './numbers.js';
 import { CallError, LDS_ALIGNMENT, nameOf, type Parameter, parametersOf } from './signature.js';
 
 /**
@@ -24,18 +25,22 @@ export interface BoundArguments {
   readonly ldsBytes: number;
 }
 
+type Refuse = (problem: string) => never;
+
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
 
 const has = <Key extends string>(argument: unknown, key: Key): argument is Record<Key, unknown> =>
   typeof argument === 'object' && argument !== null && key in argument;
 
+const elementSize = (view: unknown): number => (has(view, 'BYTES_PER_ELEMENT') ? Number(view.BYTES_PER_ELEMENT) : 1);
+
 function explicitBytes(argument: unknown): Uint8Array | undefined {
   const view = has(argument, 'value') ? argument.value : argument;
   return ArrayBuffer.isView(view) ? bytesOf(view) : undefined;
 }
 
-/** With no metadata, each argument is aligned as C would align it. */
+/** With no metadata, each argument is aligned as C would align it, and a value as its elements are. */
 function inferParameters(kernel: LoadedKernel, args: readonly Argument[]): Parameter[] {
   let end = 0;
   return args.map((argument, index) => {
@@ -44,27 +49,40 @@ function inferParameters(kernel: LoadedKernel, args: readonly Argument[]): Param
     }
     const kind = has(argument, 'lds') ? 'lds' : has(argument, 'value') ? 'value' : 'pointer';
     const size = kind === 'value' ? (explicitBytes(argument)?.length ?? 0) : kind === 'lds' ? 4 : 8;
-    const offset = alignUp(end, Math.min(size & -size, 8) || 1);
+    const offset = alignUp(end, has(argument, 'value') ? elementSize(argument.value) : size);
     end = offset + size;
-    return { name: undefined, kind, type: undefined, offset, size, alignment: LDS_ALIGNMENT };
+    return { name: undefined, kind, type: undefined, element: undefined, offset, size, alignment: LDS_ALIGNMENT };
   });
 }
 
-function valueBytes(argument: Argument, { type, size }: Parameter, refuse: (problem: string) => never): Uint8Array {
+/** Signed or unsigned, whichever holds it. */
+function integerBytes(value: Numeric, size: number): Uint8Array | undefined {
+  const type = typeOfSize(value < 0 ? 'signed' : 'unsigned', size);
+  return type && numberBytes(type, value);
+}
+
+/** The bytes of a number that is evidently a float, for a parameter of unknown type. */
+export function floatBytes(value: number, size: number, refuse: Refuse): Uint8Array {
+  if (size === 2) refuse(`may be an f16 or a bf16, so ${value} needs a type`);
+  const type = typeOfSize('float', size) ?? refuse(`takes ${size} bytes, which is not the size of a float`);
+  return numberBytes(type, value) ?? refuse(`cannot hold ${value}`);
+}
+
+function valueBytes(argument: Argument, { element, size }: Parameter, refuse: Refuse): Uint8Array {
   if (typeof argument !== 'number' && typeof argument !== 'bigint') {
     const bytes = explicitBytes(argument) ?? refuse('takes a number, or a typed array with its bytes');
     return bytes.length === size ? bytes : refuse(`takes ${size} bytes, not ${bytes.length}`);
   }
+  if (element) {
+    if (element.size !== size) refuse(`takes ${size / element.size} numbers of type ${element.name}, not one`);
+    return numberBytes(element, argument) ?? refuse(`cannot hold ${argument}`);
+  }
+  if (!typeOfSize('signed', size)) refuse(`takes ${size} bytes, which is not the size of a number`);
+  if (typeof argument === 'bigint' || Object.is(argument, 0))
+    return integerBytes(argument, size) ?? refuse(`cannot hold ${argument}`);
   // JavaScript cannot tell 2 from 2.0, and to guess would give a wrong result in silence.
-  const evident =
-    typeof argument === 'bigint' || Object.is(argument, 0)
-      ? 'integer'
-      : Number.isInteger(argument)
-        ? undefined
-        : 'float';
-  const numberType =
-    numberTypeNamed(type) ?? evident ?? refuse(`may be an integer or a float, so ${argument} needs a type`);
-  return numberBytes(argument, numberType, size) ?? refuse(`cannot hold ${argument}`);
+  if (Number.isInteger(argument)) refuse(`may be an integer or a float, so ${argument} needs a type`);
+  return floatBytes(argument, size, refuse);
 }
 
 export function bindArguments(kernel: LoadedKernel, args: readonly Argument[]): BoundArguments {
@@ -93,7 +111,7 @@ export function bindArguments(kernel: LoadedKernel, args: readonly Argument[]): 
       return {
         kind: 'bytes',
         offset,
-        bytes: numberBytes(start, 'integer', size) ?? refuse('cannot point so far into LDS'),
+        bytes: integerBytes(start, size) ?? refuse('cannot point so far into LDS'),
       };
     }
     if (argument === null) return { kind: 'bytes', offset, bytes: new Uint8Array(size) };

@@ -1,40 +1,49 @@
-/** Turns a plain number into the bytes of an argument. */
-import { BRAIN, HALF, narrowFloat } from '../../core/floats.js';
+/** Finds the type of number that a kernel's source names, in C, C++, OpenCL C or `.kernel`. */
+import { type NumberType, type TYPES, typeNamed } from '../../array/elements.js';
 
-export type NumberType = 'signed' | 'unsigned' | 'integer' | 'float' | 'bfloat';
+const SPELLINGS: Readonly<Record<keyof typeof TYPES, string>> = {
+  i8: 'char, signed char, int8_t',
+  i16: 'short, int16_t',
+  i32: 'int, int32_t',
+  i64: 'long, long long, ptrdiff_t, intptr_t, int64_t',
+  u8: 'uchar, unsigned char, bool, uint8_t',
+  u16: 'ushort, unsigned short, uint16_t',
+  u32: 'uint, unsigned, unsigned int, uint32_t',
+  u64: 'ulong, unsigned long, unsigned long long, size_t, uintptr_t, uint64_t',
+  f16: 'half, _Float16, __half',
+  bf16: '__bf16, std::bfloat16_t, __hip_bfloat16, hip_bfloat16',
+  f32: 'float',
+  f64: 'double',
+};
 
-const TYPE_NAMES: readonly (readonly [RegExp, NumberType])[] = [
-  [/^(bf16|__bf16|__hip_bfloat16|hip_bfloat16)$/, 'bfloat'],
-  [/^(half|float|double|_Float16|__half|f(16|32|64))$/, 'float'],
-  [
-    /^(u(char|short|int|long)|unsigned( (char|short|int|long( long)?))?|bool|size_t|uint\d+_t|u(8|16|32|64))$/,
-    'unsigned',
-  ],
-  [/^((signed )?(char|short|int|long( long)?)|ptrdiff_t|int\d+_t|i(8|16|32|64))$/, 'signed'],
+const BY_SPELLING = new Map(
+  Object.entries(SPELLINGS).flatMap(([name, list]) => list.split(', ').map((each) => [each, typeNamed(name)])),
+);
+
+/** A demangled pointer also names its address space. */
+const QUALIFIERS = /\b(const|volatile|restrict|AS\d+)\b/g;
+
+const unqualified = (name: string): string => name.replace(QUALIFIERS, '').trim().replace(/\s+/g, ' ');
+
+const scalarType = (name: string): NumberType | undefined => BY_SPELLING.get(name) ?? typeNamed(name);
+
+/** As OpenCL C, `.kernel`, a demangled name and HIP write a vector or an array. */
+const AGGREGATES = [
+  /^([a-z]+)(?:2|3|4|8|16)$/,
+  /^(\w+?)(?:x\d+)?(?:\[\d+\])?$/,
+  /^([\w: ]+) vector\[\d+\]$/,
+  /^HIP_vector_type<([\w: ]+), \d+u>$/,
 ];
 
-export const numberTypeNamed = (name: string | undefined): NumberType | undefined =>
-  TYPE_NAMES.find(([pattern]) => pattern.test(name?.replace(/^const /, '') ?? ''))?.[1];
+/** The type of a scalar, or of each element of a vector or an array. Undefined for a struct or an unknown name. */
+export function elementTypeOf(typeName: string): NumberType | undefined {
+  const name = unqualified(typeName);
+  const candidates = [name, ...AGGREGATES.flatMap((pattern) => pattern.exec(name)?.[1] ?? [])];
+  return candidates.map(scalarType).find((type) => type !== undefined);
+}
 
-/** Undefined if the type cannot hold the number. A float is rounded. */
-export function numberBytes(value: number | bigint, type: NumberType, size: number): Uint8Array | undefined {
-  const view = new DataView(new ArrayBuffer(8));
-  if (type === 'float' || type === 'bfloat') {
-    const number = Number(value);
-    if (size === 8) view.setFloat64(0, number, true);
-    else if (size === 4) view.setFloat32(0, number, true);
-    else {
-      const bits = size === 2 ? narrowFloat(number, type === 'float' ? HALF : BRAIN) : undefined;
-      if (bits === undefined) return undefined;
-      view.setUint16(0, bits, true);
-    }
-    if (size === 4 && Number.isFinite(number) && !Number.isFinite(view.getFloat32(0, true))) return undefined;
-  } else {
-    if (size > 8 || (typeof value === 'number' && !Number.isSafeInteger(value))) return undefined;
-    const whole = BigInt(value);
-    const fitsSigned = type !== 'unsigned' && BigInt.asIntN(8 * size, whole) === whole;
-    if (!fitsSigned && (type === 'signed' || BigInt.asUintN(8 * size, whole) !== whole)) return undefined;
-    view.setBigInt64(0, whole, true);
-  }
-  return new Uint8Array(view.buffer, 0, size);
+/** What a pointer's type points to. Undefined for any other type. */
+export function pointeeOf(typeName: string): string | undefined {
+  const name = unqualified(typeName);
+  return /[*&]$/.test(name) ? name.slice(0, -1) : undefined;
 }

@@ -1,26 +1,26 @@
 /** A code object, loaded as the ROCm runtime would load it. */
 import { Decoder } from '../../codec/decoder.js';
-import { InputError } from '../../core/errors.js';
 import { readable } from '../../core/text.js';
-import { demangle } from '../../demangle/demangle.js';
 import { Binding, RelocationType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { type DynamicRelocation, Image } from '../../program/image.js';
 import { findKernels, type LoadedKernel } from '../../program/kernels.js';
+import { LineTable } from '../../program/line-table.js';
 import { IMAGE_BASE } from '../state/address-space.js';
+import { explainChoice, kernelsCalled } from './kernel-names.js';
 
 const MAX_IMAGE_BYTES = 2 ** 30;
 /** The cache of programs holds at most this many, and this many bytes of them apart from the latest. */
 const KEPT = { programs: 32, bytes: 64 * 2 ** 20 };
 const FIRST_GENERATION = 7;
-const NAMES_SHOWN = 8;
 
 type Range = readonly [start: number, end: number];
 
 export class Program {
   readonly image: Image;
   readonly kernels: readonly LoadedKernel[];
+  readonly lines: LineTable;
   /** With its variables. */
   readonly size: number;
   /** What the file gives, relocated. The rest is zero. */
@@ -40,6 +40,7 @@ export class Program {
     if (isa.major === 0) file.fail('it names no GPU, so its instructions cannot be read');
     if (processor.major < FIRST_GENERATION) file.fail(`it is for ${processor.name}, and the emulator starts at gfx700`);
     this.kernels = findKernels(this.image);
+    this.lines = new LineTable(this.image);
     const segments = this.image.segments();
     const endOf = (ends: number[]) => ends.reduce((a, b) => Math.max(a, b), 0);
     this.size = endOf(segments.map(({ address, size }) => address + size));
@@ -57,30 +58,12 @@ export class Program {
     return new Decoder({ processor: this.image.target.processor, wavefrontSize }).machine;
   }
 
-  /** By its mangled or demangled name, with or without parameters. The only kernel needs no name. */
+  /** By its mangled or demangled name. The only kernel needs no name. */
   kernel(name: string | undefined): LoadedKernel {
-    const { kernels } = this;
-    const isNamed = (kernel: LoadedKernel) => {
-      const full = demangle(kernel.name);
-      return [full, full.replace(/^void |\([^()]*\)$/g, '')].includes(name ?? full);
-    };
-    const exact = kernels.find((kernel) => kernel.name === name);
-    const matches = exact ? [exact] : kernels.filter(isNamed);
+    const matches = kernelsCalled(this.kernels, name);
     if (matches.length === 1) return matches[0];
-    if (kernels.length === 0) throw new InputError(`${this.name}: it has no kernels`);
-    const listed = matches.length > 0 ? matches : kernels;
-    const names = listed
-      .slice(0, NAMES_SHOWN)
-      .map((kernel) => kernel.name)
-      .join(', ');
-    const more = listed.length > NAMES_SHOWN ? ` and ${listed.length - NAMES_SHOWN} more` : '';
-    const problem =
-      name === undefined
-        ? 'say which kernel to run'
-        : matches.length > 0
-          ? `several kernels are called '${name}'`
-          : `there is no kernel '${name}'`;
-    throw new InputError(`${this.name}: ${problem}; it has ${names}${more}`);
+    const [matching, all] = [matches, this.kernels].map((kernels) => kernels.map((kernel) => kernel.name));
+    return this.image.file.fail(explainChoice(name, matching, all));
   }
 
   private relocate({ address, type, symbol, symbolAddress, addend }: DynamicRelocation): void {

@@ -26,12 +26,14 @@ function addressSpace(argument: Argument, { codeObjectVersion }: Target): string
   return hiddenPointer || argument.kind === 'global_buffer' ? 'global' : undefined;
 }
 
+/** A value has its type, so that a launch can tell what a plain number means. */
 function listArguments(
-  { abi }: DeclaredKernel,
-  describe: (argument: Argument) => MsgpackMap,
+  { abi, declaration }: DeclaredKernel,
+  describe: (argument: Argument, typeName: string | undefined) => MsgpackMap,
 ): MsgpackMap[] | undefined {
   const all = [...abi.arguments, ...abi.hiddenArguments];
-  return all.length > 0 ? all.map(describe) : undefined;
+  if (all.length === 0) return undefined;
+  return all.map((each, i) => describe(each, each.kind === 'by_value' ? declaration.arguments[i].type : undefined));
 }
 
 function describeKernel(kernel: DeclaredKernel): MsgpackMap {
@@ -44,9 +46,10 @@ function describeKernel(kernel: DeclaredKernel): MsgpackMap {
   return mapOf({
     '.name': declaration.name,
     '.symbol': declaration.name + DESCRIPTOR_SUFFIX,
-    '.args': listArguments(kernel, (argument) =>
+    '.args': listArguments(kernel, (argument, typeName) =>
       mapOf({
         '.name': isHidden(argument) ? undefined : argument.name,
+        '.type_name': typeName,
         '.offset': argument.offset,
         '.size': argument.size,
         '.value_kind': argument.kind,
@@ -81,10 +84,11 @@ function describeV2Kernel(kernel: DeclaredKernel): MsgpackMap {
     Name: name,
     SymbolName: `${name}@kd`,
     Attrs: workgroupSize && mapOf({ ReqdWorkGroupSize: workgroupSize.slice() }),
-    Args: listArguments(kernel, (argument) => {
+    Args: listArguments(kernel, (argument, typeName) => {
       const space = addressSpace(argument, target);
       return mapOf({
         Name: isHidden(argument) ? undefined : argument.name,
+        TypeName: typeName,
         Size: argument.size,
         Align: argument.align,
         ValueKind: v2Spelling(argument.kind),

@@ -1,4 +1,4 @@
-/** The numbers of DWARF that an assembler writes, from the DWARF 5 standard. */
+/** The numbers of DWARF that Wavesmith reads or writes, from the DWARF 5 standard. */
 
 export const ADDRESS_SIZE = 8;
 /** Of an offset into a section, in the 32-bit format. */
@@ -17,6 +17,7 @@ export enum LineOp {
   NegateStmt = 6,
   SetBasicBlock = 7,
   ConstAddPc = 8,
+  FixedAdvancePc = 9,
   SetPrologueEnd = 10,
   SetEpilogueBegin = 11,
   SetIsa = 12,
@@ -26,6 +27,7 @@ export enum LineOp {
 export enum ExtendedLineOp {
   EndSequence = 1,
   SetAddress = 2,
+  DefineFile = 3,
   SetDiscriminator = 4,
 }
 
@@ -69,7 +71,11 @@ export enum Form {
   Addr = 0x01,
   Data2 = 0x05,
   Data4 = 0x06,
+  Data8 = 0x07,
   String = 0x08,
+  Block = 0x09,
+  Data1 = 0x0b,
+  Strp = 0x0e,
   Udata = 0x0f,
   SecOffset = 0x17,
   Data16 = 0x1e,

@@ -1,0 +1,89 @@
+/** Finds the kernel that `run` is asked for in a source, an object, a code object or a container, and loads it. */
+import { Builder } from '../../api/builder.js';
+import type { Emulator, Runnable } from '../../api/emulator.js';
+import type { AssemblerOptions, SourceFile } from '../../asm/options.js';
+import { readAll } from '../../core/byte-source.js';
+import { printable } from '../../core/diagnostics.js';
+import { InputError } from '../../core/errors.js';
+import { readable } from '../../core/text.js';
+import { FileType } from '../../elf/constants.js';
+import { ElfFile } from '../../elf/file.js';
+import { explainChoice, kernelsCalled } from '../../emulate/launch/kernel-names.js';
+import { formatOf } from '../../object/containers/formats.js';
+import type { Member } from '../../object/containers/member.js';
+import { headerFormatOf, kernelNameOf } from '../../object/headers/kernel-header.js';
+import { Symbols } from '../../program/symbols.js';
+import { inputName, type OpenFile, openInput } from '../io/files.js';
+import { adviseChoice, type Choice, membersOf } from '../io/open-input.js';
+import type { Progress } from '../io/terminal.js';
+
+export interface Wanted {
+  readonly path: string;
+  readonly kernel: string | undefined;
+  readonly choice: Choice;
+  /** It is called only for a source. */
+  readonly assembler: () => AssemblerOptions;
+}
+
+interface Candidate extends Pick<Member, 'index' | 'target'> {
+  /** The kernel's. */
+  readonly name: string;
+}
+
+/** The symbols are enough, and are read much sooner than a large library's metadata. */
+const kernelNames = ({ name, contents }: Member): string[] =>
+  new Symbols(new ElfFile(name, contents)).all.flatMap((symbol) => {
+    const format = headerFormatOf(symbol);
+    return format ? readable(kernelNameOf(format, symbol.name)) : [];
+  });
+
+/** The one member that has the kernel. */
+async function findMember({ path, kernel, choice }: Wanted, file: OpenFile, progress: Progress): Promise<SourceFile> {
+  const name = inputName(path);
+  const all = new Set<string>();
+  const candidates: Candidate[] = [];
+  let first: SourceFile | undefined;
+  let fault: string | undefined;
+  for await (const found of membersOf(path, file, choice, (fraction) => progress.update(name, fraction))) {
+    if (found.kind !== 'code-object') {
+      fault ??= found.kind === 'damage' ? found.message : `${found.name}: LLVM bitcode, not machine code`;
+      continue;
+    }
+    const { index, target } = found;
+    const kernels = kernelNames(found).map((each) => ({ name: each, index, target }));
+    for (const each of kernels) all.add(each.name);
+    for (const each of kernelsCalled(kernels, kernel)) candidates.push(each);
+    if (candidates.length > 0) first ??= { name: found.name, bytes: readAll(found.contents) };
+  }
+  const names = [...new Set(candidates.map((each) => each.name))];
+  if (!first && fault) throw new InputError(fault);
+  if (!first || names.length > 1) throw new InputError(printable(`${name}: ${explainChoice(kernel, names, [...all])}`));
+  if (candidates.every(({ index }) => index === candidates[0].index)) return first;
+  throw new InputError(
+    printable(`${name}: ${candidates.length} code objects have the kernel: ${adviseChoice(candidates)}`),
+  );
+}
+
+/** Undefined if the source or the object does not build, once the reasons have been shown. */
+export async function load(emulator: Emulator, wanted: Wanted, progress: Progress): Promise<Runnable | undefined> {
+  const file = openInput(wanted.path);
+  const isBinary = formatOf(file) !== undefined;
+  let input: SourceFile;
+  try {
+    input = isBinary
+      ? await findMember(wanted, file, progress)
+      : { name: inputName(wanted.path), bytes: readAll(file) };
+  } finally {
+    progress.clear();
+    file.close();
+  }
+  const { name, bytes } = input;
+  if (isBinary && new ElfFile(name, bytes).header.type !== FileType.Rel) return emulator.loadLinked(name, bytes);
+  const builder = new Builder({ checking: 'headers' });
+  const built = builder.attempt(() => {
+    const object = isBinary ? bytes : builder.assemble(input, wanted.assembler());
+    return object && builder.link(name, [{ name, bytes: object }], { allowUndefined: false });
+  });
+  process.stderr.write(builder.messages('run'));
+  return built && emulator.loadLinked(name, built, builder.linked);
+}
