@@ -27,7 +27,7 @@ const FIRST_SCALE = 3;
 
 function newRoutines({ isa, wavefrontSize }: Translation, { op, uses, modifiers, mode }: Placed): Routines {
   const product = productOf(op, modifiers, floatModeOf(mode, isa), isa);
-  if (typeof product === 'string') throw unsupported(`${op} with ${product}, whose effect AMD does not define`);
+  if (typeof product === 'string') throw unsupported(`${op} ${product}, since AMD does not define the result`);
   const input = (source: number, place: Staging, matrix: Matrix, inPairs = false) => {
     const routine = unpack({ matrix, wavefrontSize, inPairs, isScalar: !isVector(uses[source]) });
     return { source, place, matrix, routine };

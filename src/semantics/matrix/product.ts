@@ -242,8 +242,11 @@ function undefinedModifiers(shape: Shape, modifiers: Modifiers, isa: Instruction
   return isa.has('gfx1250') && (neg_lo | neg_hi) & 3 ? 'A or B negated' : undefined;
 }
 
-/** Gives the modifiers that are to blame, in words, if the result is not defined. */
+/** If the result is not defined, this gives the case in words, to follow the operation's name. */
 export function productOf(op: Op, modifiers: Modifiers, mode: FloatMode, isa: InstructionSet): Product | string {
   const shape = shapeOf(op);
-  return undefinedModifiers(shape, modifiers, isa) ?? new ProductBuilder(shape, modifiers, mode, isa).build();
+  // Assemblers also take RDNA4's products for gfx1250, whose manual has none of them.
+  if (isa.has('gfx1250') && (shape.terms === 16 || shape.factorTypes[0] === 'iu4')) return `on ${isa.processor.name}`;
+  const culprit = undefinedModifiers(shape, modifiers, isa);
+  return culprit ? `with ${culprit}` : new ProductBuilder(shape, modifiers, mode, isa).build();
 }
