@@ -23,7 +23,7 @@ const TRAITS = [
   // Spelling.
   'vcc-optional', 'no-suffix', 'padded',
   // Memory.
-  'store', 'atomic', 'async', 'lds', 'to-lds', 'lds-store', 'scoped', 'drops', 'no-memory',
+  'store', 'atomic', 'async', 'lds', 'to-lds', 'lds-store', 'scoped', 'drops', 'no-memory', 'shares-result',
   'gds', 'no-gds', 'gws', 'cross-lane', 'swizzle', 'two-offsets', 'bare',
   'gather', 'msaa', 'pair', 'ray', 'no-d16',
 ] as const;

@@ -4,7 +4,7 @@ import { IEEE_DEFAULT } from './float/mode.js';
 import { legacyExtreme, numberExtreme } from './float/order.js';
 import { Long } from './lanes/long.js';
 import type { Real } from './lanes/real.js';
-import type { Bool, Word } from './lanes/word.js';
+import type { Bool, Word, WordLike } from './lanes/word.js';
 import { type ByOp, forAll, forEach, longOf, packHalves, SIGNS } from './operation.js';
 import { LOGIC } from './operations/bits.js';
 
@@ -75,11 +75,23 @@ const onPairs =
     return [packHalves(low, high)];
   };
 
+/** The manual calls the width of a barrier's count configurable. This is the one that AMD's compilers assume. */
+const PENDING_BITS = 29;
+
+/** A barrier in LDS is a count with a phase above it, and then the count with which each phase starts. */
+function arrive([state, initial]: Words, count: WordLike): Words {
+  const after = state.sub(count);
+  const restarted = initial.and(0xffff).merge(after, 2 ** PENDING_BITS - 1);
+  return [after.bit(PENDING_BITS - 1).select(restarted, after), initial];
+}
+
 export const atomicUpdates = (): ByOp<Update> => ({
   ...forAll([32, 64], ofIntegers),
   ...ofFloats('f32', F32),
   ...ofFloats('f64', F64),
   pk_add_f16: onPairs(ofFloats('f16', F16).add_f16),
   pk_add_bf16: onPairs(ofFloats('bf16', BF16).add_bf16),
+  barrier_arrive_b64: (old, [count]) => arrive(old, count),
+  async_barrier_arrive_b64: (old) => arrive(old, 1),
   condxchg32_b64: (old, data) => old.map((each, i) => data[i].isNegative.select(data[i].and(0x7fffffff), each)),
 });

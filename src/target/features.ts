@@ -62,6 +62,8 @@ export const GENERATION_FEATURES = {
   'swizzle-fft': [9],
   /** Each 16-bit component of a d16 access takes half a register. */
   'packed-d16': [9],
+  /** A typed store fills the components that it does not name with its first one, and not with zero. */
+  'stores-repeat-x': [12],
   /** Every LDS address is checked against M0. */
   'lds-bound-in-m0': [6, 8],
   /** FLAT_SCRATCH is a pair of scalar registers. */

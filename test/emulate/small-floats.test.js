@@ -90,6 +90,7 @@ async function checkNarrowing(gpu, name, { parts = [['', 0]], format, modifier =
         if (Number.isNaN(scaled) && small.specials === 'none') return Math.sign(found[i]) * small.greatest;
         if (!Number.isFinite(value) && saturates && isScaled && gpu === 'gfx1250' && small.width === 8)
           return Number.NaN;
+        if (!Number.isFinite(value) && gpu.startsWith('gfx120')) return round(small, value);
         const fraction = Math.floor(fractions[i] * 2 ** usedBits) / 2 ** usedBits;
         return round(small, scaled, { saturates, random: isStochastic ? fraction : undefined });
       });

@@ -25,6 +25,8 @@ interface Variant extends Addressing {
   /** An atomic gives the old value. */
   readonly returns: boolean;
   readonly toLds: boolean;
+  /** The result is written with twice the registers that it takes. */
+  readonly doubled?: boolean;
 }
 
 /** What stood for no scalar address before there was a null register. */
@@ -81,7 +83,8 @@ function build(machine: Machine, definition: Definition, variant: Variant): Form
   form.fix(form.format.optional('lds'), toLds ? 1 : 0);
   form.fix(form.format.optional('sve'), vector);
 
-  if (results.length > 0 && !toLds && (returns || !form.has('atomic'))) form.result(data(form, 'vdst', results[0]));
+  if (results.length > 0 && !toLds && (returns || !form.has('atomic')))
+    form.result(data(form, 'vdst', variant.doubled ? { ...results[0], size: 2 * results[0].size } : results[0]));
   for (const spec of sources) {
     if (spec.type === 'lds-addr') form.source(vgprs(form, 'vdst', { ...spec, size: 1 }));
     else if (spec.type === 'addr') form.source(vector > 0 ? vgprs(form, 'vaddr', sourceSpec(vector)) : new OffSlot());
@@ -117,9 +120,12 @@ function build(machine: Machine, definition: Definition, variant: Variant): Form
 export function flatForms(machine: Machine, definition: Definition): Form[] {
   const { traits, encoding } = definition;
   const loadsToLds = traits.has('lds') && machine.formats.get(encoding).optional('lds') !== undefined;
-  const kinds = [{ returns: false, toLds: false }];
+  const kinds: Omit<Variant, keyof Addressing>[] = [{ returns: false, toLds: false }];
   if (traits.has('atomic') && definition.results.length > 0) kinds.push({ returns: true, toLds: false });
   if (loadsToLds) kinds.push({ returns: false, toLds: true });
+  // Stored output of `disasm` may give such a result its size in wave32.
+  if (traits.has('shares-result') && machine.wavefrontSize === 64)
+    kinds.push({ returns: false, toLds: false, doubled: true });
   return kinds.flatMap((kind) =>
     addressings(machine, definition).map((mode) => build(machine, definition, { ...mode, ...kind })),
   );

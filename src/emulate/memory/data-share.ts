@@ -148,7 +148,7 @@ export function findDataShare({ op, traits }: Definition): Translator | undefine
   const words = withoutPrefix(op).split('_');
   const has = (word: string) => words.includes(word);
   const step = has('stride64') ? 64 : 1;
-  const core = words.filter((word) => !['2addr', 'stride64', 'rtn', 'src2', 'addtid'].includes(word));
+  const core = words.filter((word) => !['atomic', '2addr', 'stride64', 'rtn', 'src2', 'addtid'].includes(word));
   if (!traits.has('atomic')) {
     const kind = transferNamed(core.join('_'));
     return kind && (has('2addr') ? twice(kind, step) : has('addtid') ? byLane(kind) : plain(kind));

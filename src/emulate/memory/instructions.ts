@@ -4,6 +4,8 @@ import { unsupported } from '../state/plan.js';
 import type { Translator } from '../translate/translation.js';
 import { findDataShare } from './data-share.js';
 import { findScalarMemory } from './scalar-memory.js';
+import { findTransposingLoad } from './transpose.js';
+import { findTypedBuffer } from './typed-buffer.js';
 import { findVectorMemory } from './vector-memory.js';
 
 const withoutGds =
@@ -16,7 +18,8 @@ const withoutGds =
 export function findMemoryTranslator(definition: Definition): Translator | undefined {
   const unit = unitOf(definition);
   if (unit === 'smem') return findScalarMemory(definition);
-  if (unit === 'vmem') return findVectorMemory(definition);
-  const translate = unit === 'ds' ? findDataShare(definition) : undefined;
+  if (unit === 'vmem')
+    return findVectorMemory(definition) ?? findTypedBuffer(definition) ?? findTransposingLoad(definition);
+  const translate = unit === 'ds' ? (findDataShare(definition) ?? findTransposingLoad(definition)) : undefined;
   return translate && withoutGds(translate);
 }

@@ -1,11 +1,13 @@
 /** The instructions that end a block, and how control goes on from each. */
 import { Long } from '../../semantics/lanes/long.js';
+import type { Word } from '../../semantics/lanes/word.js';
 import { type ByOp, forAll } from '../../semantics/operation.js';
 import type { Expr } from '../../wasm/expression.js';
 import { i32, i64 } from '../../wasm/instructions.js';
 import { IMAGE_BASE } from '../state/address-space.js';
 import { GROUP_BARRIER } from '../state/barriers.js';
 import { Field } from '../state/layout.js';
+import { DIVERGENT_BRANCHES } from './divergence.js';
 import { immediateOf } from './modes.js';
 import { type Exit, ExitKind } from './region.js';
 import { type Placed, type Translation, toI64 } from './translation.js';
@@ -17,8 +19,8 @@ export interface Ways {
   jump(): void;
   /** To the label if the i32 `condition` is not zero, and otherwise to the next instruction. */
   branch(condition: Expr): void;
-  /** To the address that is an i64. */
-  jumpTo(address: Expr): void;
+  /** To the address that is an i64, and in a new mode if there is one. */
+  jumpTo(address: Expr, mode?: Word): void;
   /** Back to the scheduler, and then to the next instruction. */
   leave(kind: ExitKind, barrier?: Pick<Exit, 'barrier' | 'signals'>): void;
 }
@@ -76,6 +78,7 @@ export const TERMINATORS: ByOp<Terminator> = {
   ...forAll(['sys', 'user', 'sys_or_user', 'sys_and_user'], (flags) => ({
     [`s_cbranch_cdbg${flags}`]: branchIf(() => i32.const(0)),
   })),
+  ...DIVERGENT_BRANCHES,
   s_call_i64: {
     continues: true,
     translate(ways, translation, instruction) {

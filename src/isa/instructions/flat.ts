@@ -4,6 +4,7 @@
  * `addr` is the whole address, in VGPRs and SGPRs; `base` is a scalar address alone, `saddr` one that may be `off`,
  * and `lds-addr` a place in LDS.
  * `lds` gives a load a second form that writes LDS, and `to-lds` marks one that always does.
+ * `shares-result` marks a load whose result the two halves of a wave64 share, so that it takes half the registers.
  */
 
 export const FLAT = `
@@ -157,9 +158,9 @@ export const GLOBAL = `
  .  .  .  .  .  . 51  global_atomic_{min,max}_num_f32         b32 <- addr b32 ; atomic
  .  .  .  .  .  . 53  global_load_block                       b1024 <- addr m0
  .  .  .  .  .  . 54  global_store_block                      <- addr b1024 m0 ; store
- .  .  .  .  .  . 57  global_load_tr_b128                     b128 <- addr    ; op=global_load_tr16_b128 @!gfx1250
+ .  .  .  .  .  . 57  global_load_tr_b128                     b128[4|2] <- addr ; shares-result op=global_load_tr16_b128 @!gfx1250
  .  .  .  .  .  . 57  global_load_tr16_b128                   b128 <- addr    ; @gfx1250
- .  .  .  .  .  . 58  global_load_tr_b64                      b64 <- addr     ; op=global_load_tr8_b64 @!gfx1250
+ .  .  .  .  .  . 58  global_load_tr_b64                      b64[2|1] <- addr ; shares-result op=global_load_tr8_b64 @!gfx1250
  .  .  .  .  .  . 58  global_load_tr8_b64                     b64 <- addr     ; @gfx1250
  .  .  .  .  .  . 5b  global_atomic_{min,max}_num_f64         b64 <- addr b64 ; atomic @gfx1250
  .  .  .  .  .  . 5d  global_prefetch_b8                      <- addr         ; @gfx1250

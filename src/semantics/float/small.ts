@@ -1,7 +1,7 @@
 /** The floats of eight bits and fewer, to and from singles. Their subnormals are kept in every mode. */
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { Single } from '../lanes/real.js';
-import { type Word, word } from '../lanes/word.js';
+import { Bool, type Word, word } from '../lanes/word.js';
 
 /** A code is a value's bits. Those named here are without the sign. */
 export interface SmallFormat {
@@ -65,6 +65,8 @@ export function fromSmall(format: SmallFormat, bits: Word): Single {
 export interface Narrowing {
   /** What is too large becomes the greatest finite value, as it always does in a format with no other choice. */
   readonly saturates?: boolean;
+  /** An infinity does not saturate. */
+  readonly keepsInfinity?: boolean;
   /** Rounds stochastically, not to nearest even: this fraction of the last place is added, and the rest is cut off. */
   readonly random?: Word;
 }
@@ -92,8 +94,9 @@ export function toSmall(format: SmallFormat, value: Single, narrowing: Narrowing
   const rounded = roundedCode(format, size, narrowing.random);
   const signBit = sign ? value.bits.shr(signDistance(format)).and(sign) : word(0);
   if (nan === undefined) return rounded.min(greatest).or(signBit);
-  const bounded = narrowing.saturates ? rounded.min(greatest) : rounded.gt(greatest).select(infinity ?? nan, rounded);
-  const code = size.isNaN().select(nan, bounded);
+  const isKept = narrowing.keepsInfinity ? size.isInfinite() : Bool.of(false);
+  const overflows = narrowing.saturates ? isKept : rounded.gt(greatest);
+  const code = size.isNaN().select(nan, overflows.select(infinity ?? nan, rounded.min(greatest)));
   return code.or(nan === sign ? code.ne(0).select(signBit, 0) : signBit);
 }
 

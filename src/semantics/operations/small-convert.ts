@@ -115,11 +115,13 @@ const narrowing =
     const usedBits = -1 << (32 - (from.digits - 1 - to.fractionBits));
     const saturates = context.mode.saturatesHalves;
     const losesInfinity = saturates && isScaled && to.nan !== undefined && context.isa.has('gfx1250');
+    // The manual of RDNA 4 says that an infinity saturates too, but Mesa's developers found that it does not.
+    const keepsInfinity = !context.isa.has('cdna3') && !context.isa.has('gfx1250');
     const codes = indices(count).map((i) => {
       const value = from.read([packedElement(sources[i % inputs], wide.width, Math.floor(i / inputs))]);
       let scaled = factor ? value.mul(factor).withSignOf(value) : value;
       if (losesInfinity) scaled = value.quieted.where(value.isInfinite(), scaled);
-      return toSmall(to, scaled, { saturates, random: randoms.at(i)?.and(usedBits) });
+      return toSmall(to, scaled, { saturates, keepsInfinity, random: randoms.at(i)?.and(usedBits) });
     });
     const words = packElements(codes, to.width);
     return rest.length > 0 ? insert(words[0], count * to.width, rest[0][0], context) : words;
