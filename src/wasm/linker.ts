@@ -38,11 +38,11 @@ export class Linker<Context> {
     private readonly context: Context,
   ) {}
 
-  compile(writer: FunctionWriter): Linked {
+  compile(writer: FunctionWriter, label?: string): Linked {
     const { Module, Instance } = engine();
     const env: Record<string, unknown> = { memory: this.memory };
     for (const { callee, index } of writer.callees.values()) env[index] = this.resolve(callee);
-    return new Instance(new Module(moduleOf(writer)), { env }).exports.run;
+    return new Instance(new Module(moduleOf(writer, label)), { env }).exports.run;
   }
 
   resolve(callee: Callee): Linked {
@@ -55,6 +55,6 @@ export class Linker<Context> {
     if ('invoke' in callee) return callee.invoke.bind(undefined, this.context);
     const writer = new FunctionWriter(callee.params, callee.result);
     callee.write(writer, ...writer.params);
-    return this.compile(writer);
+    return this.compile(writer, callee.name);
   }
 }

@@ -8,6 +8,7 @@ export const PAGE_BYTES = 0x10000;
 export const MAX_PAGES = 0x10000;
 
 enum Section {
+  Custom = 0,
   Type = 1,
   Import = 2,
   Function = 3,
@@ -20,6 +21,7 @@ const FUNCTION_TYPE = 0x60;
 const [FUNCTION_KIND, MEMORY_KIND] = [0, 2];
 const SHARED_WITH_MAXIMUM = 3;
 const END = 0x0b;
+const FUNCTION_NAMES = 1;
 
 function sized(out: Sink, write: (contents: Sink) => void): void {
   const contents = new Sink();
@@ -36,8 +38,8 @@ function list<T>(out: Sink, items: readonly T[], write: (item: T, index: number)
 /** `text` is ASCII. */
 const name = (out: Sink, text: string): void => list(out, [...text], (char) => out.u8(char.charCodeAt(0)));
 
-/** The imports are `env.memory`, and each callee under its index in `env`. The export is `run`. */
-export function moduleOf(writer: FunctionWriter): Uint8Array<ArrayBuffer> {
+/** The imports are `env.memory`, and each callee under its index in `env`. The export is `run`, and profilers show `label`. */
+export function moduleOf(writer: FunctionWriter, label = 'run'): Uint8Array<ArrayBuffer> {
   const out = new Sink(writer.code.length + 512);
   const section = (id: Section, write: (contents: Sink) => void) => {
     out.u8(id);
@@ -77,5 +79,15 @@ export function moduleOf(writer: FunctionWriter): Uint8Array<ArrayBuffer> {
       }),
     ),
   );
+  section(Section.Custom, (custom) => {
+    name(custom, 'name');
+    custom.u8(FUNCTION_NAMES);
+    sized(custom, (names) =>
+      list(names, [own], () => {
+        writeUnsigned(names, callees.length);
+        name(names, label);
+      }),
+    );
+  });
   return out.view() as Uint8Array<ArrayBuffer>;
 }

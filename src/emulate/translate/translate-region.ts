@@ -154,5 +154,5 @@ export function translateRegion(
   const region = new RegionWriter(isa, layout, blocks, isObserved);
   region.write();
   const { writer, services } = region.translation;
-  return { run: linker.compile(writer), exits: region.exits, services };
+  return { run: linker.compile(writer, `code at 0x${blocks[0][0].pc.toString(16)}`), exits: region.exits, services };
 }
