@@ -250,6 +250,15 @@ describe('scales', () => {
     await agrees('gfx1250', WMMA, { rewrite, scales: [() => 4, () => 1] });
   });
 
+  // AMD's hand-written kernels differ from LLVM in these fields, which mean nothing.
+  test.each([
+    [WMMA, '0, 0x4000000'],
+    ['v_wmma_scale_f32_32x16x128_f4', '0, 0, 0x4000'],
+    ['v_wmma_scale16_f32_32x16x128_f4', '0, 0x4000000, 0x4000'],
+  ])('apply whatever the unused fields of %s hold', (name, flip) =>
+    agrees('gfx1250', name, { rewrite: (line) => `${line} flip:[${flip}]` }),
+  );
+
   describe('that v_mfma_ld_scale_b32 loads', () => {
     const apart = (scales, flip) => (line) =>
       `v_mfma_ld_scale_b32 ${scales} op_sel_hi:[0,0]\n${line.replace('_scale', '').replace(/, v48.*/, flip)}`;

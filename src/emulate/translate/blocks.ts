@@ -46,6 +46,7 @@ function decodeStep(decoder: Decoder, image: Uint8Array, layout: CodeLayout, { p
   const definition = end > pc ? decoder.form?.first.definition : undefined;
   if (!definition) return { pc, mode, decoded: undefined, end, next: undefined, target: undefined, endsBlock: true };
   const instruction = decoder.instruction();
+  const offset = decoder.branchOffset();
   const scaled = definition.traits.has('prefix') && withScaledProduct(decoder, image.subarray(0, range?.[1]), end);
   if (scaled) return { pc, mode, ...scaled, next: { pc: scaled.end, mode }, target: undefined, endsBlock: false };
   const terminator = TERMINATORS[instruction.op];
@@ -53,7 +54,6 @@ function decodeStep(decoder: Decoder, image: Uint8Array, layout: CodeLayout, { p
     source.kind === 'constant' ? word(immediateOf(source)) : UNKNOWN,
   );
   const nextMode = changed ? changed.constant : mode;
-  const offset = decoder.branchOffset();
   const next = nextMode !== undefined && (terminator?.continues ?? true) ? { pc: end, mode: nextMode } : undefined;
   const target = offset === undefined ? undefined : { pc: end + 4 * offset, mode };
   return { pc, mode, decoded: { instruction, definition }, end, next, target, endsBlock: !!terminator || !next };
