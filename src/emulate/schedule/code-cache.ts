@@ -30,7 +30,7 @@ export class Code {
     const { entries, decoder, layout, stops } = this;
     const known = entries.get(point);
     if (known) return known;
-    const blocks = findBlocks(decoder, image, layout, point, stops);
+    const blocks = findBlocks(decoder, image, layout, point, stops, (other) => !!entries.get(other));
     const isObserved = stops !== 'none';
     const region = translateRegion(decoder.machine, layout, blocks, isObserved, this.linker);
     for (const [block, steps] of blocks.entries()) {

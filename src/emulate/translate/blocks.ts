@@ -73,6 +73,7 @@ export function findBlocks(
   layout: CodeLayout,
   entry: Point,
   stops: Stops,
+  isTranslated: (point: Point) => boolean,
 ): Step[][] {
   const steps = new PointMap<Step>();
   const isLeader = new PointMap<boolean>();
@@ -87,15 +88,19 @@ export function findBlocks(
   lead(entry);
   let count = 0;
   while (pending.length > 0 && count < MAX_INSTRUCTIONS) {
+    const run: Step[] = [];
     let point = pending.sort((a, b) => b.pc - a.pc).pop();
     while (point && !steps.get(point) && count++ < MAX_INSTRUCTIONS) {
       const step = decodeStep(decoder, image, layout, point);
-      steps.set(point, step);
+      run.push(step);
       lead(step.target);
       // Code that is reached in two modes may join again without a branch.
       if (step.endsBlock || stopsAfter(step, stops) || (step.next && steps.get(step.next))) lead(step.next);
       point = step.endsBlock ? undefined : step.next;
     }
+    // To copy part of a translated block would start a region at a new place on each turn of a long loop.
+    if (count > MAX_INSTRUCTIONS && isTranslated(run[0])) break;
+    for (const step of run) steps.set(step, step);
   }
   return leaders
     .filter((leader) => steps.get(leader))
