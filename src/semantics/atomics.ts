@@ -1,6 +1,5 @@
 /** What each atomic makes of the value in memory. The same ones serve LDS, buffers, and flat and scalar accesses. */
-import { BF16, type Environment, F16, F32, F64, type FormatClass } from './float/formats.js';
-import { IEEE_DEFAULT } from './float/mode.js';
+import { BF16, type Environment, F16, F32, F64, type Format, type FormatClass } from './float/formats.js';
 import { legacyExtreme, numberExtreme } from './float/order.js';
 import { Long } from './lanes/long.js';
 import type { Real } from './lanes/real.js';
@@ -48,25 +47,37 @@ const ofIntegers = (bits: number): ByOp<Update> => ({
   })),
 });
 
-/** Memory rounds to nearest, whatever the mode. */
-const onFloats =
-  <T extends Real<T>>(Format: FormatClass<T>, compute: (old: T, data: T) => T): Update =>
-  (old, data, _, environment) => {
-    const format = new Format(environment, { rounding: IEEE_DEFAULT.rounding });
-    return format.write(compute(format.read(old), format.read(data)));
+/** The mode of an atomic is not the wave's. It rounds to nearest, and is the same for every width. */
+function ofFloats<T extends Real<T>>(type: string, Format: FormatClass<T>): ByOp<Update> {
+  const on =
+    (compute: (format: Format<T>, old: Words, data: Words, second: Words) => Words): Update =>
+    (old, data, second, environment) =>
+      compute(new Format(environment, environment.mode.single), old, data, second);
+  return {
+    [`add_${type}`]: on((format, ...words) => {
+      const [old, data] = words.map((each) => format.read(each));
+      const sum = old.add(data);
+      const ofNumbers = sum.invalid.where(sum.isNaN(), sum);
+      return format.write(old.quieted.where(old.isNaN(), data.quieted.where(data.isNaN(), ofNumbers)));
+    }),
+    [`cmpswap_${type}`]: on((format, ...words) => {
+      const [old, data, expected] = words.map((each) => format.read(each));
+      return format.write(data.where(old.eq(expected), old));
+    }),
+    ...forAll(['min', 'max'] as const, (extreme) => ({
+      // These flush only to compare, and then store one of the two as it was.
+      [`${extreme}_${type}`]: on((format, old, data) => {
+        const before = format.read(old);
+        const chosen = legacyExtreme(extreme, before, format.read(data), true);
+        const isOld = chosen.eq(before).andNot(chosen.isNegative.xor(before.isNegative));
+        return choose(chosen.isNaN(), format.write(chosen), choose(isOld, old, data));
+      }),
+      [`${extreme}_num_${type}`]: on((format, old, data) =>
+        format.write(numberExtreme(extreme, format.read(data), format.read(old))),
+      ),
+    })),
   };
-
-const ofFloats = <T extends Real<T>>(type: string, Format: FormatClass<T>): ByOp<Update> => ({
-  [`add_${type}`]: onFloats(Format, (old, data) => old.add(data)),
-  [`cmpswap_${type}`]: (old, data, expected, environment) => {
-    const format = new Format(environment);
-    return choose(format.read(old).eq(format.read(expected)), data, old);
-  },
-  ...forAll(['min', 'max'] as const, (extreme) => ({
-    [`${extreme}_${type}`]: onFloats(Format, (old, data) => legacyExtreme(extreme, old, data, true)),
-    [`${extreme}_num_${type}`]: onFloats(Format, (old, data) => numberExtreme(extreme, data, old)),
-  })),
-});
+}
 
 const onPairs =
   (update: Update): Update =>

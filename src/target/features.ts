@@ -76,6 +76,14 @@ export const GENERATION_FEATURES = {
   'results-keep-half': [10],
   /** Minimum and maximum obey the denormal mode. Before, they never flushed. */
   'min-max-flush': [9],
+  /** Of two NaNs that are treated alike, minimum and maximum give the second. Later they give the first. */
+  'min-max-second-nan': [6, 10],
+  /** Sine and cosine take at most 256 turns. */
+  'reduced-trig-range': [6, 8],
+  /** DPP moves the second source of a reversed shift, as it does that of a reversed integer subtraction everywhere. */
+  'dpp-moves-shifted-source': [8, 10],
+  /** A bit of MODE makes M0 index the VGPRs. */
+  'gpr-index-mode': [8, 9],
   /** `s_max` sets SCC when its sources are equal, too. */
   'max-tie-sets-scc': [12],
   /** MODE has no IEEE and DX10_CLAMP bits. Output modifiers always apply, and `clamp` turns a NaN into zero. */
@@ -89,6 +97,8 @@ export const GENERATION_FEATURES = {
   /** A buffer's descriptor holds the size of a swizzled element. Later it is 4 bytes, or else 16 from gfx11 on. */
   'element-size-field': [6, 8],
   'wide-swizzle': [11],
+  /** A swizzled buffer's scalar offset is part of the offset in a record, not of the base. */
+  'swizzled-soffset': [12],
   /** FLAT_SCRATCH holds a size and an offset, not an address. */
   'flat-scratch-offset': [7, 8],
   /** Each 16 lanes hold the whole of a WMMA's factors, and a 16-bit sum takes half of a register of its own. */

@@ -1,5 +1,6 @@
 /** Puts a launch into memory, and makes the plan that threads run it by. */
 import { InputError } from '../../core/errors.js';
+import { mayBeOn } from '../../target/target.js';
 import type { Core } from '../schedule/core.js';
 import { slotLayout } from '../schedule/slots.js';
 import { Window } from '../state/address-space.js';
@@ -43,6 +44,7 @@ export function prepare(program: Program, request: Request, { core, map, buffers
     ...registerLayoutOf(header, isa),
     program: program.id,
     processor: isa.processor.name,
+    hasEcc: mayBeOn(program.image.target.sramecc),
     executable: program.executable,
   };
   const slot = slotLayout({ code, wavesPerGroup, ldsBytes, scratchBytes });

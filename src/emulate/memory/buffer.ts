@@ -61,10 +61,20 @@ export class BufferDescriptor {
     else this.elementSize = bits(high, 31, 1) * (isa.has('element-size-field') ? 2 << bits(last, 19, 2) : 4);
   }
 
-  /** From the base, without the scalar offset. */
-  offsetOf(index: number, offset: number): number {
+  /** From the base. From gfx12 on, the scalar offset is swizzled with the rest. */
+  offsetOf(index: number, offset: number, scalarOffset: number): number {
+    if (this.elementSize === 0) return index * this.stride + offset + scalarOffset;
+    if (this.isa.has('swizzled-soffset')) return this.swizzle(index, offset + scalarOffset);
+    return this.swizzle(index, offset) + scalarOffset;
+  }
+
+  /** The bytes that a scalar load may read. It ignores all but the count of records and the plain stride. */
+  get scalarSize(): number {
+    return this.isa.has('gfx1250') ? this.records : (bits(this.words[1], 16, 14) || 1) * this.records;
+  }
+
+  private swizzle(index: number, offset: number): number {
     const { stride, elementSize, indexStride } = this;
-    if (elementSize === 0) return index * stride + offset;
     const block = Math.floor(index / indexStride) * stride + Math.floor(offset / elementSize) * elementSize;
     return block * indexStride + (index % indexStride) * elementSize + (offset % elementSize);
   }
@@ -84,10 +94,13 @@ export class BufferDescriptor {
     return isa.processor.major === 8 && !elementSize ? RangeCheck.Total : RangeCheck.Index;
   }
 
-  /** Whether the bytes before `end` in record `index` are in range. */
+  /**
+   * Whether the bytes before `end` in record `index` are in range. The manuals of gfx9 leave out the scalar offset and
+   * the size of the access, but gfx950 has been measured to count both.
+   */
   holds(check: RangeCheck, index: number, end: number, scalarOffset: number): boolean {
     const { records, stride } = this;
-    const counted = end + (this.isa.has('oob-select') ? scalarOffset : 0);
+    const counted = end + scalarOffset;
     if (!this.isBound) return false;
     switch (check) {
       case RangeCheck.IndexAndOffset:

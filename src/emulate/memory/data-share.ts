@@ -50,9 +50,11 @@ const twice =
   (translation, instruction) => {
     const [first, second] = dataOf(instruction, kind).map((operand) => translation.offsetOf(operand));
     const data = [first, second ?? first + (kind.size / 4) * translation.stride];
-    for (const [i, address] of twoAddresses(translation, instruction, kind.size * step).entries()) {
-      move(translation, instruction, address, kind, data[i]);
-    }
+    const { offset0 = 0, offset1 = 0 } = instruction.modifiers;
+    const addresses = twoAddresses(translation, instruction, kind.size * step);
+    // With equal offsets only the first operand is stored.
+    if (kind.direction === 'store' && offset0 === offset1) addresses.pop();
+    for (const [i, address] of addresses.entries()) move(translation, instruction, address, kind, data[i]);
   };
 
 const byLane =

@@ -137,7 +137,7 @@ export class FastPath {
     const origin = writer.variable(i64.add(lowBits(pair(0), isa.has('gfx1250') ? 57 : 48), scalarOffset));
     writer.set(this.added, i32.load(state, Field.Base));
     const raw = (records: Expr) => {
-      const limit = writer.variable(isa.has('oob-select') ? i64.sub(records, scalarOffset) : records);
+      const limit = writer.variable(i64.sub(records, scalarOffset));
       writer.branchIf(i64.lt_s(limit, i64.const(access.size)), slow);
       writer.set(this.limit, i32.wrap_i64(lesser(limit, i64.const(MAX_WORD))));
       this.mapped(origin, origin);
@@ -181,6 +181,8 @@ export class FastPath {
       const note = (value: Expr) => statements.push(assign(wrong, v128.or(wrong, ifActive(value))));
       let word = v128.load(lanes, 4 * lane);
       if (access.space === 'buffer') word = i32x4.add(word, added);
+      // On gfx1250 that sum keeps its carry.
+      if (access.space === 'buffer' && access.isa.has('gfx1250')) note(i32x4.lt_u(word, added));
       let [distance, place] = [i32x4.sub(word, least), i32x4.add(word, delta)];
       if (access.lanes === 'address') note(v128.xor(v128.load(lanes, 4 * (wavefrontSize + lane)), high));
       if (access.direction === 'atomic') note(v128.and(place, i32x4.splat(access.size - 1)));

@@ -73,9 +73,10 @@ export class Locator implements Touch {
     return place;
   }
 
-  flat(low: number, high: number, isLaneAddressed: boolean): number {
-    if (high === SHARED_APERTURE) return this.lds(low);
-    if (!isLaneAddressed && high === PRIVATE_APERTURE) return this.scratch(low);
+  /** Before gfx1250, the aperture is chosen by the high word that the lane had before the offset was added. */
+  flat(low: number, high: number, ownHigh: number, isLaneAddressed: boolean): number {
+    if ((isLaneAddressed ? high : ownHigh) === SHARED_APERTURE) return this.lds(low);
+    if (!isLaneAddressed && ownHigh === PRIVATE_APERTURE) return this.scratch(low);
     if (!isLaneAddressed || (high ^ LANE_APERTURE) >>> LANE_APERTURE_BITS !== 0) return this.global(low, high);
     return this.scratchOf((high >> LANE_SHIFT) & 31, (low >>> 0) + (high & (2 ** LANE_SHIFT - 1)) * 2 ** 32);
   }
@@ -200,14 +201,15 @@ export class BufferLocator {
     const hasIndex = access.lanes === 'index' || access.lanes === 'index-and-offset';
     const index = (hasIndex ? register(0) : 0) + (descriptor.addsLane ? lane : 0);
     const own = access.lanes === 'offset' ? register(0) : access.lanes === 'index-and-offset' ? register(1) : 0;
-    const offset = ((own + wave.get(Field.Base)) >>> 0) + skip;
+    const sum = own + wave.get(Field.Base);
+    const offset = (access.isa.has('gfx1250') ? sum : sum >>> 0) + skip;
     const scalarOffset = wave.get(Field.Base + 4) >>> 0;
     if (!descriptor.holds(this.check, index, offset + size, scalarOffset)) return undefined;
     const address = access.lanes === 'address' ? register(0) + (register(1) | 0) * 2 ** 32 : 0;
     locator.lane = lane;
     locator.size = size;
     locator.skip = skip;
-    return locator.buffer(descriptor.base + address + scalarOffset + descriptor.offsetOf(index, offset));
+    return locator.buffer(descriptor.base + address + descriptor.offsetOf(index, offset, scalarOffset));
   }
 }
 
@@ -221,7 +223,7 @@ function placeOf(locator: Locator, wave: Wave, access: Access, laneLow: number, 
     case 'scratch':
       return locator.scratch(low);
     case 'flat':
-      return locator.flat(low, high, access.isa.has('gfx1250'));
+      return locator.flat(low, high, laneHigh, access.isa.has('gfx1250'));
     default:
       return locator.global(low, high);
   }

@@ -2,7 +2,7 @@
 import type { Op } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { atomicUpdates, type Update } from '../../semantics/atomics.js';
-import { floatModeOf } from '../../semantics/float/mode.js';
+import { floatModeOf, ModeBit } from '../../semantics/float/mode.js';
 import type { ByOp } from '../../semantics/operation.js';
 import type { Atomic } from './routines.js';
 
@@ -38,11 +38,27 @@ export function updateNamed(name: string): Update | undefined {
 
 export const atomicSize = (name: string): number => (name.endsWith('64') ? 8 : 4);
 
-const KEEP_DENORMALS = 0xf0;
+/** The two bits of MODE for the denormals of one width. */
+enum Keep {
+  Inputs = 1,
+  Outputs = 2,
+  Both = 3,
+}
 
-/** LDS follows the wave's denormal mode. Memory keeps denormals, but adds singles without them before gfx11 and gfx940. */
+/** What the float atomic `name` does with denormals. */
+function denormalsKept(name: string, isLds: boolean, mode: number, isa: InstructionSet): Keep {
+  if (!/f\d+$/.test(name) || name === 'add_f64') return Keep.Both;
+  const own = (mode >> (name.endsWith('32') ? ModeBit.Denorm32 : ModeBit.Denorm16And64)) & Keep.Both;
+  if (!name.includes('add_'))
+    return isLds || !(isa.has('cdna2') || name.includes('_num_')) ? own | Keep.Outputs : Keep.Both;
+  if (isLds) return own;
+  // The manuals of gfx11 and gfx940 also say that this flushes, but LLVM relies there on its keeping denormals.
+  return name === 'add_f32' && !isa.has('cdna3') && !isa.has('true16') ? Keep.Outputs : Keep.Both;
+}
+
+/** A flat atomic follows the rules of memory, even where its address is in LDS. */
 export function atomicOf(name: string, update: Update, isLds: boolean, mode: number, isa: InstructionSet): Atomic {
-  const flushes = name === 'add_f32' && !isa.has('cdna3') && !isa.has('true16');
-  const denormals = isLds && !name.startsWith('pk_') ? mode & KEEP_DENORMALS : flushes ? 0xc0 : KEEP_DENORMALS;
-  return { name: `${name} ${denormals}`, update, mode: floatModeOf(denormals, isa) };
+  const kept = denormalsKept(name, isLds, mode, isa);
+  const fixed = (kept << ModeBit.Denorm32) | (kept << ModeBit.Denorm16And64);
+  return { name: `${name} ${kept}`, update, mode: floatModeOf(fixed, isa) };
 }

@@ -34,7 +34,7 @@ const FIND = routine('find', [I64, I32], I32, (writer, address, size) => {
 /** A scratch instruction's register counts blocks of this many bytes. */
 const SCRATCH_OFFSET_UNIT = 64;
 
-/** The address, or the offset in a buffer. The hardware ignores the bits that would misalign it. */
+/** The address, or the offset in a buffer. In each term, the hardware ignores the bits that would misalign it. */
 function addressOf(translation: Translation, instruction: Placed, size: number): Long {
   const { modifiers, op } = instruction;
   const [[base], [given]] = [operandsWith(instruction, 'base'), operandsWith(instruction, 'offset')];
@@ -42,11 +42,9 @@ function addressOf(translation: Translation, instruction: Placed, size: number):
   const [register] = translation.scalarWords(given, 1);
   const scaled = scale === 1 ? Long.extend(register) : Long.product(register, word(scale));
   const offset = given?.kind === 'constant' ? Long.of(given.value) : scaled;
-  const { low, high } = translation
-    .scalarLong(base)
-    .add(offset)
-    .add(Long.of(modifiers.offset ?? 0));
-  return new Long(low.and(-Math.min(size, 4)), high);
+  return [translation.scalarLong(base), offset, Long.of(modifiers.offset ?? 0)]
+    .map(({ low, high }) => new Long(low.and(-Math.min(size, 4)), high))
+    .reduce((sum, term) => sum.add(term));
 }
 
 /** Leaves in the wave's state what the function that it returns needs to place each word, or the whole of an atomic. */
@@ -73,14 +71,12 @@ function prepare(translation: Translation, instruction: Placed, direction: Direc
     const locator = new Locator(wave, { ...use, data: undefined }, pieceSize);
     const offset = (low >>> 0) + high * 2 ** 32;
     if (!resource) return skips.map((skip) => locator.buffer(offset + skip));
-    const { base, stride, records } = new BufferDescriptor(
+    const { base, scalarSize } = new BufferDescriptor(
       [0, 4, 8, 12].map((at) => wave.get(Field.Descriptor + at)),
       isa,
     );
     const start = base - (base % Math.min(size, 4)) + offset;
-    return skips.map((skip) =>
-      offset + skip + pieceSize <= (stride || 1) * records ? locator.buffer(start + skip) : undefined,
-    );
+    return skips.map((skip) => (offset + skip + pieceSize <= scalarSize ? locator.buffer(start + skip) : undefined));
   };
 }
 

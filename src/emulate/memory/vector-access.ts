@@ -151,6 +151,12 @@ export function move(
   );
 }
 
+/** Puts what a d16 load read into half of the register at `offset`. With ECC, it clears the other half. */
+export function loadHalf({ loop, layout }: Translation, offset: number, value: Word, isHigh: boolean): void {
+  const other = layout.hasEcc ? 0 : loop.read(offset);
+  loop.write(offset, (isHigh ? value.shl(16) : value).merge(other, isHigh ? 0xffff0000 : 0xffff));
+}
+
 /** As `move`, for data that may be half a register. */
 export function transfer(
   translation: Translation,
@@ -168,8 +174,7 @@ export function transfer(
     move(translation, instruction, address, kind, isHigh ? temporary : offset);
   } else if (kind.half) {
     move(translation, instruction, address, kind, temporary);
-    const loaded = loop.read(temporary);
-    loop.write(offset, (isHigh ? loaded.shl(16) : loaded).merge(loop.read(offset), isHigh ? 0xffff0000 : 0xffff));
+    loadHalf(translation, offset, loop.read(temporary), isHigh);
   } else move(translation, instruction, address, kind, offset);
 }
 

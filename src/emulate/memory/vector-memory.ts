@@ -29,6 +29,8 @@ export function addressOf(translation: Translation, instruction: Placed, size: n
 
 /** Each lane has a word of LDS from M0 on, or four words if it moves more than one. */
 export function ldsByLane(translation: Translation, { modifiers }: Placed, size: number): Address {
+  // The pending loop may read this temporary in other lanes, for DPP.
+  translation.loop.flush();
   const start = translation.load(translation.m0).and(translation.isa.has('cdna4') ? 0x3ffff : 0xffff);
   return ldsAddress(laneOffsets(translation, size > 4 ? 16 : 4, Temporary.Spare), start.add(modifiers.offset ?? 0));
 }

@@ -19,6 +19,8 @@ export interface CodeLayout extends RegisterLayout {
   /** The same for two launches only if their code objects are. */
   readonly program: number;
   readonly processor: string;
+  /** Whether the VGPRs may have ECC, as the code object's `sramecc` says. */
+  readonly hasEcc: boolean;
   /** The ranges of the image that may be executed. */
   readonly executable: readonly (readonly [start: number, end: number])[];
 }

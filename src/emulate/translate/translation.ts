@@ -8,8 +8,8 @@ import { call, type Expr, early, Type, type Operand as WasmOperand } from '../..
 import { FunctionWriter } from '../../wasm/function-writer.js';
 import { i32, i64 } from '../../wasm/instructions.js';
 import { LANE_APERTURE, PRIVATE_APERTURE, SHARED_APERTURE } from '../state/address-space.js';
-import { Field, type RegisterLayout } from '../state/layout.js';
-import { type Fault, unsupported } from '../state/plan.js';
+import { Field } from '../state/layout.js';
+import { type CodeLayout, type Fault, unsupported } from '../state/plan.js';
 import { type Region, SERVE, type Service } from './region.js';
 import { loadMask, VectorLoop } from './vector-loop.js';
 
@@ -54,7 +54,7 @@ export class Translation {
 
   constructor(
     readonly isa: InstructionSet,
-    readonly layout: RegisterLayout,
+    readonly layout: CodeLayout,
     /** Every access to memory must then go through JavaScript. */
     readonly isObserved: boolean,
   ) {
