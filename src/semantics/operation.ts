@@ -14,6 +14,8 @@ export interface Context extends Environment {
   readonly lanesBelow: Long;
   /** A source's register as another lane has it, active or not. */
   sourceIn(lane: Word, source: number): Word;
+  /** Whether two sources are one register. */
+  areSame(source: number, other: number): boolean;
   isActive(lane: Word): Bool;
   /** Each active lane sends `value` to a lane. This gives what arrives from the highest sender, or zero. */
   send(value: Word, to: Word): Word;

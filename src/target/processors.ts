@@ -32,7 +32,7 @@ gfx90c           9.0.12  0x32  xnack mad-mix
 gfx940           9.4.0   0x40  xnack sramecc CDNA3 fp8 xf32
 gfx941           9.4.1   0x4b  xnack sramecc CDNA3 fp8 xf32
 gfx942           9.4.2   0x4c  xnack sramecc CDNA3 fp8 xf32
-gfx950           9.5.0   0x4f  xnack sramecc CDNA3 fp8 cdna4 max-tie-sets-scc
+gfx950           9.5.0   0x4f  xnack sramecc CDNA3 fp8 cdna4
 gfx9-generic     9.0.0   0x51  xnack
 gfx9-4-generic   9.4.0   0x5f  xnack sramecc CDNA3
 gfx1010          10.1.0  0x33  xnack RDNA1
@@ -52,10 +52,10 @@ gfx1100          11.0.0  0x41
 gfx1101          11.0.1  0x46
 gfx1102          11.0.2  0x47
 gfx1103          11.0.3  0x44
-gfx1150          11.5.0  0x43  salu-float dpp-scalar-src1
-gfx1151          11.5.1  0x4a  salu-float dpp-scalar-src1
-gfx1152          11.5.2  0x55  salu-float dpp-scalar-src1
-gfx1153          11.5.3  0x58  salu-float dpp-scalar-src1
+gfx1150          11.5.0  0x43  salu-float dpp-scalar-src1 max-tie-sets-scc
+gfx1151          11.5.1  0x4a  salu-float dpp-scalar-src1 max-tie-sets-scc
+gfx1152          11.5.2  0x55  salu-float dpp-scalar-src1 max-tie-sets-scc
+gfx1153          11.5.3  0x58  salu-float dpp-scalar-src1 max-tie-sets-scc
 gfx11-generic    11.0.3  0x54
 gfx1200          12.0.0  0x48
 gfx1201          12.0.1  0x4e
@@ -69,7 +69,7 @@ const DESIGNS: Record<string, string> = {
   VEGA20: 'fma-mix fmac dot',
   CDNA1: 'VEGA20 cdna1',
   CDNA2: 'CDNA1 cdna2 aligned-vgprs dpp64',
-  CDNA3: 'CDNA2 cdna3 scratch-offset-only',
+  CDNA3: 'CDNA2 cdna3 scratch-offset-only max-tie-sets-scc',
   RDNA1: 'offset-3f-bug',
   RDNA2: 'rdna2 dot bvh scratch-offset-only',
   GFX125: 'gfx1250 aligned-vgprs literal64 flat-saddr vgpr-banks packed-scalar-splat',

@@ -82,7 +82,8 @@ function withIndices(
 export const withGprIndexing =
   (translate: Translator): Translator =>
   (translation, instruction) => {
-    if (((instruction.mode >> ModeBit.GprIndexing) & 1) === 0) return translate(translation, instruction);
+    const isOn = translation.isa.has('gpr-index-mode') && (instruction.mode >> ModeBit.GprIndexing) & 1;
+    if (!isOn) return translate(translation, instruction);
     const m0 = translation.load(translation.m0);
     const indices = [15, 12, 13, 14].map((bit) => m0.bit(bit).select(m0.and(0xff), 0));
     return withIndices(translation, instruction, translate, indices);
@@ -126,7 +127,7 @@ const writeLane: Translator = (translation, { defs: [result], uses }) => {
 };
 
 export const INDEXED: ByOp<Translator> = {
-  v_writelane_b32: writeLane,
+  v_writelane_b32: withGprIndexing(writeLane),
   v_movreld_b32: relativeVector(OF_RESULT),
   v_movrels_b32: relativeVector(OF_SOURCE),
   v_movrelsd_b32: relativeVector(OF_BOTH),

@@ -73,6 +73,8 @@ export class WaveContext implements Context {
 
   readonly sourceIn = (lane: Word, source: number): Word => this.registerIn(lane, this.sourceOffset(source));
 
+  readonly areSame = (source: number, other: number): boolean => this.sourceOffset(source) === this.sourceOffset(other);
+
   /** The words of a source that DPP fetches. */
   moved(source: Register, { from, isValid }: DppRoute): Word[] {
     const { translation } = this;

@@ -6,6 +6,7 @@ import { type Operation, wordsOf } from '../../semantics/operation.js';
 import { Field } from '../state/layout.js';
 import { WaveContext } from './lanes.js';
 import type { Translation, Translator } from './translation.js';
+import { asScalarSource } from './vector-sources.js';
 
 export const scalarAlu =
   (operation: Operation): Translator =>
@@ -18,7 +19,7 @@ export const scalarAlu =
     for (const operand of [...uses, ...old]) translation.settle(operand);
     const read = (operand: Operand, size: number) => translation.scalarWords(operand, Math.max(size, 1));
     const sources = [
-      ...uses.map((operand, i) => read(operand, definition.sources[i].size)),
+      ...uses.map((operand, i) => read(asScalarSource(operand, definition.sources[i]), definition.sources[i].size)),
       ...old.map((operand) => read(operand, results[0].size)),
       ...implicitReads
         .map(implicit)

@@ -1,7 +1,8 @@
 /** Runs an operation of the vector ALU. Sources, DPP, SDWA, halves and dual issue are dealt with here, once for all. */
 import { keepsOtherHalf, writesHighHalf } from '../../isa/effects/partial.js';
 import { type Operand, type Register, Selection, UnusedBits } from '../../isa/instruction.js';
-import { isHalf, type OperandSpec } from '../../isa/signature.js';
+import type { Definition, InstructionSet } from '../../isa/instruction-set.js';
+import { isFloat, isHalf, type OperandSpec } from '../../isa/signature.js';
 import { Bool, type Word } from '../../semantics/lanes/word.js';
 import { type Operation, wordsOf } from '../../semantics/operation.js';
 import { dppRoute } from '../../semantics/operations/cross-lane.js';
@@ -27,10 +28,19 @@ function placeResult(
     if (dst_unused === UnusedBits.Preserve) return value.shl(offset).merge(old, (2 ** width - 1) << offset);
     return value.field(0, width, dst_unused === UnusedBits.Extend).shl(offset);
   }
-  if (!isHalf(spec.type)) return value;
+  if (!isHalf(spec.type) && !definition.traits.has('keeps-half')) return value;
   const isHigh = writesHighHalf(instruction, definition, register);
   const keeps = modifiers.dst_sel === undefined && keepsOtherHalf(definition, translation.isa);
   return (isHigh ? value.shl(16) : value).merge(keeps ? old : 0, isHigh ? 0xffff0000 : 0xffff);
+}
+
+/**
+ * The source that DPP moves. The hardware swaps the sources of a reversed operation on integers first, which the
+ * manuals don't say and which LLVM 22 doesn't know.
+ */
+function movedSource({ op, traits, sources }: Definition, isa: InstructionSet): number {
+  if (!traits.has('rev') || isFloat(sources[0].type)) return 0;
+  return op.startsWith('v_subrev') || isa.has('dpp-moves-shifted-source') ? 1 : 0;
 }
 
 /** Reads the sources and computes the results. What it returns writes them. */
@@ -42,14 +52,17 @@ function compute(translation: Translation, instruction: Placed, operation: Opera
   const operands = [...uses, ...old];
   const context = new WaveContext(translation, instruction, (index) => translation.offsetOf(operands[index]));
   const route = dppRoute(context);
-  const moved = route && isVector(uses[0]) ? context.moved(uses[0], route) : undefined;
+  const moved = (operand: Operand, index: number) =>
+    route && isVector(operand) && index === movedSource(definition, translation.isa)
+      ? context.moved(operand, route)
+      : undefined;
   const oldWords = (operand: Operand) => {
     const words = translation.laneWords(operand, results[0].size);
     const isHigh = isVector(operand) && isHalf(results[0].type) && writesHighHalf(instruction, definition, operand);
     return isHigh ? [words[0].shr(16)] : words;
   };
   const sources = [
-    ...uses.map((_, i) => fetchSource(translation, instruction, i, i === 0 ? moved : undefined)),
+    ...uses.map((operand, i) => fetchSource(translation, instruction, i, moved(operand, i))),
     ...old.map(oldWords),
     ...(implicitReads.includes('vcc') ? [[loop.readMask(translation.vcc).mask]] : []),
   ];
@@ -104,6 +117,8 @@ export const vectorAlu =
       if (!second) throw new Error(`${dual.op} has no definition`);
       halves.push([{ ...instruction, ...dual, definition }, second]);
     }
+    // With no other half of the wave, this one writes nothing.
+    if (instruction.op === 'v_permlane64_b32' && translation.wavefrontSize === 32) return;
     for (const [half] of halves) prepare(translation, half);
     // Both halves read before either writes.
     for (const write of halves.map((half) => compute(translation, ...half))) write();

@@ -85,7 +85,7 @@ export const VOP3 = `
   .   .   . 25e   .   .   .  v_cvt_scalef32_sr_pk32_bf6_{f16,bf16} b192 <- v:b512 i32 f32/plain ; no-dpp no-clamp @cdna4
   .   .   . 260   .   .   .  v_cvt_scalef32_pk32_{f16,bf16}_fp6 b512 <- v:b192 f32/plain ; no-dpp no-clamp @cdna4
   .   .   . 262   .   .   .  v_cvt_scalef32_pk32_{f16,bf16}_bf6 b512 <- v:b192 f32/plain ; no-dpp no-clamp @cdna4
-  .   .   . 265   .   . 290  v_ashr_pk_{i8,u8}_i32             i32 <- i32 i32 i32       ; op_sel @cdna4 @gfx1250
+  .   .   . 265   .   . 290  v_ashr_pk_{i8,u8}_i32             i32 <- i32 i32 i32       ; op_sel keeps-half @cdna4 @gfx1250
   .   .   . 267   .   . 36f  v_cvt_pk_f16_f32                  v2f16 <- f32 f32         ; @cdna4 @gfx1250
   .   .   . 268   .   . 36d  v_cvt_pk_bf16_f32                 v2bf16 <- f32 f32        ; @cdna4 @gfx1250
   .   .   . 269   .   .   .  v_cvt_scalef32_pk_bf16_{fp8,bf8}  v2bf16 <- i32 f32        ; no-clamp no-omod op_sel @cdna4

@@ -175,7 +175,7 @@ export class BF16 extends Format<Single> {
   }
 
   pack(value: Single): Word[] {
-    return [toBfloat(value, this.rounding)];
+    return [toBfloat(value, this.rounding, this.environment.mode.saturatesBfloats)];
   }
 
   fromDouble(value: Double): Single {

@@ -11,6 +11,7 @@ const BIAS_STEP = (127 - 15) << 23;
 const HALF_INFINITY = 0x7c00;
 const LEAST_NORMAL_HALF = 2 ** -14;
 const LEAST_HALF = 2 ** -24;
+const GREATEST_BFLOAT = 2 ** 128 - 2 ** 120;
 
 /** Reads the low 16 bits. */
 export function fromHalf(bits: Word): Single {
@@ -51,5 +52,9 @@ export function toHalf(value: Single, rounding: Rounding, saturates = false): Wo
 export const fromBfloat = (bits: Word): Single => new Single(bits.shl(16));
 
 /** A NaN must be quiet, or have a payload that a bfloat can hold. */
-export const toBfloat = (value: Single, rounding: Rounding): Word =>
-  value.isNaN().select(value.bits.shr(16), roundOff(value.bits, 16, value, rounding));
+export function toBfloat(value: Single, rounding: Rounding, saturates = false): Word {
+  const bounded = saturates
+    ? value.atMost(GREATEST_BFLOAT).atLeast(-GREATEST_BFLOAT).where(value.isFinite(), value)
+    : value;
+  return value.isNaN().select(value.bits.shr(16), roundOff(bounded.bits, 16, value, rounding));
+}

@@ -39,6 +39,8 @@ export interface FloatMode {
   readonly clampsNaN: boolean;
   /** A half that overflows becomes the largest finite one. */
   readonly saturatesHalves: boolean;
+  /** Only gfx1250's manual extends that to bfloat16. */
+  readonly saturatesBfloats: boolean;
 }
 
 export function floatModeOf(mode: number, isa: InstructionSet): FloatMode {
@@ -55,5 +57,6 @@ export function floatModeOf(mode: number, isa: InstructionSet): FloatMode {
     ieee: !isFixed && isSet(ModeBit.Ieee),
     clampsNaN: isFixed || isSet(ModeBit.Dx10Clamp),
     saturatesHalves: isSet(ModeBit.Fp16Overflow),
+    saturatesBfloats: isSet(ModeBit.Fp16Overflow) && isa.has('gfx1250'),
   };
 }

@@ -16,8 +16,14 @@ const withSignalling = <T extends Real<T>>(a: T, b: T, otherwise: T): T =>
   a.quieted.where(a.isSignalling(), b.quieted.where(b.isSignalling(), otherwise));
 
 /** As IEEE 754-2008 has it if `ieee` is set, where a signalling NaN wins. Otherwise no NaN is special. */
-export function legacyExtreme<T extends Real<T>>(extreme: Extreme, a: T, b: T, ieee: boolean): T {
-  const result = preferNumber(extreme, a, b);
+export function legacyExtreme<T extends Real<T>>(
+  extreme: Extreme,
+  a: T,
+  b: T,
+  ieee: boolean,
+  secondNaNWins = false,
+): T {
+  const result = secondNaNWins ? preferNumber(extreme, b, a) : preferNumber(extreme, a, b);
   return ieee ? withSignalling(a, b, result) : result;
 }
 

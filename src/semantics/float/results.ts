@@ -10,11 +10,15 @@ export const FLUSH: Partial<Precision> = { flushesInputs: true, flushesOutputs: 
 /** By the value of `omod`. */
 const OUTPUT_FACTORS = [1, 2, 4, 0.5];
 
+/** Before gfx12, `omod` is ignored in IEEE mode and where subnormal results are kept. */
+export const appliesOmod = ({ flushesOutputs }: Precision, { modifiers, mode, isa }: Context): boolean =>
+  !!modifiers.omod && (isa.has('fixed-ieee-mode') || (flushesOutputs && !mode.ieee));
+
 export function floatResult<T extends Real<T>>(format: Format<T>, value: T, context: Context): Word[] {
-  const { modifiers, mode, isa } = context;
+  const { modifiers, mode } = context;
   let result = value;
-  if (modifiers.omod && (isa.has('fixed-ieee-mode') || (format.precision.flushesOutputs && !mode.ieee))) {
-    const scaled = format.mul(format.round(result), value.like(OUTPUT_FACTORS[modifiers.omod]));
+  if (appliesOmod(format.precision, context)) {
+    const scaled = format.mul(format.round(result), value.like(OUTPUT_FACTORS[modifiers.omod ?? 0]));
     // Adding zero turns -0 into +0, as the hardware does.
     result = format.flush(format.round(scaled)).add(0);
   }

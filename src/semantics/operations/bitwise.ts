@@ -47,6 +47,14 @@ const countBelow =
       .countOnes()
       .add(addend);
 
+/** Before gfx11 the assembler takes `op_sel` here, and no manual says what it does. */
+const align =
+  (bitsOf: (count: Word) => Word): Operation =>
+  ([[high], [low], [count]], { modifiers, isa, unsupported }) =>
+    modifiers.op_sel && !isa.has('true16')
+      ? unsupported('op_sel on v_alignbit_b32 and v_alignbyte_b32')
+      : new Long(low, high).shr(bitsOf(count)).low;
+
 const SHIFTS: ByOp = {
   v_lshl_b32: onWords((a, count) => a.shl(count)),
   v_lshr_b32: onWords((a, count) => a.shr(count)),
@@ -86,8 +94,8 @@ export const bitwiseOperations = (): ByOp => ({
   ...forEach(SIGNS, (sign, signed) => ({
     [`v_bfe_${sign}32`]: onWords((a, offset, width) => extractField(a, offset, width.and(31), signed)),
   })),
-  v_alignbit_b32: onWords((high, low, count) => new Long(low, high).shr(count.and(31)).low),
-  v_alignbyte_b32: onWords((high, low, count) => new Long(low, high).shr(count.and(3).shl(3)).low),
+  v_alignbit_b32: align((count) => count.and(31)),
+  v_alignbyte_b32: align((count) => count.and(3).shl(3)),
   v_perm_b32: onWords((high, low, selectors) =>
     packFields(
       fieldsOf(selectors, 8).map((selector) => pickByte(new Long(low, high), selector)),

@@ -30,7 +30,7 @@ const DPP_PATTERNS: Record<DppPattern, Pattern> = {
 };
 
 export interface DppRoute {
-  /** The lane that the first source comes from, modulo the size of the wave. */
+  /** The lane that the moved source comes from, modulo the size of the wave. */
   readonly from: Word;
   /** Where this is false, the source is zero. */
   readonly isValid: Bool;
@@ -72,8 +72,9 @@ const withinRows =
 /** The lanes of the source without `bit` trade values with the lanes of the result that have it. */
 const swapRows =
   (bit: number): Operation =>
-  ([[source], [result]], { lane, sourceIn }) => {
+  ([[source], [result]], { lane, sourceIn, areSame }) => {
     const [isUpper, partner] = [lane.and(bit).ne(0), lane.xor(bit)];
+    if (areSame(0, 1)) return new Array<Word>(2).fill(sourceIn(partner, 0));
     return [isUpper.select(sourceIn(partner, 0), result), isUpper.select(source, sourceIn(partner, 1))];
   };
 

@@ -1,7 +1,7 @@
 /** Arithmetic on floats. The scalar ALU's is the same as the vector ALU's. */
 import { BF16, F16, F32, F64, type Format, type FormatClass, fractionAndExponent } from '../float/formats.js';
 import { type Extreme, legacyExtreme, numberExtreme, strictExtreme } from '../float/order.js';
-import { FLUSH, type FloatFunction, floatResult, onFloats } from '../float/results.js';
+import { appliesOmod, FLUSH, type FloatFunction, floatResult, onFloats } from '../float/results.js';
 import type { Real, Single } from '../lanes/real.js';
 import { type ByOp, type Context, forAll, forEach, type Operation, packHalves, reversed } from '../operation.js';
 
@@ -12,8 +12,9 @@ function extremes<T extends Real<T>>(Format: FormatClass<T>, [min, max, type]: s
   const on =
     (compute: FloatFunction<T>): Operation =>
     (sources, context) => {
-      const flushesInputs = context.isa.has('min-max-flush') && new Format(context).precision.flushesInputs;
-      const flushesOutputs = context.modifiers.omod ? new Format(context).precision.flushesOutputs : false;
+      const { precision } = new Format(context);
+      const flushesInputs = context.isa.has('min-max-flush') && precision.flushesInputs;
+      const flushesOutputs = appliesOmod(precision, context);
       return onFloats(Format, compute, { flushesInputs, flushesOutputs })(sources, context);
     };
   const chain = (...order: Extreme[]) =>
@@ -65,7 +66,9 @@ function arithmetic<T extends Real<T>>(type: string, Format: FormatClass<T>): By
       [`v_${name}_${type}`]: operation,
       [`s_${name}_${type}`]: operation,
     })),
-    ...extremes(Format, ['min', 'max', type], (extreme, a, b, { mode }) => legacyExtreme(extreme, a, b, mode.ieee)),
+    ...extremes(Format, ['min', 'max', type], (extreme, a, b, { mode, isa }) =>
+      legacyExtreme(extreme, a, b, mode.ieee, isa.has('min-max-second-nan')),
+    ),
     ...extremes(Format, ['min', 'max', `num_${type}`], numberExtreme),
     ...extremes(Format, ['minimum', 'maximum', type], strictExtreme),
     [`v_fract_${type}`]: on(fractionalPart),
@@ -95,15 +98,25 @@ const zeroRuleProduct: FloatFunction<Single> = (values, format) =>
 
 /** Chooses by the axis of a direction's largest component, and by that component's sign. */
 const onCubeFace = (choices: (x: Single, y: Single, z: Single) => (Single | number)[]): Operation =>
-  onFloats(F32, ([x, y, z]) => {
-    const values = choices(x, y, z).map((each) => (typeof each === 'number' ? x.like(each) : each));
-    const [alongX, alongY, alongZ] = [x, y, z].map((axis, i) => values[2 * i + 1].where(axis.lt(0), values[2 * i]));
-    const isZ = z.abs().ge(x.abs()).and(z.abs().ge(y.abs()));
-    return alongZ.where(isZ, alongY.where(y.abs().ge(x.abs()), alongX));
-  });
+  onFloats(
+    F32,
+    ([x, y, z]) => {
+      const values = choices(x, y, z).map((each) => (typeof each === 'number' ? x.like(each) : each));
+      const [alongX, alongY, alongZ] = [x, y, z].map((axis, i) => values[2 * i + 1].where(axis.lt(0), values[2 * i]));
+      const isZ = z.abs().ge(x.abs()).and(z.abs().ge(y.abs()));
+      return alongZ.where(isZ, alongY.where(y.abs().ge(x.abs()), alongX));
+    },
+    FLUSH,
+  );
 
-const zeroRuleFma = onFloats(F32, (values, format) =>
-  values[2].where(hasZeroFactor(values), format.fma(values[0], values[1], values[2])),
+/** The product is +0, so an addend of -0 is lost. LLVM folds it so, though the later manuals give the addend. */
+const zeroRuleFma = onFloats(
+  F32,
+  ([a, b, c], format) => {
+    const [x, y] = [a, b].map((factor) => factor.like(0).where(hasZeroFactor([a, b]), factor));
+    return format.fma(x, y, c);
+  },
+  FLUSH,
 );
 const zeroRuleMad = onFloats(
   F32,

@@ -182,7 +182,8 @@ export const integerOperations = (): ByOp => ({
     return modifiers.clamp ? Long.select(a.lt(b), Long.of(0), a.sub(b)) : a.sub(b);
   },
   v_add3_u32: onWords((a, b, c) => a.add(b).add(c)),
-  v_mul_lo_u16: onWords((a, b) => a.mul(b)),
+  v_mul_lo_u16: ([[a], [b]], { modifiers }) =>
+    modifiers.clamp ? a.field(0, 16).mul(b.field(0, 16)).min(0xffff) : a.mul(b),
   v_mul_u64: onLongs((a, b) => a.mul(b)),
   v_mad_u32: onWords((a, b, c) => a.mul(b).add(c)),
   v_xad_u32: onWords((a, b, c) => a.xor(b).add(c)),
@@ -209,7 +210,7 @@ export const integerOperations = (): ByOp => ({
   v_mqsad_pk_u16_u8: packedQuadSad(true),
   v_mqsad_u32_u8: ([bytes, [reference], addends], context) =>
     slidingSums(bytes, reference, true).map((sum, i) => accumulate(sum, addends[i], context)),
-  // The result is 16 bits, though LLVM types it as a word.
+  // By the manuals these write half a register. LLVM takes the other half for zero.
   ...forEach(
     SIGNS,
     (sign, signed): ByOp => ({

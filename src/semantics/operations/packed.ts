@@ -31,10 +31,18 @@ const packed =
     return width === 16 ? packHalves(low, high) : [low, high];
   };
 
+/** For these `clamp` turns a negative result into zero. */
+const rectified =
+  (operation: Operation): Operation =>
+  (sources, context) => {
+    const [result] = wordsOf(operation(sources, context));
+    return context.modifiers.clamp ? result.max(0, true) : result;
+  };
+
 /** The packed form of each is named `v_pk_…`, without any `nc_`. */
 const ELEMENTWISE = {
   16: `mad_i16 mad_u16 mul_lo_u16 add_nc_i16 add_nc_u16 sub_nc_i16 sub_nc_u16 lshlrev_b16 lshrrev_b16 ashrrev_i16
-    min_i16 min_u16 max_i16 max_u16 min3_i16 min3_u16 max3_i16 max3_u16 add_min_i16 add_min_u16 add_max_i16 add_max_u16
+    min_i16 min_u16 max_i16 max_u16 min3_u16 max3_u16 add_min_i16 add_min_u16 add_max_i16 add_max_u16
     add_f16 mul_f16 fma_f16 fmac_f16 min_f16 max_f16 min_num_f16 max_num_f16 min3_num_f16 max3_num_f16
     minimum_f16 maximum_f16 minimum3_f16 maximum3_f16 add_bf16 mul_bf16 fma_bf16 min_num_bf16 max_num_bf16`,
   32: 'add_f32 mul_f32 fma_f32',
@@ -47,10 +55,12 @@ const mixed =
     const [wide, narrow] = [new F32(context, isFused ? undefined : FLUSH), new Narrow(context)];
     const values = sources.map((source, i) => (bitOf(context.modifiers.op_sel_hi, i) ? narrow : wide).read(source));
     const compute: FloatFunction<Single> = isFused ? ([a, b, c]) => wide.fma(a, b, c) : unfused;
-    return floatResult(Result === F32 ? wide : new Result(context), compute(values, wide, context), context);
+    // Unlike other results in bfloat16, this one follows the rounding mode of halves.
+    const result = Result === F32 ? wide : new Result(context, { rounding: context.mode.halfAndDouble.rounding });
+    return floatResult(result, compute(values, wide, context), context);
   };
 
-/** The manuals leave the order of rounding open. Here the sum is rounded once, to nearest. */
+/** The manuals leave the rounding open, and GPUs differ in the last bit. Here the terms are added as doubles. */
 const floatDot =
   (Element: FormatClass<Single>, Result: FormatClass<Single>): Operation =>
   ([first, second, [addend]], context) => {
@@ -66,7 +76,9 @@ const floatDot =
       return a.toDouble().mul(b.toDouble());
     });
     const start = result.read([addend.xor(bitOf(choices.neg_lo, 2) << 31)]);
-    return result.write(result.fromDouble(start.toDouble().add(low).add(high)));
+    const sum = result.fromDouble(low.add(high).add(start.toDouble()));
+    // From gfx11 on, `clamp` does nothing here.
+    return floatResult(result, sum, { ...context, modifiers: isa.has('true16') ? {} : { clamp: modifiers.clamp } });
   };
 
 /** Where the name leaves the signs open, `neg_lo` gives each source's. */
@@ -93,6 +105,7 @@ export const packedOperations = (find: (op: Op) => Operation): ByOp => ({
       [`v_pk_${name.replace('nc_', '')}`]: packed(find(`v_${name}`), width),
     })),
   ),
+  ...forAll(['min3_i16', 'max3_i16'], (name) => ({ [`v_pk_${name}`]: packed(rectified(find(`v_${name}`)), 16) })),
   v_pk_mov_b32: (sources, { modifiers }) => sources.map((source, i) => elementOf(source, i, false, 32, modifiers)),
 
   v_mad_mix_f32: mixed(F16, F32, false),

@@ -8,7 +8,7 @@ import { type Precision, Rounding } from '../float/mode.js';
 import { FLUSH, type FloatFunction, floatResult, onFloats } from '../float/results.js';
 import { doubleFunction } from '../lanes/host.js';
 import { Double, type Real, type Single } from '../lanes/real.js';
-import { type ByOp, forEach } from '../operation.js';
+import { type ByOp, type Context, forEach } from '../operation.js';
 
 const factorial = (n: number): number => (n > 1 ? n * factorial(n - 1) : 1);
 const series = (length: number, term: (n: number) => number): number[] => Array.from({ length }, (_, n) => term(n));
@@ -44,11 +44,15 @@ function log2(single: Single): Double {
 /** `turns` is from -1/4 to 1/4. */
 const sine = (turns: Double): Double => polynomial(turns.mul(turns), SINE).mul(turns);
 
+/** Where the range is reduced, a larger angle counts as zero. */
+const MAX_TURNS = 256;
+
 const periodic =
   (ofFraction: (turns: Double) => Double) =>
-  (value: Single): Double => {
+  (given: Single, { isa }: Context): Double => {
+    const value = isa.has('reduced-trig-range') ? given.like(0).where(given.abs().gt(MAX_TURNS), given) : given;
     const fraction = value.where(value.eq(0), value.sub(value.round('nearest'))).toDouble();
-    return fraction.invalid.where(value.isInfinite(), ofFraction(fraction));
+    return fraction.invalid.where(given.isInfinite(), ofFraction(fraction));
   };
 
 const sin = periodic((turns) => sine(turns.like(0.5).withSignOf(turns).sub(turns).where(turns.abs().gt(0.25), turns)));
@@ -62,9 +66,9 @@ const reciprocalRoot = <T extends Real<T>>(value: T): Double => reciprocal(squar
 const NEAREST: Partial<Precision> = { rounding: Rounding.NearestEven };
 
 const viaDouble =
-  (compute: (value: Single) => Double): FloatFunction<Single> =>
-  ([value], format) =>
-    format.fromDouble(compute(value));
+  (compute: (value: Single, context: Context) => Double): FloatFunction<Single> =>
+  ([value], format, context) =>
+    format.fromDouble(compute(value, context));
 
 /** In single precision these never take or give a subnormal. */
 const FLUSHING: Readonly<Record<string, FloatFunction<Single>>> = {
