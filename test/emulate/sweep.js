@@ -22,6 +22,7 @@ export function seeded(seed) {
 export const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 export const hex = (value) => `0x${value.toString(16)}`;
 export const isaOf = (gpu) => new InstructionSet(findProcessor(gpu.split('+')[0]), lanesOf(gpu));
+export const setMode = (mode) => `s_setreg_imm32_b32 hwreg(1, 0, 24), ${mode}`;
 export const vccOf = (gpu) => (lanesOf(gpu) === 64 ? 'vcc' : 'vcc_lo');
 export const registers = (file, first, size) => (size > 1 ? `${file}[${first}:${first + size - 1}]` : file + first);
 
