@@ -110,7 +110,7 @@ export function readNpy(name: string, source: ByteSource, maxBytes = Number.POSI
   if (size !== source.size - end) fail(`its header describes ${size} bytes of data, but ${source.size - end} follow`);
   if (size > maxBytes) fail(`its data takes ${size} bytes, and there is room for ${maxBytes}`);
   const stored = source.read(end, size);
-  const bytes = isColumnMajor ? toRowMajor(stored, layout.shape) : stored.slice();
+  const bytes = isColumnMajor ? toRowMajor(stored, layout.shape) : new Uint8Array(stored);
   if (isBigEndian) swapBytes(bytes, layout.type.size);
   return { ...layout, bytes };
 }

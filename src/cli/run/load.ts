@@ -43,12 +43,12 @@ async function findMember({ path, kernel, choice }: Wanted, file: OpenFile, prog
   const all = new Set<string>();
   const candidates: Candidate[] = [];
   let first: SourceFile | undefined;
-  let fault: string | undefined;
+  let damage: string | undefined;
+  let bitcode: string | undefined;
   for await (const found of membersOf(path, file, choice, (fraction) => progress.update(name, fraction))) {
-    if (found.kind !== 'code-object') {
-      fault ??= found.kind === 'damage' ? found.message : `${found.name}: LLVM bitcode, not machine code`;
-      continue;
-    }
+    if (found.kind === 'damage') damage ??= found.message;
+    if (found.kind === 'bitcode') bitcode ??= `${found.name}: LLVM bitcode, not machine code`;
+    if (found.kind !== 'code-object') continue;
     const { index, target } = found;
     const kernels = kernelNames(found).map((each) => ({ name: each, index, target }));
     for (const each of kernels) all.add(each.name);
@@ -56,6 +56,7 @@ async function findMember({ path, kernel, choice }: Wanted, file: OpenFile, prog
     if (candidates.length > 0) first ??= { name: found.name, bytes: readAll(found.contents) };
   }
   const names = [...new Set(candidates.map((each) => each.name))];
+  const fault = damage ?? (all.size === 0 ? bitcode : undefined);
   if (!first && fault) throw new InputError(fault);
   if (!first || names.length > 1) throw new InputError(printable(`${name}: ${explainChoice(kernel, names, [...all])}`));
   if (candidates.every(({ index }) => index === candidates[0].index)) return first;

@@ -60,7 +60,7 @@ function hiddenValues({ kernel, groups, groupSize, globalOffset, dimensions, lds
 
 export function writePackets(heap: Heap, map: AddressMap, request: Request, buffers: Buffers): Packets {
   const { kernel, groups, groupSize } = request;
-  const kernarg = map.map('the kernel arguments', alignUp(request.kernargBytes, KERNARG_GRANULE), []);
+  const kernarg = map.map('the kernarg segment', alignUp(request.kernargBytes, KERNARG_GRANULE), []);
   const dispatch = map.map('the dispatch packet', Packet.Bytes, []);
   const queue = map.map('the queue', Queue.Bytes, []);
   const { bytes, words } = heap;
