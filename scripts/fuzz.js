@@ -1,6 +1,6 @@
-// Feeds the built commands mutated sources, objects, archives, bundles, names, words and YAML.
+// Feeds the built commands mutated sources, objects, archives, bundles, names, words, YAML, kernels and arrays.
 //
-//     node scripts/fuzz.js [--seed N] [--cases N]
+//     node scripts/fuzz.js [--seed N] [--cases N] [--only KIND]
 //
 // A finding is any exit but 0 or an explained 1, a crash, or a case that does not end. Its input is kept.
 import { fork } from 'node:child_process';
@@ -8,12 +8,17 @@ import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { INPUT } from './fuzz/launches.js';
 
 /** Long enough for a refusal at any stated limit, on a busy machine. */
 const HANG_SECONDS = 60;
 
 const { values } = parseArgs({
-  options: { seed: { type: 'string', default: '1' }, cases: { type: 'string', default: '20000' } },
+  options: {
+    seed: { type: 'string', default: '1' },
+    cases: { type: 'string', default: '20000' },
+    only: { type: 'string', default: '' },
+  },
 });
 const folder = mkdtempSync(join(tmpdir(), 'wavesmith-fuzz-'));
 let findings = 0;
@@ -21,15 +26,19 @@ let findings = 0;
 function report({ index, kind, command }, fault) {
   const kept = join(folder, `${kind}-${index}`);
   copyFileSync(join(folder, 'input'), kept);
-  console.log(`wavesmith ${command.join(' ')} ${kept}\n  ${fault.split('\n').slice(0, 4).join('\n  ')}`);
+  console.log(`wavesmith ${command.join(' ').replace(INPUT, kept)}\n  ${fault.split('\n').slice(0, 4).join('\n  ')}`);
   findings++;
 }
 
 /** Resolves to the case to go on from, since one that kills the worker must be passed over. */
 function runFrom(first) {
-  const worker = fork(new URL('fuzz/worker.js', import.meta.url), [folder, values.seed, first, values.cases], {
-    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
-  });
+  const worker = fork(
+    new URL('fuzz/worker.js', import.meta.url),
+    [folder, values.seed, first, values.cases, values.only],
+    {
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    },
+  );
   const watchdog = setTimeout(() => worker.kill('SIGKILL'), HANG_SECONDS * 1000);
   let current;
   worker.on('message', (message) => {

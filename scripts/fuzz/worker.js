@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
+import { exampleCall, INPUT, RANDOM_CALL, randomKernel } from './launches.js';
 import { Mutator } from './mutations.js';
 import { archive, MANGLED_NAMES, sources, YAML_OBJECT } from './seeds.js';
 
-const [folder, seed, first, last] = process.argv.slice(2);
+const [folder, seed, first, last, only] = process.argv.slice(2);
 const [input, output] = ['input', 'output'].map((name) => join(folder, name));
 const { loadBundle } = createRequire(import.meta.url)(resolve('dist/cli/startup/load-bundle.cjs'));
 const GPUS = ['gfx600', 'gfx803', 'gfx900', 'gfx90a', 'gfx950', 'gfx1030', 'gfx1100', 'gfx1201', 'gfx1250'];
@@ -41,6 +42,14 @@ for (const { gpu, text } of [...texts]) {
   const bundle = ['clang-offload-bundler', '--type=o', `--targets=hipv4-amdgcn-amd-amdhsa--${gpu}`, `--input=${input}`];
   for (const flags of [[], ['--compress']]) bundles.push(await made([...bundle, ...flags, '--output'], images.at(-1)));
 }
+
+const launches = [];
+for (const { text } of texts.filter(({ text }) => exampleCall(text))) {
+  launches.push({ text, call: exampleCall(text), image: await made(['build', '-g', input, '-o'], text) });
+}
+const SAXPY = 'run examples/saxpy-gfx1201.s --groups 1 --group-size 32 f32[6]=arange'.split(' ');
+await run([...SAXPY, `f32[2,3]:${output}.npy`, '2', '6'], '');
+const array = readFileSync(`${output}.npy`);
 
 const ANY_BINARY = [['info', '--json'], ['info'], ['check'], ['disasm', '-o', output]];
 const ELF_READERS = [
@@ -98,6 +107,18 @@ const KINDS = {
     const image = await made(['build', '--mcpu', random.pick(GPUS), input, '-o'], source);
     return [random.pick([['llvm-objdump', '-d', '--symbolize-operands'], ['check'], ['disasm', '-o', output]]), image];
   },
+  async launch(random) {
+    const { text, call, image } = random.pick(launches);
+    return [call, random.below(4) ? random.bytes(image) : random.text(text, random.pick(launches).text)];
+  },
+  async kernel(random) {
+    const gpu = random.pick(GPUS.filter((name) => name !== 'gfx600'));
+    return [[...RANDOM_CALL, '--mcpu', gpu], randomKernel(random, gpu)];
+  },
+  async array(random) {
+    const bytes = random.below(2) ? random.bytes(array) : Buffer.from(random.text(array.toString('latin1')), 'latin1');
+    return [[...SAXPY, 'f32[2,3]', '2', '6', '--expect', `y=${INPUT}`], bytes];
+  },
   async yaml(random) {
     return [['yaml2obj', '-o', output], random.text(YAML_OBJECT)];
   },
@@ -115,18 +136,26 @@ const SCHEDULE = [
   'names',
   'words',
   'yaml',
+  'launch',
+  'kernel',
+  'array',
 ];
 
 const tell = (message) => new Promise((sent) => process.send(message, sent));
 for (let index = Number(first); index < Number(last); index++) {
-  const kind = SCHEDULE[index % SCHEDULE.length];
+  const kind = only || SCHEDULE[index % SCHEDULE.length];
   const [command, bytes] = await KINDS[kind](
     new Mutator(Math.imul(Number(seed), 0x01000193) ^ Math.imul(index, 0x85ebca6b)),
   );
-  await tell({ index, kind, command });
-  const status = await run([...command, input], bytes);
-  // `check` exits with 1 for findings, which it prints on standard output.
-  const isClean = status === 0 || (status === 1 && (messages !== '' || command[0] === 'check'));
+  const args = command.some((arg) => arg.includes(INPUT)) ? command : [...command, INPUT];
+  await tell({ index, kind, command: args });
+  const status = await run(
+    args.map((arg) => arg.replace(INPUT, input)),
+    bytes,
+  );
+  // `check` and `run` exit with 1 for findings, which they print on standard output. A changed kernel may not suit its call.
+  const isRefused = status === 1 && (messages !== '' || ['check', 'run'].includes(command[0]));
+  const isClean = status === 0 || isRefused || (status === 2 && messages.includes('; the kernel is '));
   if (isClean) continue;
   // The parent copies the input before the next case overwrites it.
   await Promise.all([once(process, 'message'), tell({ fault: `exit ${status}: ${messages}` })]);
