@@ -7,7 +7,7 @@ import type { Wave } from '../state/wave.js';
 import { isVector, type Placed, type Translation, type Translator } from '../translate/translation.js';
 import { type BufferFormat, bufferFormat, formatCodeIn, type RegisterWidth } from './buffer-formats.js';
 import { BufferLocator } from './locate.js';
-import { inTemporary, move, operandsWith, prepareAddress, Temporary } from './vector-access.js';
+import { bypassesCaches, inTemporary, move, operandsWith, prepareAddress, Temporary } from './vector-access.js';
 import { addressOf, ldsByLane } from './vector-memory.js';
 
 interface TypedAccess {
@@ -95,11 +95,12 @@ function convert(translation: Translation, instruction: Placed, access: TypedAcc
   const address = addressOf(translation, instruction, 0);
   const ownCode = instruction.definition.encoding === 'MTBUF' ? (instruction.modifiers.format ?? 0) : undefined;
   const data = translation.temporary(Temporary.Data);
+  const use = { isa, lanes: address.lanes, direction, isCoherent: bypassesCaches(instruction) };
   const formats: BufferFormat[] = [];
 
   function elementOf(wave: Wave, registers: number): Element {
     const typing = { isTyped: true, ownFormat: ownCode !== undefined };
-    const locator = new BufferLocator(wave, { isa, lanes: address.lanes, direction }, registers, typing);
+    const locator = new BufferLocator(wave, use, registers, typing);
     const last = locator.descriptor.words[3];
     const code = ownCode ?? formatCodeIn(last, isa);
     formats[code] ??= bufferFormat(code, isa);

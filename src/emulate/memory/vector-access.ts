@@ -103,6 +103,9 @@ export function prepareAddress(translation: Translation, { registers, base, desc
   return registers === undefined ? i32.const(Fixed.Zeros) : translation.addressOf(registers);
 }
 
+export const bypassesCaches = ({ modifiers: { glc, sc0, sc1, scope } }: Placed): boolean =>
+  Boolean(glc || sc0 || sc1 || scope);
+
 function callAccess(
   translation: Translation,
   instruction: Placed,
@@ -113,8 +116,7 @@ function callAccess(
 ): void {
   const { writer, state, isa } = translation;
   const { space, lanes, bound } = address;
-  const { glc, sc0, sc1, scope } = instruction.modifiers;
-  const isCoherent = Boolean(glc || sc0 || sc1 || scope) && space !== 'scratch' && space !== 'lds';
+  const isCoherent = bypassesCaches(instruction) && space !== 'scratch' && space !== 'lds';
   const access: Access = {
     isa,
     space,
