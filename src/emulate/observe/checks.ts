@@ -6,6 +6,7 @@ import { Copies } from './copies.js';
 import { GlobalCheck, GlobalHistory } from './global-check.js';
 import { LdsCheck } from './lds-check.js';
 import type { Reports } from './reports.js';
+import { SwapLoops } from './swap-loops.js';
 import { WaitCheck, WaitStates } from './wait-check.js';
 
 /** Notes which instructions load into LDS, as waves come to them. */
@@ -27,6 +28,7 @@ export function checks(isa: InstructionSet, reports: Reports): Observer[] {
   const [history, states, finder] = [new GlobalHistory(), new WaitStates(isa, model), new CopyFinder()];
   const makers: (() => GroupObserver)[] = [
     () => finder,
+    () => new SwapLoops(reports),
     () => new WaitCheck(reports, states),
     () => new LdsCheck(reports, new Copies(reports, isa, model.counters, (pc) => finder.addresses.has(pc))),
     () => new GlobalCheck(reports, history),

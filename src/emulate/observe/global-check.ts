@@ -113,6 +113,7 @@ export class GlobalCheck implements GroupObserver, Accessor {
 
   race(earlier: Earlier, place: number): void {
     const { wave, touch } = this;
+    if (this.reports.allowsRace(wave.pc, earlier.pc)) return;
     this.reports.add('global-race', wave, wave.pc, () => {
       const mapped = wave.plan.mappings.findLast(
         (each) => each && each.host <= place && place < each.host + each.size + 64,

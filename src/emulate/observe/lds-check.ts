@@ -82,6 +82,7 @@ export class LdsCheck implements GroupObserver, Accessor {
 
   race(earlier: Earlier, offset: number): void {
     const { wave, touch } = this;
+    if (this.reports.allowsRace(wave.pc, earlier.pc)) return;
     const did = earlier.wrote ? 'wrote' : 'read';
     this.reports.add('lds-race', wave, wave.pc, () => ({
       message: `${subjectOf(touch.lane)} ${VERBS[touch.direction]} LDS at ${formatAddress(offset, 0)}, which wave ${earlier.wave} ${did} with no barrier between`,

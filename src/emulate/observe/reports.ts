@@ -14,11 +14,26 @@ interface Tally {
 /** The findings of a checked run: one for each rule and instruction, with a count of how often it happened. */
 export class Reports {
   private readonly byRule = new Map<CheckRule, Map<number, Tally>>();
+  private readonly racesAllowed = new Set<number>();
 
   get all(): PlacedFault[] {
     return [...this.byRule.values()]
       .flatMap((byPc) => [...byPc.values()].map(({ fault }) => fault))
       .sort((a, b) => a.pc - b.pc);
+  }
+
+  /** Says that the instruction at `pc` may race, and withdraws the races that it has had a part in. */
+  allowRaces(pc: number): void {
+    if (this.racesAllowed.has(pc)) return;
+    this.racesAllowed.add(pc);
+    for (const rule of ['lds-race', 'global-race'] as const) {
+      const byPc = this.byRule.get(rule);
+      for (const [at, { fault }] of byPc ?? []) if (at === pc || fault.cause?.pc === pc) byPc?.delete(at);
+    }
+  }
+
+  allowsRace(pc: number, otherPc: number): boolean {
+    return this.racesAllowed.has(pc) || this.racesAllowed.has(otherPc);
   }
 
   /** `describe` is called only the first time. */
