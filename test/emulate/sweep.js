@@ -21,7 +21,7 @@ export function seeded(seed) {
 
 export const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 export const hex = (value) => `0x${value.toString(16)}`;
-export const isaOf = (gpu) => new InstructionSet(findProcessor(gpu.split('+')[0]), lanesOf(gpu));
+export const isaOf = (gpu) => new InstructionSet(findProcessor(gpu.split(/[+:]/)[0]), lanesOf(gpu));
 export const setMode = (mode) => `s_setreg_imm32_b32 hwreg(1, 0, 24), ${mode}`;
 export const vccOf = (gpu) => (lanesOf(gpu) === 64 ? 'vcc' : 'vcc_lo');
 export const registers = (file, first, size) => (size > 1 ? `${file}[${first}:${first + size - 1}]` : file + first);
@@ -53,16 +53,26 @@ export function describeBuffer(gpu) {
   return `s_mov_b64 s[72:73], s[78:79]\ns_mov_b32 s74, 0x10000000\ns_mov_b32 s75, ${last}`;
 }
 
+const SPARE_BYTES = 4096;
+
+/** Runs a line in the lanes whose flag is set. */
+export const whereFlagged = (gpu, line) =>
+  `s_mov_b${lanesOf(gpu)} ${vccOf(gpu).replace('vcc', 'exec')}, ${vccOf(gpu)}\n${line}\ns_mov_b64 exec, -1`;
+
+export const randomRows = (count, { bits }) => times(count, () => times(4, () => bits(64)));
+
 /**
  * A row is four 64-bit BigInts: `a`, `b` and `c`, in registers 0, 2 and 4, and `old`, in 6 and in the result, 12. The
  * top bit of `old` is also in VCC, or in SCC for `scalar` lines. Gives a function of a line's and a row's numbers,
- * which gives the result and that flag afterwards.
+ * which gives the result and that flag afterwards. `setup` runs first. The lines find their lane's number in v243, and
+ * some spare memory at s[70:71].
  */
-export async function sweep(gpu, lines, rows, { scalar = false, ...options } = {}) {
+export async function sweep(gpu, lines, rows, { scalar = false, setup = '', ...options } = {}) {
   const [step, vcc] = [scalar ? 1 : lanesOf(gpu), vccOf(gpu)];
   const count = Math.ceil(rows.length / step) * step;
   const start = (line) => count * (32 + 12 * line);
-  const buffer = new DataView(new ArrayBuffer(start(lines.length)));
+  const spare = 256 * Math.ceil(start(lines.length) / 256);
+  const buffer = new DataView(new ArrayBuffer(spare + SPARE_BYTES));
   for (const [i, value] of rows.flat().entries()) buffer.setBigUint64(8 * i, value, true);
   const [before, after] = scalar
     ? [
@@ -72,9 +82,12 @@ export async function sweep(gpu, lines, rows, { scalar = false, ...options } = {
     : [`v_mov_b32 v12, v6\nv_mov_b32 v13, v7\nv_cmp_gt_i32 ${vcc}, 0, v7`, `v_cndmask_b32_e64 v14, 0, 1, ${vcc}`];
   const store = (i) => `s_mov_b32 s76, ${start(i)}\nbuffer_store_dwordx3 v[12:14], v241, s[72:75], s76 offen`;
   const body = `${describeBuffer(gpu)}
+    s_add_u32 s70, s78, ${spare}
+    s_addc_u32 s71, s79, 0
     s_mov_b32 s77, 0
     s_mov_b64 exec, ${scalar ? 1 : -1}
     v_lshrrev_b32 v243, 2, v251
+    ${setup}
   again:
     v_mad_u32_u24 v242, s77, 1, v243
     v_mul_u32_u24 v240, 32, v242
@@ -96,8 +109,8 @@ export async function sweep(gpu, lines, rows, { scalar = false, ...options } = {
 }
 
 /**
- * A case is a line, the width of its result, and a function of a row's `a`, `b`, `c`, `old` and flag. That gives the
- * result, or a test of it, or either in an array with the new flag. A width of 16 leaves the other half open.
+ * A case is a line, the width of its result, and a function of a row's `a`, `b`, `c`, `old`, flag and number. That
+ * gives the result, or a test of it, or either in an array with the new flag. A width of 16 leaves the other half open.
  */
 export async function expectCases(gpu, cases, rows, options = undefined) {
   const lines = cases.map(([line]) => line);
@@ -106,7 +119,7 @@ export async function expectCases(gpu, cases, rows, options = undefined) {
     const unwritten = BigInt(width === 16 ? 32 : width);
     for (const [j, row] of rows.entries()) {
       const [old, oldFlag] = [row[3], row[3] >> 63n === 1n];
-      const given = reference(row[0], row[1], row[2], old, oldFlag);
+      const given = reference(row[0], row[1], row[2], old, oldFlag, j);
       const [wanted, wantedFlag] = Array.isArray(given) ? given : [given, oldFlag];
       const [bits, flag] = resultOf(i, j);
       const value = BigInt.asUintN(width, bits);

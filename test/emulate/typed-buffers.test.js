@@ -135,7 +135,9 @@ describe.each(['gfx700', 'gfx803', 'gfx90a', 'gfx1030', 'gfx1100', 'gfx1200'])('
       for (const [lane, before] of load.before.entries()) {
         const values = valuesAt(buffer, lane).map((value, i) => loaded(value, widths[i], kind, register));
         expect(channelsIn(load.after(lane)), rest).toEqual(times(channels, (i) => values[i] ?? 0));
-        expect((join(load.after(lane), 32) ^ join(before, 32)) >> BigInt(channels * step)).toBe(0n);
+        // With ECC, a load clears the rest of its last register.
+        const kept = gpu === 'gfx90a' ? before.map((word, i) => (i < size ? 0 : word)) : before;
+        expect((join(load.after(lane), 32) ^ join(kept, 32)) >> BigInt(channels * step)).toBe(0n);
       }
 
       const old = buffer.slice();

@@ -179,12 +179,14 @@ const typed =
     if (direction === 'store') return;
     const loaded = translation.readVectors(temporary, channels);
     for (const [i, [offset, shift, replaced]] of places.entries()) {
+      // With ECC a load writes whole registers.
+      const other = translation.layout.hasEcc && i % 2 === 0 ? 0 : loop.read(offset);
       loop.write(
         offset,
         loaded[i]
           .field(0, width)
           .shl(shift)
-          .merge(loop.read(offset), (2 ** replaced - 1) << shift),
+          .merge(other, (2 ** replaced - 1) << shift),
       );
     }
   };
