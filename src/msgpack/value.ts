@@ -48,3 +48,10 @@ export enum Marker {
   Map32 = 0xdf,
   NegativeFixInt = 0xe0,
 }
+
+/** Leaves out the keys that have no value. */
+export function mapOf(entries: Readonly<Record<string, MsgpackValue | undefined>>): MsgpackMap {
+  const map: MsgpackMap = new Map();
+  for (const key in entries) if (entries[key] !== undefined) map.set(key, entries[key]);
+  return map;
+}

@@ -39,7 +39,7 @@ export function scratchUnit({ processor: { major } }: Target): { readonly bytes:
   return major >= 11 ? { bytes: 256, bits: major >= 12 ? 18 : 15 } : { bytes: 1024, bits: 13 };
 }
 
-function checkSizes(target: Target, scratchBytes: number, ldsBytes: number): void {
+export function checkSizes(target: Target, scratchBytes: number, ldsBytes: number): void {
   const { processor, wavefrontSize } = target;
   const check = (culprit: 'scratchBytes' | 'ldsBytes', size: number, most: number, what: string) => {
     if (Number.isInteger(size) && size >= 0 && size <= most) return;
@@ -57,7 +57,7 @@ function checkConvention({ triple }: Target, convention: CallingConvention): voi
   if (triple.os === 'amdhsa' && convention !== 'kernel') throw new InputError('amdhsa runs kernels, but no shaders');
 }
 
-function headerOf(target: Target, convention: CallingConvention): KernelAbi['header'] {
+export function headerOf(target: Target, convention: CallingConvention): KernelAbi['header'] {
   if (!isHsaOrMesaKernel(target, convention)) return 'none';
   return target.triple.os === 'amdhsa' && target.codeObjectVersion > 2 ? 'descriptor' : 'amd_kernel_code_t';
 }
