@@ -1,37 +1,33 @@
 /** The checks of a checked run, as observers. */
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { WaitModel } from '../../sync/waits/model.js';
-import type { Block, GroupObserver, Observer } from '../state/observer.js';
+import { isCompareSwap, isSwap } from '../memory/operations.js';
+import type { GroupObserver, Observer } from '../state/observer.js';
 import { Copies } from './copies.js';
+import { Finder } from './finder.js';
 import { GlobalCheck, GlobalHistory } from './global-check.js';
 import { LdsCheck } from './lds-check.js';
+import { Locks } from './locks.js';
 import type { Reports } from './reports.js';
 import { SwapLoops } from './swap-loops.js';
 import { WaitCheck, WaitStates } from './wait-check.js';
 
-/** Notes which instructions load into LDS, as waves come to them. */
-class CopyFinder implements GroupObserver {
-  readonly addresses = new Set<number>();
-  private readonly searched = new Set<Block>();
-
-  enter(_: unknown, block: Block): void {
-    if (this.searched.has(block)) return;
-    this.searched.add(block);
-    for (const { pc, instruction, definition } of block) {
-      if (instruction.modifiers.lds || definition.traits.has('async')) this.addresses.add(pc);
-    }
-  }
-}
-
 export function checks(isa: InstructionSet, reports: Reports): Observer[] {
   const model = new WaitModel(isa);
-  const [history, states, finder] = [new GlobalHistory(), new WaitStates(isa, model), new CopyFinder()];
+  const [history, states] = [new GlobalHistory(), new WaitStates(isa, model)];
+  const copies = new Finder(
+    ({ instruction, definition }) => Boolean(instruction.modifiers.lds) || definition.traits.has('async'),
+  );
+  const swaps = new Finder(({ definition }) => isSwap(definition.op));
+  const compareSwaps = new Finder(({ definition }) => isCompareSwap(definition.op));
   const makers: (() => GroupObserver)[] = [
-    () => finder,
-    () => new SwapLoops(reports),
+    () => copies,
+    () => swaps,
+    () => compareSwaps,
+    () => new SwapLoops(reports, compareSwaps),
     () => new WaitCheck(reports, states),
-    () => new LdsCheck(reports, new Copies(reports, isa, model.counters, (pc) => finder.addresses.has(pc))),
-    () => new GlobalCheck(reports, history),
+    () => new LdsCheck(reports, new Copies(reports, isa, model.counters, (pc) => copies.has(pc)), new Locks(swaps)),
+    () => new GlobalCheck(reports, history, new Locks(swaps)),
   ];
   return makers.map((forSlot) => ({ stopsFor: () => 'blocks', forSlot }));
 }

@@ -9,6 +9,7 @@ import type { Block, GroupObserver, Touch } from '../state/observer.js';
 import { coordinatesOf } from '../state/plan.js';
 import type { Wave } from '../state/wave.js';
 import { INVALIDATIONS } from '../translate/system.js';
+import type { Locks } from './locks.js';
 import type { Reports } from './reports.js';
 import { type Accessor, type Earlier, groupOf, Manner, Shadow } from './shadow.js';
 
@@ -71,6 +72,7 @@ export class GlobalCheck implements GroupObserver, Accessor {
   constructor(
     private readonly reports: Reports,
     private readonly history: GlobalHistory,
+    private readonly locks: Locks,
   ) {}
 
   start([{ group }]: readonly Wave[]): void {
@@ -80,6 +82,7 @@ export class GlobalCheck implements GroupObserver, Accessor {
     this.acquired = new Knowledge(this.history);
     this.recent = [];
     this.lastRelease = undefined;
+    this.locks.clear();
   }
 
   leave(_: Wave, block: Block): void {
@@ -93,7 +96,8 @@ export class GlobalCheck implements GroupObserver, Accessor {
     const { direction } = touch;
     this.wave = wave;
     this.touch = touch;
-    this.manner = direction === 'atomic' || touch.isCoherent ? Manner.Atomic : Manner.Plain;
+    const unlocks = this.locks.touch(wave, touch, place);
+    this.manner = direction === 'atomic' || touch.isCoherent || unlocks ? Manner.Atomic : Manner.Plain;
     shadow.check(this, place, place);
     if (direction === 'store') {
       if (chains.size > 0) chains.delete(place);

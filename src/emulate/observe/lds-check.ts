@@ -4,6 +4,7 @@ import { formatAddress } from '../state/address-space.js';
 import type { Block, GroupObserver, Touch } from '../state/observer.js';
 import type { Wave } from '../state/wave.js';
 import type { Copies } from './copies.js';
+import type { Locks } from './locks.js';
 import type { Reports } from './reports.js';
 import { type Accessor, type Earlier, Manner, Shadow, waveOf } from './shadow.js';
 
@@ -31,11 +32,13 @@ export class LdsCheck implements GroupObserver, Accessor {
   constructor(
     private readonly reports: Reports,
     private readonly copies: Copies,
+    private readonly locks: Locks,
   ) {}
 
   start(waves: readonly Wave[]): void {
     this.shadow.clear();
     this.copies.clear();
+    this.locks.clear();
     this.clocks = waves.map(({ index }) => Int32Array.from(waves, (_, other) => Number(other === index)));
     for (const map of [this.signalled, this.completed, this.released]) map.clear();
   }
@@ -63,8 +66,10 @@ export class LdsCheck implements GroupObserver, Accessor {
     const isAtomic = touch.direction === 'atomic';
     if (isAtomic) join(this.clocks[wave.index], this.released.get(offset) ?? this.clocks[wave.index]);
     const isEarly = this.copies.touch(wave, touch, offset);
+    const releases = this.locks.touch(wave, touch, offset) || isAtomic;
+    this.manner = releases ? Manner.Atomic : Manner.Plain;
     this.check(wave, touch, offset, place);
-    if (isAtomic) this.release(wave.index, this.released, offset);
+    if (releases) this.release(wave.index, this.released, offset);
     if (touch.direction === 'store' || this.shadow.lastWrite.agent !== -1 || isEarly) return;
     // A compiler may load more than it uses, so this is not certain to be a mistake.
     this.reports.add('uninitialized-lds', wave, wave.pc, () => ({
@@ -98,7 +103,6 @@ export class LdsCheck implements GroupObserver, Accessor {
     this.touch = touch;
     this.clock = this.clocks[wave.index];
     this.time = this.clock[wave.index];
-    this.manner = touch.direction === 'atomic' ? Manner.Atomic : Manner.Plain;
     this.shadow.check(this, offset, place);
   }
 

@@ -3,9 +3,9 @@
  * an atomic that the GPU lacks. It is no race, since a stale value only costs another turn, and whatever else it
  * conflicts with also conflicts with the compare-and-swap.
  */
-import { isCompareSwap } from '../memory/operations.js';
-import type { Block, GroupObserver, Touch } from '../state/observer.js';
+import type { GroupObserver, Touch } from '../state/observer.js';
 import type { Wave } from '../state/wave.js';
+import type { Finder } from './finder.js';
 import type { Reports } from './reports.js';
 
 /** A scalar access counts as one more lane. */
@@ -15,23 +15,21 @@ const SCALAR = 64;
 type Loads = Map<number, Int32Array>;
 
 export class SwapLoops implements GroupObserver {
-  private readonly searched = new Set<Block>();
-  private readonly swaps = new Set<number>();
   private loads: Loads[] = [];
   /** The entry of the load that is running, which its later lanes need not look up. */
   private current: { readonly pc: number; readonly places: Int32Array } | undefined = undefined;
 
-  constructor(private readonly reports: Reports) {}
+  constructor(
+    private readonly reports: Reports,
+    private readonly compareSwaps: Finder,
+  ) {}
 
   start(waves: readonly Wave[]): void {
     this.loads = waves.map(() => new Map());
   }
 
-  enter(_: Wave, block: Block): void {
+  enter(): void {
     this.current = undefined;
-    if (this.searched.has(block)) return;
-    this.searched.add(block);
-    for (const { pc, definition } of block) if (isCompareSwap(definition.op)) this.swaps.add(pc);
   }
 
   touchLds(wave: Wave, touch: Touch, _: number, place: number): void {
@@ -41,7 +39,7 @@ export class SwapLoops implements GroupObserver {
   touchGlobal(wave: Wave, { direction, lane = SCALAR, skip }: Touch, place: number): void {
     if (direction === 'load') {
       if (skip === 0) this.placesOf(wave)[lane] = place;
-    } else if (this.swaps.has(wave.pc)) {
+    } else if (this.compareSwaps.has(wave.pc)) {
       let guess: number | undefined;
       for (const [pc, places] of this.loads[wave.index]) {
         if (places[lane] === (place | 0) || places[SCALAR] === (place | 0)) guess = pc;

@@ -58,3 +58,53 @@ describe('the first load of a compare-and-swap loop', () => {
     expect(await races(`${loop(other, SWAP)}\n${add}`, twoGroups)).toEqual([['global-race', other, add]]);
   });
 });
+
+describe('the ordinary store that frees a spin lock', () => {
+  /** One lane of each wave counts under the lock. It sleeps there, so that other waves try the lock meanwhile. */
+  const counting = ({ take, load, store, free }) => `
+    s_mov_b64 exec, 1
+    v_mov_b32 v2, 1
+  again:
+    ${take}
+    ${WAIT}
+    v_cmp_ne_u32 vcc, 0, v4
+    s_cbranch_vccnz again
+    buffer_wbinvl1_vol
+    ${load}
+    ${WAIT}
+    s_sleep 1
+    v_add_u32 v5, 1, v5
+    ${store}
+    ${WAIT}
+    ${free}`;
+  const GLOBAL = {
+    take: 'global_atomic_swap v4, v1, v2, s[8:9] glc',
+    load: 'global_load_dword v5, v1, s[8:9] offset:4',
+    store: 'global_store_dword v1, v5, s[8:9] offset:4',
+    free: 'global_store_dword v1, v1, s[8:9]',
+  };
+  const LDS = {
+    take: 'ds_wrxchg_rtn_b32 v4, v1, v2',
+    load: 'ds_read_b32 v5, v1 offset:4',
+    store: 'ds_write_b32 v1, v5 offset:4',
+    free: 'ds_write_b32 v1, v1',
+  };
+  const inGlobal = (body) => races(body, { groups: 3, groupSize: 64 });
+  const inLds = (body) =>
+    races(`ds_write2_b32 v1, v1, v1 offset1:1\n${WAIT}\ns_barrier\n${body}`, { groups: 1, groupSize: 192 });
+
+  test.each([
+    ['global-race', inGlobal, GLOBAL],
+    ['lds-race', inLds, LDS],
+  ])('orders what came before it, and nothing after it: %s', async (rule, launch, lock) => {
+    expect(await launch(counting(lock))).toEqual([]);
+    const freedEarly = counting({ ...lock, store: lock.free, free: `s_sleep 1\n${lock.store}` });
+    expect(await launch(freedEarly)).toContainEqual([rule, lock.store, expect.any(String)]);
+  });
+
+  test('is not taken to be the store that clears a counter', async () => {
+    const add = 'global_atomic_add v1, v2, s[8:9]';
+    const body = `v_mov_b32 v2, 1\n${add}\n${WAIT}\n${GLOBAL.free}`;
+    expect(await inGlobal(body)).toContainEqual(['global-race', add, GLOBAL.free]);
+  });
+});
