@@ -65,7 +65,7 @@ const FEATURES = [
 type Feature = (typeof FEATURES)[number];
 type Requests = Partial<Record<Feature, boolean>>;
 
-function readFeatures(mattr: string): Requests {
+export function readFeatures(mattr: string): Requests {
   const requests: Requests = {};
   for (const word of mattr.toLowerCase().split(',')) {
     if (word === '') continue;

@@ -19,6 +19,8 @@ export interface OutputSymbol {
   readonly type: SymbolType;
   /** Undefined for a common symbol, and for one of another object. */
   readonly section: Section | undefined;
+  /** A descriptor holds the distance to its kernel, which a loader must not change. */
+  readonly isProtectedByDescriptor?: boolean;
 }
 
 /** An assembler keeps such a name out of the symbol table. */
@@ -99,10 +101,10 @@ export class Symbols {
   }
 
   private define(global: Global, section: Section | undefined, type: SymbolType): OutputSymbol {
-    // A descriptor holds the distance to its kernel, which a loader must not change.
-    const isFixed = global.visibility === 'default' && this.headerOf(global) === 'descriptor';
-    const visibility = isFixed ? Visibility.Protected : VISIBILITIES[global.visibility];
-    const symbol = { name: nameOf(global), binding: bindingOf(global.linkage, true), visibility, type, section };
+    const isProtectedByDescriptor = global.visibility === 'default' && this.headerOf(global) === 'descriptor';
+    const visibility = isProtectedByDescriptor ? Visibility.Protected : VISIBILITIES[global.visibility];
+    const [name, binding] = [nameOf(global), bindingOf(global.linkage, true)];
+    const symbol = { name, binding, visibility, type, section, isProtectedByDescriptor };
     this.byGlobal.set(global, symbol);
     return this.add(symbol, global.position);
   }
