@@ -27,7 +27,10 @@ function agreed<T>(
     const own = stated(func);
     if (own === undefined || own === chosen) continue;
     if (chosen !== undefined) {
-      throw new IrError(`${quoted(func)} was made for ${spell(own)}, but ${source} for ${spell(chosen)}`, func.position);
+      throw new IrError(
+        `${quoted(func)} was made for ${spell(own)}, but ${source} for ${spell(chosen)}`,
+        func.position,
+      );
     }
     [chosen, source] = [own, `${quoted(func)} was made`];
   }
@@ -96,7 +99,8 @@ function chooseVersion(module: Module, asked: Target, isGiven: boolean): Target[
 function chooseWavefrontSize(functions: readonly Func[], asked: Target, isGiven: boolean): 32 | 64 {
   const { processor, wavefrontSize } = asked;
   const only = processor.major < 10 ? 64 : processor.features.has('gfx1250') ? 32 : undefined;
-  if (only !== undefined && only !== wavefrontSize) throw new InputError(`${processor.name} has no wave${wavefrontSize}`);
+  if (only !== undefined && only !== wavefrontSize)
+    throw new InputError(`${processor.name} has no wave${wavefrontSize}`);
   const misfit = only && functions.find((func) => (statedWavefrontSize(func) ?? only) !== only);
   if (misfit) {
     const message = `${quoted(misfit)} was made for wave${statedWavefrontSize(misfit)}, which ${processor.name} lacks`;
@@ -118,7 +122,12 @@ export function chooseTarget(module: Module, options: TargetOptions): Target {
   const asked = makeTarget({ ...options, mcpu, triple: chooseTriple(module, options.triple) });
   const requests = readFeatures(options.mattr ?? '');
   const feature = (name: string, given: boolean | undefined) =>
-    agreed(given, functions, (func) => statedFeature(func, name), (isOn) => `${name}${isOn ? '+' : '-'}`);
+    agreed(
+      given,
+      functions,
+      (func) => statedFeature(func, name),
+      (isOn) => `${name}${isOn ? '+' : '-'}`,
+    );
   const mode = (name: 'xnack' | 'sramecc') => {
     if (asked[name] === 'unsupported') return 'unsupported';
     const isOn = feature(name, asked[name] === 'any' ? undefined : asked[name] === 'on');

@@ -242,6 +242,9 @@ export interface Module {
   placeOf(position: number): SourcePlace | undefined;
 }
 
+/** For a fault of the module as a whole. */
+export const NO_POSITION = -1;
+
 /** The IR is invalid, or asks for what the compiler does not support. */
 export class IrError extends Error {
   constructor(

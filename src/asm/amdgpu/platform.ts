@@ -3,6 +3,7 @@ import { SymbolType } from '../../elf/constants.js';
 import type { Expression } from '../../expr/expression.js';
 import { formatName } from '../../expr/print.js';
 import { parseHsaMetadata } from '../../object/metadata/hsa.js';
+import { sourceHeading } from '../../object/source-heading.js';
 import type { EncodedInstruction, RegisterUse } from '../../syntax/statement-encoder.js';
 import type { Target } from '../../target/target.js';
 import { formatTargetId } from '../../target/target-id.js';
@@ -10,7 +11,6 @@ import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable, Platform } from '../extension.js';
 import { readYaml } from './blocks.js';
 import { exactDirectives } from './exact.js';
-import { expansionHeading } from './expansion.js';
 import { FieldChecks } from './headers/checks.js';
 import { assembleDescriptor } from './headers/descriptor/block.js';
 import { descriptorLayoutOf } from './headers/descriptor/layout.js';
@@ -81,9 +81,7 @@ export class AmdgpuPlatform implements Platform {
     // Only now is it known what the source has chosen.
     if (kernels && choice.hasProcessor) {
       const { listing } = assembler;
-      listing?.insertAt(0, () =>
-        listing.line(expansionHeading(choice.current, kernels.changedWavefrontSize).join('\n')),
-      );
+      listing?.insertAt(0, () => listing.line(sourceHeading(choice.current, kernels.changedWavefrontSize).join('\n')));
     }
   }
 

@@ -2,7 +2,7 @@
 import { alignUp } from '../../core/align.js';
 import { readable } from '../../core/text.js';
 import { alignmentOf, sizeOf } from '../../llvm-ir/layout.js';
-import { type GlobalVariable, IrError, type Module } from '../../llvm-ir/module.js';
+import { type GlobalVariable, IrError, type Module, NO_POSITION } from '../../llvm-ir/module.js';
 import { headerOf } from '../../object/abi/kernel-abi.js';
 import { configRegisters, palMetadata } from '../../object/headers/header-values.js';
 import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
@@ -39,7 +39,7 @@ function variableAlignment({ alignment, valueType, section }: GlobalVariable): n
 
 /** These would be lost in silence. */
 function refuseUnsupported({ assembly, globals, namedMetadata }: Module, { triple }: Target): void {
-  if (/^\s*[^\s;]/m.test(assembly)) throw new IrError('module-level assembly is not supported', 0);
+  if (/^\s*[^\s;]/m.test(assembly)) throw new IrError('module-level assembly is not supported', NO_POSITION);
   for (const name of ['llvm.global_ctors', 'llvm.global_dtors']) {
     const list = globals.get(name);
     if (list?.kind === 'variable' && list.initializer && !isZero(list.initializer)) {
@@ -47,7 +47,7 @@ function refuseUnsupported({ assembly, globals, namedMetadata }: Module, { tripl
     }
   }
   if (triple.os === 'amdpal' && [...namedMetadata.keys()].some((name) => name.startsWith('amdgpu.pal.metadata'))) {
-    throw new IrError('PAL metadata in the IR is not supported', 0);
+    throw new IrError('PAL metadata in the IR is not supported', NO_POSITION);
   }
 }
 

@@ -41,7 +41,11 @@ function kernelFigures({ settings }: CompiledFunction, kernel: KernelResources):
   };
 }
 
-export function resourceComments(func: CompiledFunction, codeBytes: number, kernel: KernelResources | undefined): string[] {
+export function resourceComments(
+  func: CompiledFunction,
+  codeBytes: number,
+  kernel: KernelResources | undefined,
+): string[] {
   const { usage, settings } = func;
   const { processor } = settings.target;
   const hasAgprs = processor.features.has('cdna1');

@@ -1,7 +1,7 @@
 /** The symbols that stand for a module's globals. */
 import { readable } from '../../core/text.js';
 import { Binding, RelocationType, SymbolType, Visibility } from '../../elf/constants.js';
-import { type Alias, type Func, type Global, IrError, type Linkage } from '../../llvm-ir/module.js';
+import { type Alias, type Func, type Global, IrError, type Linkage, NO_POSITION } from '../../llvm-ir/module.js';
 import { AddressSpace } from '../../llvm-ir/types.js';
 import { headerOf } from '../../object/abi/kernel-abi.js';
 import { DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-descriptor.js';
@@ -80,7 +80,7 @@ export class Symbols {
 
   /** A value that the driver supplies. */
   external(name: string): OutputSymbol {
-    return this.byName.get(name) ?? this.addUndefined(name, Binding.Global, Visibility.Default, 0);
+    return this.byName.get(name) ?? this.addUndefined(name, Binding.Global, Visibility.Default, NO_POSITION);
   }
 
   /** It is as visible as the IR makes its kernel. */

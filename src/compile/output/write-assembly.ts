@@ -6,6 +6,7 @@ import { sectionDirective } from '../../elf/section-directive.js';
 import { type KernelResources, kernelCodeEntries } from '../../object/headers/header-values.js';
 import { DIRECTIVE_PREFIX, descriptorDirectives } from '../../object/headers/kernel-descriptor.js';
 import { printV2Metadata } from '../../object/metadata/hsa-v2.js';
+import { sourceHeading } from '../../object/source-heading.js';
 import { printYaml } from '../../object/yaml/printer.js';
 import type { Target } from '../../target/target.js';
 import { formatTargetId } from '../../target/target-id.js';
@@ -37,11 +38,12 @@ class TextStreamer implements Streamer {
   readonly out = new Sink(16384);
   private readonly printer = new CodePrinter(this.out);
   private current: Section | undefined = undefined;
+  private readonly target: Target;
 
-  constructor(private readonly target: Target) {
-    const { triple, codeObjectVersion } = target;
-    if (triple.os !== 'amdhsa' || codeObjectVersion > 2) this.line(`.amdgcn_target "${formatTargetId(target)}"`);
-    if (triple.os === 'amdhsa' && codeObjectVersion > 3) this.line(`.amdhsa_code_object_version ${codeObjectVersion}`);
+  constructor({ target, functions }: CompiledModule) {
+    this.target = target;
+    const bothSizes = functions.some(({ settings }) => settings.target.wavefrontSize !== target.wavefrontSize);
+    this.out.text(`${sourceHeading(target, bothSizes).join('\n')}\n`);
   }
 
   section(section: Section): void {
@@ -53,7 +55,9 @@ class TextStreamer implements Streamer {
 
   align(alignment: number, word?: number): void {
     if (alignment === 1) return;
-    this.line(word === undefined ? `.p2align\t${Math.log2(alignment)}` : `.p2alignl ${Math.log2(alignment)}, ${hex(word)}`);
+    this.line(
+      word === undefined ? `.p2align\t${Math.log2(alignment)}` : `.p2alignl ${Math.log2(alignment)}, ${hex(word)}`,
+    );
   }
 
   fill(word: number, count: number): void {
@@ -180,7 +184,7 @@ class TextStreamer implements Streamer {
 
 /** The text is bytes, since a name need not be UTF-8. Throws an `IrError` for what an object file cannot hold. */
 export function writeAssembly(module: CompiledModule): Uint8Array {
-  const streamer = new TextStreamer(module.target);
+  const streamer = new TextStreamer(module);
   emitModule(module, streamer);
   return streamer.out.view();
 }

@@ -74,7 +74,7 @@ function resourceRegisters(kernel: KernelResources): number[] {
 }
 
 /** The fields of amd_kernel_code_t that depend on the kernel, by name. */
-export function kernelCodeValues(kernel: KernelResources, layout = kernelCodeFields()): Map<string, number> {
+export function kernelCodeValues(kernel: KernelResources, layout: readonly KernelCodeField[]): Map<string, number> {
   const { target, fields } = kernel;
   // Both headers hold COMPUTE_PGM_RSRC1 and 2 at the same offsets.
   const record = packDescriptor(kernel);

@@ -7,6 +7,7 @@ import { formatName } from '../../../expr/print.js';
 import { SymbolKind } from '../../../expr/symbol.js';
 import type { MsgpackMap } from '../../../msgpack/value.js';
 import { KERNEL_CODE_SIZE } from '../../../object/headers/kernel-code.js';
+import { kernelMetadata, metadataDocument } from '../../../object/metadata/describe-kernel.js';
 import type { EncodedInstruction } from '../../../syntax/statement-encoder.js';
 import type { Target } from '../../../target/target.js';
 import type { Assembler } from '../../assembler.js';
@@ -22,7 +23,7 @@ import type { TargetChoice } from '../target-choice.js';
 import { Declaration, SETTINGS } from './declaration.js';
 import { configText, descriptorText, kernelCodeText, palText } from './headers.js';
 import { DeclaredKernel } from './kernel.js';
-import { kernelMetadata, metadataDocument } from './metadata.js';
+import { kernelInterface } from './metadata.js';
 import { describeNames, KernelNames } from './names.js';
 
 const UNCLOSED = 'this .kernel has no .end_kernel';
@@ -222,17 +223,18 @@ export class KernelDirectives {
     const { os } = kernel.target.triple;
     const name = formatName(kernel.declaration.name);
     assembler.insert([`.size ${name}, . - ${name}`]);
-    if (header === 'descriptor') assembler.insert(descriptorText(kernel));
+    const resources = kernel.resources();
+    if (header === 'descriptor') assembler.insert(descriptorText(resources));
     if (header === 'amd_kernel_code_t') this.fillOldHeader(open);
-    if (os === 'amdhsa') this.described.push(kernelMetadata(kernel));
-    else assembler.insert(os === 'amdpal' ? palText(kernel) : configText(kernel));
+    if (os === 'amdhsa') this.described.push(kernelMetadata(resources, kernelInterface(kernel)));
+    else assembler.insert(os === 'amdpal' ? palText(resources) : configText(resources));
   }
 
   /** The header comes before the code but counts its registers, so it is written last and moved into its place. */
   private fillOldHeader({ kernel, section: { data }, start, listedAt }: OpenKernel): void {
     const { assembler } = this;
     const end = data.length;
-    const write = () => assembler.insert(kernelCodeText(kernel, this.kernelCodeLayout()));
+    const write = () => assembler.insert(kernelCodeText(kernel.resources(), this.kernelCodeLayout()));
     if (assembler.listing) assembler.listing.insertAt(listedAt, write);
     else write();
     data.bytes.copyWithin(start, end, data.length);

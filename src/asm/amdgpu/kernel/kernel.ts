@@ -6,6 +6,7 @@ import { type KernelAbi, kernelAbi } from '../../../object/abi/kernel-abi.js';
 import { enablingFields } from '../../../object/abi/preloads.js';
 import { AbiError } from '../../../object/abi/request.js';
 import { maximumOf } from '../../../object/headers/bit-field.js';
+import type { KernelResources } from '../../../object/headers/header-values.js';
 import { DIRECTIVE_PREFIX, RSRC1, RSRC2 } from '../../../object/headers/kernel-descriptor.js';
 import { ACCUM_GRANULE, extraSgprs, largestWorkGroup, totalVgprs } from '../../../object/occupancy.js';
 import { mayBeOn, type Target } from '../../../target/target.js';
@@ -89,8 +90,18 @@ export class DeclaredKernel {
     );
   }
 
+  /** As they are with the instructions so far. */
+  resources(): KernelResources {
+    const { abi, declaration, target, totalSgprs, totalVgprs, agprs } = this;
+    const { name, ldsBytes, scratchBytes } = declaration;
+    const { kernargSize, kernargAlign } = abi;
+    const hasDynamicStack = this.given('uses_dynamic_stack') === 1;
+    const counts = { totalSgprs, totalVgprs, agprs, ldsBytes, scratchBytes, kernargSize, kernargAlign };
+    return { name, target, fields: this.fields(), hasDynamicStack, ...counts };
+  }
+
   /** The directives of its descriptor that the target has, by name. Those left out keep their defaults. */
-  fields(): Map<string, number> {
+  private fields(): Map<string, number> {
     const { abi, declaration, layout } = this;
     const values = new Map(
       Object.entries({

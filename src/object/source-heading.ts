@@ -1,6 +1,6 @@
-/** What makes the text of a native run a source of its own, for llvm-mc. */
-import type { Target } from '../../target/target.js';
-import { formatTargetId } from '../../target/target-id.js';
+/** What makes generated text a source of its own, for llvm-mc. */
+import type { Target } from '../target/target.js';
+import { formatTargetId } from '../target/target-id.js';
 
 /** `bothWavefrontSizes` is for a source whose kernels have chosen their own. */
 function llvmCommand(target: Target, bothWavefrontSizes: boolean): string {
@@ -22,7 +22,7 @@ function llvmCommand(target: Target, bothWavefrontSizes: boolean): string {
 }
 
 /** The command that assembles the text, and the directives that name its target. */
-export function expansionHeading(target: Target, bothWavefrontSizes: boolean): string[] {
+export function sourceHeading(target: Target, bothWavefrontSizes: boolean): string[] {
   const { triple, codeObjectVersion } = target;
   const lines = [`; ${llvmCommand(target, bothWavefrontSizes)}`];
   if (triple.os === 'amdhsa' && codeObjectVersion === 2) return lines;
