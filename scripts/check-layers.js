@@ -6,8 +6,8 @@ import { dirname, join, relative, sep } from 'node:path';
 const LAYERS = [
   ['core'],
   ['target'],
-  ['expr', 'elf', 'msgpack', 'demangle', 'array', 'graph', 'wasm', 'llvm-ir'],
-  ['isa'],
+  ['expr', 'elf', 'msgpack', 'demangle', 'array', 'graph', 'wasm'],
+  ['isa', 'llvm-ir'],
   ['codec', 'sync', 'semantics'],
   ['syntax', 'object'],
   ['program'],
