@@ -1,4 +1,5 @@
 import { Char, isDigit } from '../../core/chars.js';
+import { leb128 } from '../../core/leb128.js';
 import { byteString } from '../../core/text.js';
 import { constant, type Expression } from '../../expr/expression.js';
 import { scanInteger, scanReal } from '../../expr/literals.js';
@@ -6,7 +7,7 @@ import { wrap } from '../../expr/operators.js';
 import { formatExpression } from '../../expr/print.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';
-import { Fill, integerBytes, leb128, negativeCount, repeatPattern } from '../layout/stretches.js';
+import { Fill, integerBytes, negativeCount, repeatPattern } from '../layout/stretches.js';
 import { quote } from '../output/listing.js';
 import { readNamedFile } from './control.js';
 

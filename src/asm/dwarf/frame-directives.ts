@@ -1,10 +1,10 @@
 /** The `.cfi_*` directives, which say how to find a function's caller. */
 import { Char, isWordStart } from '../../core/chars.js';
+import { sleb, uleb } from '../../core/leb128.js';
 import { FrameOp, INLINE_OPERANDS } from '../../object/dwarf.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';
 import { DATA_ALIGNMENT, type Frame, PC_REGISTER, writeFrames } from './frames.js';
-import { sleb, uleb } from './writer.js';
 
 /** DWARF's numbers for the registers, from AMDGPUUsage. LLVM takes those of wave64 whatever the target. */
 function registerNumber(name: string): number | undefined {

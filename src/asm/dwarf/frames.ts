@@ -1,10 +1,12 @@
 /** Call frame information, as .debug_frame and .eh_frame hold it. */
+
+import { sleb, uleb } from '../../core/leb128.js';
 import { SectionFlag } from '../../elf/constants.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
 import { ADDRESS_SIZE, FrameOp, INLINE_OPERANDS, INSTRUCTION_SIZE, OFFSET_SIZE } from '../../object/dwarf.js';
 import type { ObjectBuilder } from '../layout/builder.js';
 import type { Location } from '../parse/source.js';
-import { DwarfWriter, difference, sleb, uleb } from './writer.js';
+import { DwarfWriter, difference } from './writer.js';
 
 export const PC_REGISTER = 16;
 /** The stack grows upwards, in words. */

@@ -1,14 +1,10 @@
 /** The opcodes of .debug_line that reproduce a section's rows. */
+
+import { uleb } from '../../core/leb128.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
 import { ADDRESS_SIZE, ExtendedLineOp, LineOp } from '../../object/dwarf.js';
-import { type DwarfWriter, sleb, uleb } from './writer.js';
-
-/** A special opcode advances the line by `LINE_BASE` and up, and the address too, in one byte. */
-export const LINE_BASE = -5;
-export const LINE_RANGE = 14;
-export const OPCODE_BASE = 13;
-/** How far DW_LNS_const_add_pc advances. */
-const CONST_ADD_STEPS = Math.floor((255 - OPCODE_BASE) / LINE_RANGE);
+import { encodeEnd, encodeRow } from '../../object/line-opcodes.js';
+import type { DwarfWriter } from './writer.js';
 
 /** What `.loc` says of the code that follows it. */
 export interface SourcePosition {
@@ -38,23 +34,6 @@ export const sourcePosition = (file: number, line: number): SourcePosition => ({
 export interface Row {
   readonly label: AsmSymbol;
   readonly position: SourcePosition;
-}
-
-/** The shortest way to advance both registers and append a row. */
-export function encodeRow(lines: number, steps: number): number[] {
-  const far = lines < LINE_BASE || lines >= LINE_BASE + LINE_RANGE;
-  const prefix = far ? [LineOp.AdvanceLine, ...sleb(lines)] : [];
-  const rest = far ? 0 : lines;
-  const special = (by: number) => OPCODE_BASE + rest - LINE_BASE + by * LINE_RANGE;
-  if (rest === 0 && steps === 0) return [...prefix, LineOp.Copy];
-  if (special(steps) <= 255) return [...prefix, special(steps)];
-  if (special(steps - CONST_ADD_STEPS) <= 255) return [...prefix, LineOp.ConstAddPc, special(steps - CONST_ADD_STEPS)];
-  return [...prefix, LineOp.AdvancePc, ...uleb(steps), far ? LineOp.Copy : special(0)];
-}
-
-function encodeEnd(steps: number): number[] {
-  const advance = steps === CONST_ADD_STEPS ? [LineOp.ConstAddPc] : steps > 0 ? [LineOp.AdvancePc, ...uleb(steps)] : [];
-  return [...advance, LineOp.Extended, 1, ExtendedLineOp.EndSequence];
 }
 
 function writeChanges(out: DwarfWriter, from: SourcePosition, to: SourcePosition, version: number): void {

@@ -1,14 +1,13 @@
+import { uleb } from '../../core/leb128.js';
 import { SectionFlag } from '../../elf/constants.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
-import { ADDRESS_SIZE, Form, INSTRUCTION_SIZE, LineContent } from '../../object/dwarf.js';
+import { ADDRESS_SIZE, Form, LineContent } from '../../object/dwarf.js';
+import { programParameters } from '../../object/line-opcodes.js';
 import type { ObjectBuilder } from '../layout/builder.js';
 import type { Section } from '../layout/section.js';
 import { FileTable } from './file-table.js';
-import { LINE_BASE, LINE_RANGE, OPCODE_BASE, type Row, type SourcePosition, writeSequence } from './line-program.js';
-import { DwarfWriter, endOf, newLabel, uleb } from './writer.js';
-
-/** How many operands each standard opcode has, so that a reader can skip one that it doesn't know. */
-const OPERAND_COUNTS = [0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1];
+import { type Row, type SourcePosition, writeSequence } from './line-program.js';
+import { DwarfWriter, endOf, newLabel } from './writer.js';
 
 /** A digest is stored as it is written, highest byte first. */
 const digestBytes = (md5: bigint): number[] =>
@@ -70,10 +69,7 @@ export class LineTable {
       out.data.u16(version);
       if (version >= 5) out.bytes([ADDRESS_SIZE, 0]);
       out.counted(() => {
-        const operationsPerInstruction = version >= 4 ? [1] : [];
-        const defaultIsStmt = 1;
-        out.bytes([INSTRUCTION_SIZE, ...operationsPerInstruction, defaultIsStmt]);
-        out.bytes([LINE_BASE, LINE_RANGE, OPCODE_BASE, ...OPERAND_COUNTS]);
+        out.bytes(programParameters(version));
         if (version >= 5) this.writeDescribedFiles(out);
         else this.writePlainFiles(out);
       });

@@ -7,11 +7,7 @@ import { AsmSymbol } from '../../expr/symbol.js';
 import { ADDRESS_SIZE, INSTRUCTION_SIZE, OFFSET_SIZE } from '../../object/dwarf.js';
 import type { ObjectBuilder } from '../layout/builder.js';
 import type { Section, SectionAttributes, Stretch } from '../layout/section.js';
-import { leb128 } from '../layout/stretches.js';
 import { StatementError } from '../parse/reporter.js';
-
-export const uleb = (value: number): number[] => (value >= 0 && value < 128 ? [value] : leb128(BigInt(value), false));
-export const sleb = (value: number): number[] => leb128(BigInt(value), true);
 
 export const newLabel = (): AsmSymbol => new AsmSymbol('', true);
 

@@ -1,3 +1,4 @@
+import { leb128 } from '../../core/leb128.js';
 import { readable } from '../../core/text.js';
 import { type RelocationType, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { Distance } from '../../expr/evaluate.js';
@@ -7,7 +8,7 @@ import { StatementError } from '../parse/reporter.js';
 import type { Location } from '../parse/source.js';
 import { SymbolTable } from '../parse/symbols.js';
 import { Section, type SectionAttributes } from './section.js';
-import { Leb128, leb128, Padding, storeInteger } from './stretches.js';
+import { Leb128, Padding, storeInteger } from './stretches.js';
 
 export const TEXT: SectionAttributes = { type: SectionType.Progbits, flags: SectionFlag.Alloc | SectionFlag.ExecInstr };
 

@@ -1,3 +1,4 @@
+import { leb128 } from '../../core/leb128.js';
 import type { Sink } from '../../core/sink.js';
 import { type Evaluator, NoValue } from '../../expr/evaluate.js';
 import type { Expression } from '../../expr/expression.js';
@@ -35,18 +36,6 @@ export function repeatPattern(out: Sink, pattern: Uint8Array, size: number): voi
   out.bytes.set(pattern.subarray(0, size), start);
   for (let done = pattern.length; done < size; done *= 2) {
     out.bytes.copyWithin(start + done, start, start + Math.min(done, size - done));
-  }
-}
-
-/** Padded to `minimumSize` with bytes that add nothing. */
-export function leb128(value: bigint, signed: boolean, minimumSize = 0): number[] {
-  const bytes: number[] = [];
-  for (let rest = signed ? value : BigInt.asUintN(64, value); ; ) {
-    const byte = Number(rest & 0x7fn);
-    rest >>= 7n;
-    const done = rest === (signed && byte & 0x40 ? -1n : 0n) && bytes.length + 1 >= minimumSize;
-    bytes.push(done ? byte : byte | 0x80);
-    if (done) return bytes;
   }
 }
 

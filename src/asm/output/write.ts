@@ -1,3 +1,4 @@
+import { leb128 } from '../../core/leb128.js';
 import { readable } from '../../core/text.js';
 import { Binding, OsAbi, SectionFlag } from '../../elf/constants.js';
 import { type ObjectGroup, type ObjectSection, writeObject } from '../../elf/write-object.js';
@@ -8,7 +9,6 @@ import type { ObjectBuilder } from '../layout/builder.js';
 import { FixupResolver } from '../layout/fixups.js';
 import { Layout } from '../layout/layout.js';
 import type { Section } from '../layout/section.js';
-import { leb128 } from '../layout/stretches.js';
 import { SymbolEntries } from './symbol-entries.js';
 
 /** The symbols of `.llvm_addrsig`. A temporary one is stood for by its section. */
