@@ -5,6 +5,7 @@ import { type Func, IrError, type Metadata, type Module, NO_POSITION } from '../
 import { genericVersion } from '../target/elf-identity.js';
 import { findProcessor, type Processor } from '../target/processors.js';
 import { isCodeObjectVersion, makeTarget, readFeatures, type Target, type TargetOptions } from '../target/target.js';
+import { parseTriple } from '../target/triple.js';
 import { integersOf, isKernel, textOf } from './settings.js';
 
 /** LLVM 15 and 16 have the second name. */
@@ -65,7 +66,9 @@ function chooseProcessor(functions: readonly Func[], name: string): Processor {
 }
 
 function chooseTriple({ triple }: Module, asked: string | undefined): string | undefined {
-  if (asked !== undefined || !triple || /^amdgcn(-|$)/.test(triple)) return asked ?? (triple || undefined);
+  if (asked !== undefined || !triple) return asked;
+  // Zig puts a version after the OS, which a runtime would not know in a target ID.
+  if (/^amdgcn(-|$)/.test(triple)) return parseTriple(triple).os === 'amdhsa' ? undefined : triple;
   throw new IrError(`the IR was made for '${readable(triple)}', not for an AMD GPU`, NO_POSITION);
 }
 

@@ -9,7 +9,7 @@ import { printV2Metadata } from '../../object/metadata/hsa-v2.js';
 import { sourceHeading } from '../../object/source-heading.js';
 import { printYaml } from '../../object/yaml/printer.js';
 import type { Target } from '../../target/target.js';
-import { formatTargetId } from '../../target/target-id.js';
+import { formatTargetId, v2IsaVersion } from '../../target/target-id.js';
 import type { CompiledFunction, CompiledModule } from '../compiled.js';
 import type { Code } from './code.js';
 import type { Data } from './data.js';
@@ -102,7 +102,7 @@ class TextStreamer implements Streamer {
 
   common(symbol: OutputSymbol, size: number, alignment: number): void {
     this.attributes(symbol);
-    this.line(`.comm\t${quotedName(symbol.name)},${size},${alignment}`);
+    this.line(`.comm\t${quotedName(symbol.name)},${size},${Math.log2(alignment)}`);
   }
 
   declare(symbol: OutputSymbol): void {
@@ -127,7 +127,7 @@ class TextStreamer implements Streamer {
 
   note(note: Note): void {
     const { target } = this;
-    const { major, minor, stepping } = target.isa;
+    const { major, minor, stepping } = v2IsaVersion(target.isa, target.xnack);
     const block = (name: string, yaml: string) => this.line(`.${name}\n${yaml}\t.end_${name}`);
     if (note.kind === 'code-object-version') {
       this.line(`.hsa_code_object_version ${V2_VERSION.join(',')}`);
