@@ -99,7 +99,9 @@ function chooseVersion(module: Module, asked: Target, isGiven: boolean): Target[
 }
 
 /** That of the functions which name none. Kernels may differ from each other. */
-function chooseWavefrontSize(functions: readonly Func[], asked: Target, isGiven: boolean): 32 | 64 {
+function chooseWavefrontSize(defined: readonly Func[], asked: Target, isGiven: boolean): 32 | 64 {
+  // A library has helpers for both sizes, and a constant of the build decides which is called.
+  const functions = defined.filter((func) => isKernel(func) || func.linkage === 'external');
   const { processor, wavefrontSize } = asked;
   const only = processor.major < 10 ? 64 : processor.features.has('gfx1250') ? 32 : undefined;
   if (only !== undefined && only !== wavefrontSize)

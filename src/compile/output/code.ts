@@ -7,6 +7,7 @@ import { constant, instruction } from '../../isa/instruction.js';
 import { IrError } from '../../llvm-ir/module.js';
 import type { Target } from '../../target/target.js';
 import type { CompiledFunction, Emitted, Reference } from '../compiled.js';
+import type { Row, SourceLines } from './source-lines.js';
 import { isFinal, type OutputSymbol, type Symbols } from './symbols.js';
 
 /** A literal that depends on an address. Offsets count from the start of the code. */
@@ -29,6 +30,7 @@ export interface Code {
   readonly blockOffsets: readonly number[];
   /** One for each instruction with a symbol, in order. */
   readonly fixups: readonly Fixup[];
+  readonly rows: readonly Row[];
 }
 
 interface Branch {
@@ -56,25 +58,27 @@ class CodeEncoder {
   private readonly blockOffsets: number[] = [];
   private readonly fixups: Fixup[] = [];
   private readonly branches: Branch[] = [];
+  private readonly rows: Row[] = [];
 
   constructor(
     private readonly func: CompiledFunction,
     private readonly blocks: Code['blocks'],
     private readonly symbols: Symbols,
+    private readonly lines: SourceLines,
   ) {
     this.encoder = new Encoder(func.settings.target);
   }
 
   encode(): Code {
-    const { func, blocks, out, blockOffsets, fixups } = this;
+    const { func, blocks, out, blockOffsets, fixups, rows, symbols, lines } = this;
     for (let block = 0; block < blocks.length; block++) this.encodeBlock(block);
     const { target } = func.settings;
     if (target.processor.features.has('offset-3f-bug')) {
       const faulty = this.branches.filter((branch) => this.wordsOf(branch) === FAULTY_OFFSET);
-      if (faulty.length > 0) return new CodeEncoder(func, withNopsAfter(blocks, faulty), this.symbols).encode();
+      if (faulty.length > 0) return new CodeEncoder(func, withNopsAfter(blocks, faulty), symbols, lines).encode();
     }
     for (const branch of this.branches) this.fillBranch(branch);
-    return { target, blocks, bytes: out.view(), blockOffsets, fixups };
+    return { target, blocks, bytes: out.view(), blockOffsets, fixups, rows };
   }
 
   private encodeBlock(block: number): void {
@@ -84,8 +88,9 @@ class CodeEncoder {
     this.blockOffsets.push(out.length);
     for (let index = 0; index < list.length; index++) {
       const emitted = list[index];
-      const { instruction, target, reference } = emitted;
+      const { instruction, target, reference, origin } = emitted;
       const offset = out.length;
+      this.lines.note(this.rows, offset, origin, index === 0);
       if (!encoder.tryEncode(instruction)) this.refuse(emitted);
       for (let i = 0; i < encoder.wordCount; i++) out.u32(encoder.words[i]);
       if (target !== undefined) this.branches.push({ offset, target, block, index });
@@ -127,6 +132,11 @@ class CodeEncoder {
     const isNear =
       typeof to === 'number' || (!throughGot && isFinal(to) && to.section === symbols.of(func.source).section);
     const relocation = isNear ? undefined : RELOCATIONS[throughGot ? 'got' : 'direct'][half];
+    // Except on amdhsa the literal itself holds the addend, and linkers take it as unsigned.
+    const stored = addend + offset - base;
+    if (!isNear && func.settings.target.triple.os !== 'amdhsa' && stored !== stored >>> 0) {
+      throw new IrError(`only amdhsa can relocate an offset of ${addend} bytes`, (origin ?? func.source).position);
+    }
     return { offset, base, to, addend, half, relocation };
   }
 
@@ -149,5 +159,9 @@ function withNopsAfter(blocks: Code['blocks'], branches: readonly Branch[]): Cod
   return padded;
 }
 
-export const encodeCode = (func: CompiledFunction, blocks: Code['blocks'], symbols: Symbols): Code =>
-  new CodeEncoder(func, blocks, symbols).encode();
+export const encodeCode = (
+  func: CompiledFunction,
+  blocks: Code['blocks'],
+  symbols: Symbols,
+  lines: SourceLines,
+): Code => new CodeEncoder(func, blocks, symbols, lines).encode();

@@ -11,12 +11,14 @@ import type { Target } from '../../target/target.js';
 import type { CompiledFunction, CompiledModule } from '../compiled.js';
 import { encodeCode } from './code.js';
 import { dataOf, isZero } from './data.js';
+import { abbreviations, compileUnit } from './dwarf.js';
 import { kernelInterface, printfFormats } from './kernel-interface.js';
 import { type CompiledKernel, compiledKernel } from './kernel-resources.js';
 import { PRELOAD_ENTRY_BYTES, preloadEntry } from './preload-entry.js';
-import { CONFIG, isData, RODATA } from './sections.js';
+import { CONFIG, DEBUG_ABBREV, DEBUG_INFO, DEBUG_LINE, isData, RODATA } from './sections.js';
+import { type Locate, SourceLines } from './source-lines.js';
 import { S_NOP, type Section, type Streamer } from './streamer.js';
-import { Symbols } from './symbols.js';
+import { type OutputSymbol, Symbols } from './symbols.js';
 
 const KERNEL_ALIGNMENT = 256;
 const S_CODE_END = 0xbf9f0000;
@@ -55,12 +57,14 @@ class ModuleEmitter {
   private readonly symbols: Symbols;
   private readonly target: Target;
   private readonly kernels: CompiledKernel[] = [];
-  private readonly codeSections = new Set<Section>();
+  /** Each with the label at its start. */
+  private readonly codeSections = new Map<Section, OutputSymbol>();
   private dataBytes = 0;
 
   constructor(
     private readonly module: CompiledModule,
     private readonly out: Streamer,
+    private readonly lines: SourceLines,
   ) {
     this.symbols = new Symbols(module);
     this.target = module.target;
@@ -77,15 +81,16 @@ class ModuleEmitter {
     for (const variable of module.variables) if (isData(variable)) this.emitVariable(variable);
     for (const { symbol, base, offset } of symbols.aliases) out.alias(symbol, base, offset);
     for (const symbol of symbols.undefinedSymbols) out.declare(symbol);
+    this.emitDebugSections();
     this.emitNotes();
   }
 
   private emitFunction(func: CompiledFunction): void {
-    const { out, symbols, target } = this;
+    const { out, symbols, target, lines } = this;
     const { source } = func;
     const symbol = symbols.of(source);
     const section = symbol.section as Section;
-    const code = encodeCode(func, func.blocks, symbols);
+    const code = encodeCode(func, func.blocks, symbols, lines);
     const entry = preloadEntry(func);
     const codeBytes = code.bytes.length + (entry ? PRELOAD_ENTRY_BYTES : 0);
     const kernel = compiledKernel(func, symbol.name, codeBytes);
@@ -95,18 +100,19 @@ class ModuleEmitter {
       throw new IrError(`a function can be aligned to at most ${MAX_CODE_ALIGNMENT} bytes`, source.position);
     }
     if (kernel) this.kernels.push(kernel);
-    this.codeSections.add(section);
 
     if (target.triple.os === 'mesa3d' || target.triple.os === 'none') {
       out.section(CONFIG);
       out.words(configRegisters(kernel).flat());
     }
     out.section(section);
+    if (!this.codeSections.has(section))
+      this.codeSections.set(section, this.label(`code_start${this.codeSections.size}`, section));
     out.align(alignment);
     out.begin(symbol);
     if (kernel && header === 'amd_kernel_code_t') out.kernelCode(kernel);
     if (entry) {
-      out.code(encodeCode(func, [entry], symbols));
+      out.code(encodeCode(func, [entry], symbols, lines));
       out.align(PRELOAD_ENTRY_BYTES);
     }
     out.code(code);
@@ -122,7 +128,7 @@ class ModuleEmitter {
   private padCode(): void {
     const padding = endPadding(this.target);
     if (!padding) return;
-    for (const section of this.codeSections) {
+    for (const section of this.codeSections.keys()) {
       this.out.section(section);
       this.out.align(padding.lineBytes, padding.word);
       this.out.fill(padding.word, (padding.lines * padding.lineBytes) / 4);
@@ -148,6 +154,28 @@ class ModuleEmitter {
     out.end(symbol);
   }
 
+  private label(name: string, section: Section): OutputSymbol {
+    const symbol = this.symbols.label(name, section);
+    this.out.section(section);
+    this.out.label(symbol);
+    return symbol;
+  }
+
+  private emitDebugSections(): void {
+    const { out } = this;
+    const { paths } = this.lines;
+    if (paths.length === 0) return;
+    const abbreviationsStart = this.label('abbreviations_start', DEBUG_ABBREV);
+    out.data(abbreviations());
+    const lines = this.label('line_table_start', DEBUG_LINE);
+    out.lineTable(paths);
+    for (const [index, [section, start]] of [...this.codeSections].entries()) {
+      const end = this.label(`code_end${index}`, section);
+      out.section(DEBUG_INFO);
+      out.data(compileUnit({ name: paths[0], abbreviations: abbreviationsStart, lines, start, end }));
+    }
+  }
+
   private emitNotes(): void {
     const { out, kernels, target } = this;
     const { source } = this.module;
@@ -168,7 +196,7 @@ class ModuleEmitter {
 }
 
 /** Throws an `IrError` for what an object file cannot hold. */
-export function emitModule(module: CompiledModule, out: Streamer): void {
+export function emitModule(module: CompiledModule, out: Streamer, locate: Locate): void {
   refuseUnsupported(module.source, module.target);
-  new ModuleEmitter(module, out).emit();
+  new ModuleEmitter(module, out, new SourceLines(locate)).emit();
 }

@@ -5,6 +5,7 @@ import { RelocationType } from '../../elf/constants.js';
 import { formatName } from '../../expr/print.js';
 import { PrintingEncoder } from '../../syntax/printers.js';
 import type { Code, Fixup } from './code.js';
+import type { Row } from './source-lines.js';
 import { type OutputSymbol, TEMPORARY_PREFIX, usesLocalLabel } from './symbols.js';
 
 const SPECIFIERS: Partial<Record<RelocationType, string>> = {
@@ -26,22 +27,24 @@ export const plus = (addend: number | bigint): string => (addend > 0 ? `+${adden
 export class CodePrinter {
   /** It makes the labels of each function its own. */
   private count = -1;
+  private readonly files = new Set<number>();
 
   constructor(private readonly out: Sink) {}
 
   print(code: Code): void {
     const { out } = this;
-    const { blocks, fixups } = code;
+    const { blocks, fixups, rows } = code;
     const encoder = new PrintingEncoder(code.target);
     const { draft } = encoder;
     this.count++;
     const targets = new Set<Fixup['to'] | undefined>(fixups.map(({ to }) => to));
     for (const block of blocks) for (const { target } of block) targets.add(target);
     const bases = new Set(fixups.flatMap(({ base, relocation }) => (relocation === undefined ? base : [])));
-    let [offset, nextFixup] = [0, 0];
+    let [offset, nextFixup, nextRow] = [0, 0, 0];
     for (const [index, block] of blocks.entries()) {
       if (targets.has(index)) out.text(`${this.blockLabel(index)}:\n`);
       for (const { instruction, target } of block) {
+        if (rows[nextRow]?.offset === offset) this.printRow(rows[nextRow++]);
         encoder.encode(instruction);
         if (draft.symbol !== undefined) draft.symbol = this.expression(fixups[nextFixup++]);
         out.u8(Char.Tab);
@@ -56,6 +59,13 @@ export class CodePrinter {
         if (bases.has(offset)) out.text(`${this.baseLabel(offset)}:\n`);
       }
     }
+  }
+
+  private printRow({ file, path, line, column }: Row): void {
+    const escaped = (char: string) => `\\${char.charCodeAt(0).toString(8).padStart(3, '0')}`;
+    if (!this.files.has(file)) this.out.text(`\t.file\t${file} "${path.replace(/[^ -~]|["\\]/g, escaped)}"\n`);
+    this.files.add(file);
+    this.out.text(`\t.loc\t${file} ${line} ${column}\n`);
   }
 
   private blockLabel(block: number): string {

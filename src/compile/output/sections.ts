@@ -17,6 +17,9 @@ export const BSS = section('.bss', Alloc | Write, SectionType.Nobits);
 const RELRO = section('.data.rel.ro', Alloc | Write);
 /** The registers that Mesa sets for each function. */
 export const CONFIG = section('.AMDGPU.config', 0);
+export const DEBUG_ABBREV = section('.debug_abbrev', 0);
+export const DEBUG_INFO = section('.debug_info', 0);
+export const DEBUG_LINE = section('.debug_line', 0);
 
 /** Assemblers and linkers know these by name, also with a dot and more after it. */
 const USUAL: readonly Section[] = [

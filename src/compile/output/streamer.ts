@@ -35,6 +35,8 @@ export interface Streamer {
   /** The symbol covers what is written until `end`. */
   begin(symbol: OutputSymbol): void;
   end(symbol: OutputSymbol): void;
+  /** A place with no size. */
+  label(symbol: OutputSymbol): void;
   /** Another name for a place in a symbol that has been written. */
   alias(symbol: OutputSymbol, base: OutputSymbol, offset: number): void;
   /** Zeros that the linker allocates. */
@@ -45,6 +47,8 @@ export interface Streamer {
   descriptor(symbol: OutputSymbol, entry: OutputSymbol, kernel: KernelResources): void;
   kernelCode(kernel: KernelResources): void;
   note(note: Note): void;
+  /** The table of the rows of all the code. Nothing else goes in its section. */
+  lineTable(paths: readonly string[]): void;
   /** What a function uses, for a person to read. */
   report?(func: CompiledFunction, codeBytes: number, kernel: KernelResources | undefined): void;
 }

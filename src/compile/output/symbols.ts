@@ -83,6 +83,12 @@ export class Symbols {
     return this.byName.get(name) ?? this.addUndefined(name, Binding.Global, Visibility.Default, NO_POSITION);
   }
 
+  /** One that no other object sees. */
+  label(name: string, section: Section): OutputSymbol {
+    const local = { binding: Binding.Local, visibility: Visibility.Default, type: SymbolType.NoType };
+    return this.add({ name: TEMPORARY_PREFIX + name, section, ...local }, NO_POSITION);
+  }
+
   /** It is as visible as the IR makes its kernel. */
   descriptorOf(kernel: Func, section: Section): OutputSymbol {
     const { name, binding } = this.of(kernel);

@@ -17,6 +17,7 @@ import { emitModule } from './emit-module.js';
 import { CodePrinter, localLabel, plus, quotedName } from './print-code.js';
 import { resourceComments } from './resource-comments.js';
 import { BSS, DATA, TEXT } from './sections.js';
+import type { Locate } from './source-lines.js';
 import { type Note, type Section, type Streamer, V2_NAMES, V2_VERSION } from './streamer.js';
 import { needsLocalLabel, type OutputSymbol } from './symbols.js';
 
@@ -89,6 +90,10 @@ class TextStreamer implements Streamer {
     if (needsLocalLabel(symbol)) this.out.text(`${localLabel(symbol)}:\n`);
   }
 
+  label({ name }: OutputSymbol): void {
+    this.out.text(`${name}:\n`);
+  }
+
   end({ name }: OutputSymbol): void {
     this.line(`.size\t${quotedName(name)}, .-${quotedName(name)}`);
   }
@@ -144,6 +149,9 @@ class TextStreamer implements Streamer {
     }
   }
 
+  /** The assembler makes it from `.file` and `.loc`. */
+  lineTable(): void {}
+
   report(func: CompiledFunction, codeBytes: number, kernel: KernelResources | undefined): void {
     for (const comment of resourceComments(func, codeBytes, kernel)) this.out.text(`; ${comment}\n`);
   }
@@ -183,8 +191,8 @@ class TextStreamer implements Streamer {
 }
 
 /** The text is bytes, since a name need not be UTF-8. Throws an `IrError` for what an object file cannot hold. */
-export function writeAssembly(module: CompiledModule): Uint8Array {
+export function writeAssembly(module: CompiledModule, locate: Locate = () => undefined): Uint8Array {
   const streamer = new TextStreamer(module);
-  emitModule(module, streamer);
+  emitModule(module, streamer, locate);
   return streamer.out.view();
 }

@@ -24,8 +24,10 @@ import { formatTargetId, v2IsaVersion } from '../../target/target-id.js';
 import type { CompiledModule } from '../compiled.js';
 import type { Code, Fixup } from './code.js';
 import type { Data } from './data.js';
+import { lineTable } from './dwarf.js';
 import { emitModule } from './emit-module.js';
 import { TEXT } from './sections.js';
+import type { Locate, Row } from './source-lines.js';
 import { type Note, S_NOP, type Section, type Streamer, V2_NAMES, V2_VERSION } from './streamer.js';
 import { type OutputSymbol, TEMPORARY_PREFIX, usesLocalLabel } from './symbols.js';
 
@@ -49,6 +51,7 @@ class SectionBuffer implements ObjectSection {
   readonly pending: Relocation[] = [];
   /** Each comes with the offset of its code. */
   readonly distances: { start: number; code: Code; fixup: Fixup }[] = [];
+  readonly rows: Row[] = [];
   readonly symbol: OutputSymbol;
 
   constructor(section: Section) {
@@ -136,9 +139,10 @@ class ObjectStreamer implements Streamer {
   }
 
   code(code: Code): void {
-    const { out, pending, distances } = this.current;
+    const { out, pending, distances, rows } = this.current;
     const start = out.length;
     out.append(code.bytes);
+    for (const row of code.rows) rows.push({ ...row, offset: start + row.offset });
     for (const fixup of code.fixups) {
       const { offset, base, to, relocation: type } = fixup;
       // A relocation counts from the literal itself.
@@ -149,6 +153,10 @@ class ObjectStreamer implements Streamer {
   }
 
   begin(symbol: OutputSymbol): void {
+    this.label(symbol);
+  }
+
+  label(symbol: OutputSymbol): void {
     this.places.set(symbol, { home: this.current, value: this.current.out.length, size: 0 });
   }
 
@@ -186,6 +194,16 @@ class ObjectStreamer implements Streamer {
 
   note(note: Note): void {
     this.notes.push(encodeNote(note, this.target));
+  }
+
+  lineTable(paths: readonly string[]): void {
+    const code = [...this.sections.values()].filter(({ rows }) => rows.length > 0);
+    this.data(
+      lineTable(
+        paths,
+        code.map(({ symbol, rows, out }) => ({ start: symbol, rows, size: out.length })),
+      ),
+    );
   }
 
   finish(): Uint8Array {
@@ -260,8 +278,8 @@ class ObjectStreamer implements Streamer {
 }
 
 /** Throws an `IrError` for what an object file cannot hold. */
-export function writeObject(module: CompiledModule): Uint8Array {
+export function writeObject(module: CompiledModule, locate: Locate = () => undefined): Uint8Array {
   const streamer = new ObjectStreamer(module.target);
-  emitModule(module, streamer);
+  emitModule(module, streamer, locate);
   return streamer.finish();
 }
