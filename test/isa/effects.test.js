@@ -57,6 +57,7 @@ test.each([
 
   ['gfx803', 'v_add_f16 v1, v2, v3', 'write v1, read v2&ffff, read v3&ffff'],
   ['gfx1100', 'v_add_f16 v1.h, v2.l, v3.h', 'merge v1&ffff0000, read v2&ffff, read v3&ffff0000'],
+  ['gfx950', 'v_ashr_pk_i8_i32 v1, v2, v3, 1', 'merge v1&ffff, read v2, read v3'],
   ['gfx900', 'v_mac_f32 v1, v2, v3', 'read v1, write v1, read v2, read v3'],
   ['gfx1100', 'v_cndmask_b32 v1, v2, v3', 'write v1, read v2, read v3, read vcc_lo'],
   ['gfx1100', 'v_dual_mov_b32 v0, v2 :: v_dual_mov_b32 v1, v3', 'write v0, read v2, write v1, read v3'],

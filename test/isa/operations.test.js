@@ -5,7 +5,9 @@ import { parseSignature } from '../../src/isa/signature.js';
 import { readRows } from '../../src/isa/table.js';
 import { findProcessor, PROCESSORS } from '../../src/target/processors.js';
 
-const isaOf = (name) => new InstructionSet(findProcessor(name), 64);
+const isaOf = (name, wavefrontSize = 64) => new InstructionSet(findProcessor(name), wavefrontSize);
+
+const hasWave = ({ major, features }, size) => (size === 32 ? major >= 10 : !features.has('gfx1250'));
 
 function shapeOf(definition) {
   const { traits, implicitReads, implicitWrites } = definition;
@@ -18,11 +20,11 @@ function shapeOf(definition) {
   return JSON.stringify([unit, traits.has('atomic') || list(defs), list(uses), implicitReads, implicitWrites]);
 }
 
-test('an operation has the same operands on every processor', () => {
+test.each([32, 64])('in wave%i, an operation has the same operands on every processor', (size) => {
   const shapes = new Map();
   const differing = new Set();
-  for (const { name: processor } of PROCESSORS) {
-    const isa = isaOf(processor);
+  for (const { name: processor } of PROCESSORS.filter((each) => hasWave(each, size))) {
+    const isa = isaOf(processor, size);
     for (const name of ENCODINGS.flatMap((encoding) => isa.names(encoding))) {
       const own = isa.find(name);
       // A load into LDS is the plain load with the `lds` modifier, even where it has a mnemonic of its own.

@@ -83,7 +83,7 @@ export function resultBits(
         const selection = modifiers.dst_sel ?? Selection.Dword;
         if (selection !== Selection.Dword) return preserves ? SELECTED_BITS[selection] : ALL_BITS;
       }
-      if (!isHalf(type) || !keepsOtherHalf(definition, isa)) return ALL_BITS;
+      if (!(isHalf(type) || definition.traits.has('keeps-half')) || !keepsOtherHalf(definition, isa)) return ALL_BITS;
       return halfBits(writesHighHalf(instruction, definition, result));
     case 'wmma':
       // Only the first generation of WMMA has `op_sel`, and it keeps one 16-bit element in each register.
