@@ -3,6 +3,7 @@ import { readable } from '../core/text.js';
 import { EM_AMDGPU } from '../elf/constants.js';
 import { ElfFile, type ElfSection } from '../elf/file.js';
 import { Image } from '../program/image.js';
+import { LineTable } from '../program/line-table.js';
 import { HAZARD_NAMES } from '../sync/hazards/rules.js';
 import { type Finding, type Report, RULE_NAMES, type RuleName, type Site, type Spot } from './findings.js';
 import { kernelsToCheck } from './kernels.js';
@@ -56,10 +57,15 @@ export function check(name: string, bytes: Uint8Array, options: CheckOptions = {
   const image = new Image(file);
   const headers = { image, kernels: kernelsToCheck(image) };
   const found: { at: number; finding: Finding }[] = [];
+  const lines = new LineTable(image);
 
+  function fromLineTable(at: number): SourcePlace[] | undefined {
+    const place = image.isRelocatable ? undefined : lines.find(at);
+    return place && [place];
+  }
   function siteOf({ at, symbol, instruction }: Spot): Site {
     const region = image.regionAt(at);
-    const source = region && locate?.(region.section, at - region.start);
+    const source = region && (locate?.(region.section, at - region.start) ?? fromLineTable(at));
     const address = region && image.isRelocatable ? at - region.start : at;
     const section = readable(region?.section.name ?? '');
     return { section, address, symbol, instruction, source };

@@ -8,6 +8,9 @@ import { isCodeObjectVersion, makeTarget, readFeatures, type Target, type Target
 import { parseTriple } from '../target/triple.js';
 import { integersOf, isKernel, textOf } from './settings.js';
 
+/** What holds where neither the options nor the module choose. */
+export type TargetDefaults = Pick<TargetOptions, 'triple' | 'codeObjectVersion'>;
+
 /** LLVM 15 and 16 have the second name. */
 const VERSION_FLAGS: readonly Metadata[] = ['amdhsa_code_object_version', 'amdgpu_code_object_version'];
 
@@ -72,16 +75,17 @@ function chooseTriple({ triple }: Module, asked: string | undefined): string | u
   throw new IrError(`the IR was made for '${readable(triple)}', not for an AMD GPU`, NO_POSITION);
 }
 
-/** The flag holds a hundred times the version, or 0 in a library that suits any. */
+/** The flag holds a hundred times the version, or 0 in a library that suits any. Linked modules have one each. */
 function statedVersion({ namedMetadata }: Module): number | undefined {
-  for (const flag of namedMetadata.get('llvm.module.flags') ?? []) {
-    if (!Array.isArray(flag) || !VERSION_FLAGS.includes(flag[1])) continue;
-    const [value = 0] = integersOf([flag[2]]) ?? [];
-    if (value === 0) return undefined;
-    if (isCodeObjectVersion(value / 100)) return value / 100;
-    throw new IrError(`the flag ${flag[1]} is ${value}, but the versions are 200 to 600`, NO_POSITION);
-  }
-  return undefined;
+  const values = (namedMetadata.get('llvm.module.flags') ?? []).flatMap((flag) =>
+    Array.isArray(flag) && VERSION_FLAGS.includes(flag[1]) ? (integersOf([flag[2]]) ?? []) : [],
+  );
+  const [value, other] = new Set(values.filter((each) => each !== 0));
+  if (value === undefined) return undefined;
+  const stated = `the flag ${VERSION_FLAGS[0]} is ${value}`;
+  if (other !== undefined) throw new IrError(`${stated} in one module, and ${other} in another`, NO_POSITION);
+  if (isCodeObjectVersion(value / 100)) return value / 100;
+  throw new IrError(`${stated}, but the versions are 200 to 600`, NO_POSITION);
 }
 
 /** The version decides where the hidden arguments lie, and the IR has their offsets in it. */
@@ -118,13 +122,15 @@ function chooseWavefrontSize(defined: readonly Func[], asked: Target, isGiven: b
 }
 
 /** Throws an `IrError` if the module does not suit the options, and an `InputError` if they are wrong in themselves. */
-export function chooseTarget(module: Module, options: TargetOptions): Target {
+export function chooseTarget(module: Module, options: TargetOptions, defaults: TargetDefaults = {}): Target {
   const functions: Func[] = [];
   for (const each of module.globals.values()) if (each.kind === 'function' && each.isDefined) functions.push(each);
   const [name, ...settings] = (options.mcpu ?? '').split(':');
   const processor = chooseProcessor(functions, name);
   const mcpu = [processor.name, ...settings].join(':');
-  const asked = makeTarget({ ...options, mcpu, triple: chooseTriple(module, options.triple) });
+  const triple = chooseTriple(module, options.triple ?? (module.triple ? undefined : defaults.triple));
+  const codeObjectVersion = options.codeObjectVersion ?? defaults.codeObjectVersion;
+  const asked = makeTarget({ ...options, mcpu, triple, codeObjectVersion });
   const requests = readFeatures(options.mattr ?? '');
   const feature = (name: string, given: boolean | undefined) =>
     agreed(

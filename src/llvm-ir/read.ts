@@ -4,7 +4,7 @@ import { quote } from './build/messages.js';
 import { MOST_FILE_BYTES } from './limits.js';
 import { IrError, type Module } from './module.js';
 import { readText } from './text/module.js';
-import { placeInText } from './text/place.js';
+import { LineIndex, placeInText } from './text/place.js';
 
 export { isBitcode };
 
@@ -41,9 +41,16 @@ export function diagnosticOf({ message, position }: IrError, name: string, bytes
     : { severity, message, place: placeInText(name, bytes, offset) };
 }
 
+interface IrFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  readonly base: number;
+  lines?: LineIndex;
+}
+
 /** Reads several modules and gives each its own range of positions, so that a position alone says which file it is in. */
 export class IrFiles {
-  private readonly files: { readonly name: string; readonly bytes: Uint8Array; readonly base: number }[] = [];
+  private readonly files: IrFile[] = [];
   private nextBase = 0;
 
   read(name: string, bytes: Uint8Array): Module {
@@ -51,6 +58,14 @@ export class IrFiles {
     this.files.push({ name, bytes, base });
     this.nextBase += bytes.length + 1;
     return readModule(name, bytes, base);
+  }
+
+  /** For a line table, so the path is a byte string and the column counts bytes. Undefined in bitcode. */
+  lineOf(position: number): { path: string; line: number; column: number } | undefined {
+    const file = this.files.findLast(({ base }) => base <= position);
+    if (!file || isBitcode(file.bytes)) return undefined;
+    file.lines ??= new LineIndex(file.name, file.bytes);
+    return file.lines.find(position - file.base);
   }
 
   /** An error with no position is laid to the first file. */

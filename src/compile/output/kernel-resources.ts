@@ -14,7 +14,7 @@ import { type PlacedArgument, placeKernelArguments } from '../abi/kernel-argumen
 import type { CompiledFunction, KernelEntry, Usage } from '../compiled.js';
 import type { Denormals } from '../settings.js';
 
-export interface CompiledKernel extends KernelResources, HiddenLayout {
+export interface CompiledKernel extends KernelResources, Pick<HiddenLayout, 'hiddenArguments'> {
   readonly func: CompiledFunction;
   readonly arguments: readonly PlacedArgument[];
 }
@@ -72,7 +72,8 @@ function describe(func: CompiledFunction, entry: KernelEntry, name: string, code
     .set('inst_pref_size', Math.min(Math.ceil(codeBytes / PREFETCH_GRANULE), processor.major >= 12 ? 255 : 63));
   const hiddenAlign = segment.hiddenArguments.length > 0 ? segment.hiddenAlign : 4;
   return {
-    ...segment,
+    hiddenArguments: segment.hiddenArguments,
+    kernargSize: segment.kernargSize,
     func,
     arguments: placed,
     name,

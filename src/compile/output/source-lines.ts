@@ -1,4 +1,5 @@
 /** Gathers the rows of the line table as code is encoded. */
+import { locationOf } from '../../llvm-ir/location.js';
 import type { Instruction } from '../../llvm-ir/module.js';
 
 export interface SourceLine {
@@ -10,6 +11,16 @@ export interface SourceLine {
 }
 
 export type Locate = (origin: Instruction) => SourceLine | undefined;
+
+/** By its `!dbg`. Code that was inlined has its own line, not that of the call. */
+export const debugLine: Locate = (origin) => {
+  const location = origin.metadata && locationOf(origin);
+  if (!location?.file) return undefined;
+  const { file, directory, line, column } = location;
+  const path = directory === '' || /^([a-z]:)?[\\/]/i.test(file) ? file : `${directory.replace(/\/$/, '')}/${file}`;
+  // A null byte would end the name.
+  return path.includes('\0') ? undefined : { path, line, column };
+};
 
 /** It holds until the next one. */
 export interface Row {

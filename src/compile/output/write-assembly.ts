@@ -17,7 +17,7 @@ import { emitModule } from './emit-module.js';
 import { CodePrinter, localLabel, plus, quotedName } from './print-code.js';
 import { resourceComments } from './resource-comments.js';
 import { BSS, DATA, TEXT } from './sections.js';
-import type { Locate } from './source-lines.js';
+import { debugLine, type Locate } from './source-lines.js';
 import { type Note, type Section, type Streamer, V2_NAMES, V2_VERSION } from './streamer.js';
 import { needsLocalLabel, type OutputSymbol } from './symbols.js';
 
@@ -191,7 +191,7 @@ class TextStreamer implements Streamer {
 }
 
 /** The text is bytes, since a name need not be UTF-8. Throws an `IrError` for what an object file cannot hold. */
-export function writeAssembly(module: CompiledModule, locate: Locate = () => undefined): Uint8Array {
+export function writeAssembly(module: CompiledModule, locate: Locate = debugLine): Uint8Array {
   const streamer = new TextStreamer(module);
   emitModule(module, streamer, locate);
   return streamer.out.view();

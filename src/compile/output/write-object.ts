@@ -27,7 +27,7 @@ import type { Data } from './data.js';
 import { lineTable } from './dwarf.js';
 import { emitModule } from './emit-module.js';
 import { TEXT } from './sections.js';
-import type { Locate, Row } from './source-lines.js';
+import { debugLine, type Locate, type Row } from './source-lines.js';
 import { type Note, S_NOP, type Section, type Streamer, V2_NAMES, V2_VERSION } from './streamer.js';
 import { type OutputSymbol, TEMPORARY_PREFIX, usesLocalLabel } from './symbols.js';
 
@@ -278,7 +278,7 @@ class ObjectStreamer implements Streamer {
 }
 
 /** Throws an `IrError` for what an object file cannot hold. */
-export function writeObject(module: CompiledModule, locate: Locate = () => undefined): Uint8Array {
+export function writeObject(module: CompiledModule, locate: Locate = debugLine): Uint8Array {
   const streamer = new ObjectStreamer(module.target);
   emitModule(module, streamer, locate);
   return streamer.finish();

@@ -85,7 +85,7 @@ function blockAfter({ triple, codeObjectVersion, processor }: Target): Block {
   return processor.major < 9 ? HSA_V5 : { ...HSA_V5, rows: HSA_V5.rows.filter(([name]) => !APERTURES.includes(name)) };
 }
 
-type Slot = Argument & { readonly onlyIfAsked: boolean };
+type Slot = Pick<Argument, 'name' | 'offset' | 'size'> & { readonly onlyIfAsked: boolean };
 
 const hidden = (name: string, offset: number, size: number): Argument => ({
   name,
@@ -95,16 +95,29 @@ const hidden = (name: string, offset: number, size: number): Argument => ({
   align: size,
 });
 
-const slotsOf = ({ rows }: Block, start: number): Slot[] =>
-  rows.flatMap(([pattern, offset, size, onlyIfAsked = false]) =>
-    (pattern.endsWith('*') ? ['x', 'y', 'z'] : ['']).map((axis, index) => ({
-      ...hidden(`hidden_${pattern.replace('*', axis)}`, start + offset + index * size, size),
-      onlyIfAsked,
-    })),
-  );
+const slotsByRow = new WeakMap<Row, readonly Slot[]>();
+
+function expand([pattern, offset, size, onlyIfAsked = false]: Row): Slot[] {
+  return (pattern.endsWith('*') ? ['x', 'y', 'z'] : ['']).map((axis, index) => ({
+    name: `hidden_${pattern.replace('*', axis)}`,
+    offset: offset + index * size,
+    size,
+    onlyIfAsked,
+  }));
+}
+
+/** Their offsets count from the start of the block. */
+function slotsOf({ rows }: Block): Slot[] {
+  const slots: Slot[] = [];
+  for (const row of rows) {
+    if (!slotsByRow.has(row)) slotsByRow.set(row, expand(row));
+    slots.push(...(slotsByRow.get(row) as Slot[]));
+  }
+  return slots;
+}
 
 const namesIn = (...blocks: Block[]): string[] => [
-  ...new Set(blocks.flatMap((block) => slotsOf(block, 0).map(({ name }) => name))),
+  ...new Set(blocks.flatMap((block) => slotsOf(block).map(({ name }) => name))),
 ];
 
 /** The hidden arguments of one ABI, or of any. */
@@ -139,13 +152,19 @@ export function placeHiddenArguments(target: Target, end: number, inputs: Readon
   const block = blockAfter(target);
   const hiddenOffset = alignUp(end, block.align);
   const isAsked = ({ name }: Slot) => inputs.has(name);
-  const listed = (slots: Slot[]): Argument[] =>
-    slots.filter((slot) => !slot.onlyIfAsked || isAsked(slot)).map(({ onlyIfAsked, ...argument }) => argument);
-  const slots = inputs.size > 0 ? slotsOf(block, hiddenOffset) : [];
+  const listed = (slots: Slot[], start: number): Argument[] =>
+    slots
+      .filter((slot) => !slot.onlyIfAsked || isAsked(slot))
+      .map(({ name, offset, size }) => hidden(name, start + offset, size));
+  const slots = inputs.size > 0 ? slotsOf(block) : [];
   const used = slots.some(isAsked);
-  const after = !used ? [] : block === HSA_V2 ? withoutGaps(listed(slots), hiddenOffset) : listed(slots);
+  const after = !used
+    ? []
+    : block === HSA_V2
+      ? withoutGaps(listed(slots, hiddenOffset), hiddenOffset)
+      : listed(slots, hiddenOffset);
   return {
-    hiddenArguments: [...listed(slotsOf(blockBefore(target), 0)), ...after],
+    hiddenArguments: [...listed(slotsOf(blockBefore(target)), 0), ...after],
     hiddenOffset,
     hiddenAlign: block.align,
     kernargSize: used ? hiddenOffset + block.size : alignUp(end, 4),
