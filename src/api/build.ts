@@ -9,6 +9,7 @@ import { formatOf } from '../object/containers/formats.js';
 import { makeTarget, type TargetOptions } from '../target/target.js';
 import { toCodeObject } from './binaries.js';
 import { Builder, type BuilderSettings } from './builder.js';
+import { isGpuList, ONE_GPU_ONLY, splitGpus } from './bundle-gpus.js';
 import { type Input, toFile, toFiles, toSource } from './input.js';
 import type { GpuOptions } from './target.js';
 
@@ -75,12 +76,12 @@ function toInteger(name: string, value: number | bigint): bigint {
   throw new InputError(`the symbol '${name}' must be a safe integer or a bigint, not ${value}`);
 }
 
-export function assemblerOptions(options: AssembleOptions, { warn }: Builder): AssemblerOptions {
+export function assemblerOptions(options: AssembleOptions, { warn }: Builder, takesGpuList = false): AssemblerOptions {
   const { triple, mcpu, mattr, codeObjectVersion, symbols = {}, include, debug, placements, limits } = options;
   return {
     dialect: 'native',
     output: 'object',
-    target: checkedTarget({ triple, mcpu, mattr, codeObjectVersion }, warn),
+    target: checkedTarget({ triple, mcpu, mattr, codeObjectVersion }, warn, takesGpuList),
     symbols: new Map(Object.entries(symbols).map(([name, value]) => [name, toInteger(name, value)])),
     include(name, from) {
       const found = include?.(name, from);
@@ -93,8 +94,10 @@ export function assemblerOptions(options: AssembleOptions, { warn }: Builder): A
 }
 
 /** What is wrong with it is said once, however often the sources are read. */
-function checkedTarget(target: TargetOptions, warn: (message: string) => void): TargetOptions {
-  if (target.mcpu && target.mattr) makeTarget({ ...target, warn });
+function checkedTarget(target: TargetOptions, warn: (message: string) => void, takesList: boolean): TargetOptions {
+  if (isGpuList(target) && !takesList) throw new InputError(ONE_GPU_ONLY);
+  if (isGpuList(target)) splitGpus({ ...target, warn });
+  else if (target.mcpu && target.mattr) makeTarget({ ...target, warn });
   return target;
 }
 
@@ -140,11 +143,14 @@ export function link(inputs: Input | readonly Input[], options: LinkOptions = {}
   return { bytes, diagnostics };
 }
 
-/** Sources to a loadable code object. Objects and archives among the inputs are linked in. */
+/**
+ * Sources to a loadable code object. Objects and archives among the inputs are linked in. With a list of GPUs in
+ * `mcpu`, the result is an offload bundle.
+ */
 export function build(inputs: Input | readonly Input[], options: BuildOptions = {}): BuildResult {
   const { allowUndefined = false } = options;
   return run(options.check ? 'all' : 'headers', options, (builder) =>
-    builder.build(OUTPUT_NAME, toFiles(inputs), assemblerOptions(options, builder), { allowUndefined }),
+    builder.build(OUTPUT_NAME, toFiles(inputs), assemblerOptions(options, builder, true), { allowUndefined }),
   );
 }
 

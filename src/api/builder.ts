@@ -9,6 +9,7 @@ import { hasPrefix, utf8Text } from '../core/text.js';
 import { ELF_MAGIC } from '../elf/constants.js';
 import { type LinkInput, type LinkOptions, link } from '../link/link.js';
 import type { PlacedSection } from '../link/options.js';
+import { bundleGpus, type GpuBuild, isGpuList, splitGpus } from './bundle-gpus.js';
 import {
   AssembledSource,
   breaksLink,
@@ -108,18 +109,44 @@ export class Builder {
     return this.passes(find) ? bytes : undefined;
   }
 
-  /** Objects and archives among the files are linked in. */
+  /** Objects and archives among the files are linked in. A list of GPUs gives an offload bundle. */
   build(
     name: string,
     files: readonly SourceFile[],
     assembler: AssemblerOptions,
     linker: LinkOptions,
   ): Uint8Array | undefined {
+    if (isGpuList(assembler.target)) return this.buildBundle(name, files, assembler, linker);
     const objects = files.flatMap((file) => {
       const bytes = isLinkable(file.bytes) ? file.bytes : this.assemble(file, assembler);
       return bytes ? [{ name: file.name, bytes }] : [];
     });
     return objects.length === files.length ? this.link(name, objects, linker) : undefined;
+  }
+
+  /** It stops at the first GPU that fails. What was said for an earlier GPU is not said again. */
+  private buildBundle(
+    name: string,
+    files: readonly SourceFile[],
+    assembler: AssemblerOptions,
+    linker: LinkOptions,
+  ): Uint8Array | undefined {
+    const builds: GpuBuild[] = [];
+    const said = new Set<string>();
+    for (const gpu of splitGpus(assembler.target)) {
+      const builder = new Builder(this.settings);
+      const bytes = builder.attempt(() => builder.build(name, files, { ...assembler, target: gpu }, linker));
+      const note: Diagnostic = { severity: 'note', message: `while building for ${gpu.mcpu}` };
+      for (const each of builder.diagnostics) {
+        const text = formatDiagnostic(each);
+        if (!said.has(text)) this.diagnostics.push({ ...each, notes: [...(each.notes ?? []), note] });
+        said.add(text);
+      }
+      this.printed += builder.printed;
+      if (!bytes) return undefined;
+      builds.push({ gpu, bytes });
+    }
+    return bundleGpus(name, builds);
   }
 
   private passes(find: (choices: Choices) => Finding[]): boolean {

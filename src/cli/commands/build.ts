@@ -14,6 +14,7 @@ const HELP = `usage: wavesmith build FILE... [-o OUT | --out-dir DIR] [OPTIONS]
 
 Assembles and links sources into a loadable code object. Objects and archives among the files are linked in.
 The file - is standard input, and @FILE reads arguments from FILE.
+With a list of GPUs, as in --mcpu gfx90a,gfx1100, the output is an offload bundle with a code object for each.
 
   -o, --output OUT            Link all the files into OUT
   --out-dir DIR               Build each x.s alone, as DIR/x.hsaco (the default, in the working directory)
@@ -103,7 +104,7 @@ export const run = command('build', async (args) => {
   const threads = readThreads(flags.jobs);
   const settings: JobSettings = {
     assembler: {
-      ...sourceOptions('build', flags),
+      ...sourceOptions('build', flags, !flags.compile),
       output: flags.expand ? 'text' : 'object',
       warnings: flags['fatal-warnings'] ? 'fatal' : 'report',
       recordLines: flags.debug,

@@ -1,6 +1,8 @@
 /** The flags with which `build` and `check` read a source. */
 import type { parseArgs } from 'node:util';
+import { isGpuList, ONE_GPU_ONLY, splitGpus } from '../../api/bundle-gpus.js';
 import type { AssemblerOptions } from '../../asm/options.js';
+import { InputError } from '../../core/errors.js';
 import { makeTarget } from '../../target/target.js';
 import { refuse } from '../command.js';
 import { limitOptions, readDefinitions, readLimits } from './limits.js';
@@ -41,7 +43,7 @@ function readRegisterPair(text: string): number {
   return refuse(`--long-branches takes an aligned pair of SGPRs, such as s[98:99], not '${text}'`);
 }
 
-export function sourceOptions(commandName: string, flags: SourceFlags): AssemblerOptions {
+export function sourceOptions(commandName: string, flags: SourceFlags, takesGpuList = false): AssemblerOptions {
   const { triple, mcpu, mattr, 'code-object-version': version, 'long-branches': pair } = flags;
   const target = {
     triple,
@@ -50,7 +52,9 @@ export function sourceOptions(commandName: string, flags: SourceFlags): Assemble
     codeObjectVersion: version === undefined ? undefined : Number(version),
   };
   // A wrong target is said once, not for each file.
-  makeTarget({ ...target, warn: mcpu ? hostOptions(commandName).warn : undefined });
+  const warn = mcpu ? hostOptions(commandName).warn : undefined;
+  if (isGpuList(target) && !takesGpuList) throw new InputError(ONE_GPU_ONLY);
+  (isGpuList(target) ? splitGpus : makeTarget)({ ...target, warn });
   return {
     dialect: 'native',
     target,
