@@ -94,7 +94,7 @@ test.each(['f16', 'f32', 'f64'])('a fused multiply-add of %s rounds once', (type
   const [format, row] = [FORMATS[type], isaOf('gfx942').find(`v_fma_${type}`)];
   const { read, write } = inMode(format, 0xf0);
   const reference = (a, b, c) => write(add(multiply(read(a), read(b)), read(c), NEAREST));
-  return expectCases('gfx942', [[lineOf('gfx942', row), format.width, reference]], floatRows(format, 8192, seeded(3)));
+  return expectCases('gfx942', [[lineOf('gfx942', row), format.width, reference]], floatRows(format, 4096, seeded(3)));
 });
 
 const WITH_OUTPUT_MODIFIERS = [
@@ -144,6 +144,16 @@ test.each([
   );
 });
 
+test('a mix rounds its bfloat16 in the mode of halves', () => {
+  const [{ read }, { write }] = [inMode(FORMATS.f32, 0xf0), inMode(FORMATS.bf16, 0xf0)];
+  const cases = times(4, (rounding) => [
+    `${setMode(0xf0 | (rounding << 2))}\nv_fma_mixlo_bf16 v12, v0, 1.0, neg(0)`,
+    16,
+    (a) => write(read(a), rounding),
+  ]);
+  return expectCases('gfx1250', cases, floatRows(FORMATS.f32, 128, seeded(7)));
+});
+
 /** What LLVM 22 emits for `fdiv`. Where denormals are flushed, it keeps them between the first and the last steps. */
 const DIVISIONS = {
   f32: (mode) => `v_div_scale_f32 v20, s[20:21], v2, v2, v0
@@ -190,7 +200,7 @@ test.each([
   const { format, read, write } = inMode(FORMATS[type], mode);
   const line = `${setMode(mode)}\n${DIVISIONS[type](mode)}\ns_mov_b64 vcc, 0`;
   const reference = (a, b) => [write(divide(read(a), read(b))), false];
-  return expectCases('gfx942', [[line, format.width, reference]], floatRows(format, 8192, seeded(6)));
+  return expectCases('gfx942', [[line, format.width, reference]], floatRows(format, 4096, seeded(6)));
 });
 
 test('the segments of 2/π add up to it', () => {

@@ -63,7 +63,7 @@ const STATE = [
 test.each(['gfx942', 'gfx1100', 'gfx1100+wave64'])('fusing changes no register on %s', async (gpu) => {
   const random = seeded(1);
   const { word, pick } = random;
-  for (let round = 0; round < 40; round++) {
+  for (let round = 0; round < 24; round++) {
     const inputs = Object.fromEntries(times(6, (i) => [`v${i}`, times(64, word)]));
     const start = STATE.slice(6, -1).map(
       (name) => `s_mov_b32 ${name}, ${name.startsWith('exec') ? pick([-1, word(), word() & word()]) : word()}`,

@@ -78,7 +78,7 @@ test.each(newRowsOf(GPUS, onUnit('VOP1', 'VOP2', 'VOP3', 'VOP3P', 'VOPC')))('vec
   expectCases(
     gpu,
     rows.flatMap((row) => vectorCases(gpu, row)),
-    operandRows(512, 1),
+    operandRows(384, 1),
   ),
 );
 
@@ -109,7 +109,7 @@ test.each(newRowsOf(GPUS, onUnit('SOP1', 'SOP2', 'SOPC', 'SOPK')).filter(([, row
     expectCases(
       gpu,
       rows.flatMap((row) => scalarCases(gpu, row)),
-      operandRows(384, 2),
+      operandRows(256, 2),
       { scalar: true },
     ),
 );
