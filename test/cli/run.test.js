@@ -99,6 +99,7 @@ describe('a wrong call exits with 2', () => {
 
   test.each([
     ['run', 'no input file'],
+    [`run x.npy saxpy.s ${ONE}`, "name the kernel's file before its arguments, such as x.npy"],
     ['run saxpy.s --groups 1', 'give the size of a work-group with --group-size'],
     [`${SAXPY} --groups -1`, "--groups takes one to three whole numbers of 1 or more, not '-1'"],
     [`${SAXPY} --groups 1,1,1,1`, '--groups takes one to three whole numbers'],

@@ -121,6 +121,7 @@ function readTolerance(flags: Flags) {
 
 async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: readonly string[]): Promise<Exit> {
   if (path === undefined) refuse('no input file');
+  if (/\.npy$/i.test(path)) refuse(`name the kernel's file before its arguments, such as ${path}`);
   const [options, tolerance] = [launchOptions(flags), readTolerance(flags)];
   const written = texts.map(parseArgument);
   const expected = (flags.expect ?? []).map(parseExpectation);
