@@ -1,3 +1,4 @@
+import { checkAttachments } from '../build/attachments.js';
 import { BlockNode, BodyBuilder } from '../build/body.js';
 import { type Fields, LazyRecord } from '../build/metadata.js';
 import { VOID } from '../build/type-table.js';
@@ -154,6 +155,7 @@ class BodyReader {
       const instruction = this.instructions[record.at(0)];
       if (!instruction || this.context.attach(kept, record, 1, this.metadata, isKeptAttachment).size === 0) continue;
       instruction.metadata = new Map([...(instruction.metadata ?? []), ...kept]);
+      checkAttachments(instruction);
       kept.clear();
     }
   }

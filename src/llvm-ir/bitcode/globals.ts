@@ -14,7 +14,7 @@ export enum GlobalCode {
   Variable = 7,
   Function = 8,
   Alias = 14,
-  IndirectFunction = 15,
+  IndirectFunction = 18,
 }
 
 /** The operands of each kind of global's record. All start with the offset and the size of the name, and a type. */

@@ -21,6 +21,12 @@ enum Code {
   SectionName = 5,
 }
 
+/**
+ * A library, a collector, a comdat, two offsets, the source's name and a hash. Any other record might define a value,
+ * and passing it by would misnumber the rest.
+ */
+const IGNORED_CODES = [6, 11, 12, 13, 15, 16, 17];
+
 enum IdentificationCode {
   Producer = 1,
   Epoch = 2,
@@ -87,6 +93,7 @@ export function readBitcode(name: string, bytes: Uint8Array, base: number): Modu
     else if (code === Code.Version) version = record.at(0);
     else if (code === Code.SectionName) sections.push(record.text());
     else if (code in Code) texts.set(code, record.text());
+    else if (!IGNORED_CODES.includes(code)) throw unsupported(`the module's record with code ${code}`, record.position);
   }
   if (version !== VERSION) throw unsupported(`bitcode of version ${version}`, stream.positionOf(module.start));
   const allocaSpace = Number(/(?:^|-)A(\d+)/.exec(texts.get(Code.DataLayout) ?? '')?.[1] ?? 0);

@@ -72,8 +72,12 @@ export function call(types: TypeTable, operands: Value[], details: CallDetails, 
   }
   if (isAggregate(result)) types.requireSized(result, position);
   checkAttributes(details.resultAttributes, result, types, position);
-  // LLVM takes such a call, and leaves its behaviour undefined.
-  if (callee.kind === 'function' && !sameLayout(details.type, callee.valueType)) {
+  // LLVM takes such a call, and leaves its behaviour undefined. C declares a function with no prototype as variadic.
+  if (
+    callee.kind === 'function' &&
+    (callee.isDefined || !callee.valueType.isVariadic) &&
+    !sameLayout(details.type, callee.valueType)
+  ) {
     const what = `the call has type ${quoteType(details.type)}`;
     throw new IrError(`${what}, but ${quote(`@${callee.name}`)} has type ${quoteType(callee.valueType)}`, position);
   }

@@ -24,6 +24,7 @@ const OTHER_TARGETS_CONVENTION = /cc$|^(amdgpu|aarch64|intel|riscv)_/;
 
 export class AttributeParser {
   private readonly groups = new Map<number, AttributeMap>();
+  private readonly flags = new Map<Keyword, Attributes>();
   /** The words that have been taken for attributes of a later LLVM. */
   private readonly unknown = new Set<string>();
 
@@ -57,9 +58,22 @@ export class AttributeParser {
   ofValue(): Attributes {
     if (!this.atAttribute()) return NO_ATTRIBUTES;
     const attributes: AttributeMap = new Map();
+    const first = this.scanner.keyword();
     do this.attribute(attributes);
     while (this.atAttribute());
-    return attributes;
+    // Most are a lone flag, such as `noundef`. Sharing those saves memory, and lets calls share their details.
+    if (attributes.size > 1 || attributes.get(first.text) !== '') return attributes;
+    const shared = this.flags.get(first) ?? attributes;
+    this.flags.set(first, shared);
+    return shared;
+  }
+
+  /** Those that follow a call's arguments. */
+  ofCall(): Attributes {
+    if (this.scanner.peek() !== Char.Hash && !this.atAttribute()) return NO_ATTRIBUTES;
+    const written: FunctionAttributes = { own: undefined, groups: [] };
+    this.ofFunction(written);
+    return this.resolve(written);
   }
 
   /** Adds those that come next. */

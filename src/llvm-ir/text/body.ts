@@ -1,5 +1,6 @@
 import { Char, isDigit } from '../../core/chars.js';
 import { FAST_MATH, holdsFloats } from '../build/arithmetic.js';
+import { checkAttachments } from '../build/attachments.js';
 import { BodyBuilder } from '../build/body.js';
 import { VOID } from '../build/type-table.js';
 import { type Body, type Func, type Instruction, IrError } from '../module.js';
@@ -113,6 +114,7 @@ class BodyParser {
     if (!instruction) return false;
     if (flags !== 0) this.setFlags(instruction, flags);
     instruction.metadata = metadata;
+    if (metadata) checkAttachments(instruction);
     this.builder.append(instruction);
     if (instruction.type !== VOID) {
       locals.define(key, instruction, position);

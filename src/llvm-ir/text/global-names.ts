@@ -3,7 +3,7 @@ import { NO_ATTRIBUTES } from '../build/attributes.js';
 import { argument, GlobalNode } from '../build/globals.js';
 import { quote, quoteType } from '../build/messages.js';
 import { FLAT_POINTER } from '../build/type-table.js';
-import { type Func, type Global, IrError } from '../module.js';
+import { type Global, IrError } from '../module.js';
 import type { FunctionType, PointerType, Type } from '../types.js';
 import type { IrScanner } from './scanner.js';
 
@@ -15,16 +15,22 @@ export class GlobalNames {
   private readonly table = new NameTable<GlobalNode>();
   private readonly undefined = new Set<GlobalNode>();
   /** The intrinsics that are called but not declared. One name may be called with several types. */
-  private readonly implied = new Map<string, Map<FunctionType, Func>>();
+  private readonly implied = new Map<string, Map<FunctionType, GlobalNode>>();
+  private readonly firstImplied = new NameTable<GlobalNode>();
   private isFinished = false;
 
   constructor(private readonly scanner: IrScanner) {}
 
   /** Consumes `@name`, and leaves the name as the scanner's word. */
-  find(): GlobalNode | undefined {
+  private find(): GlobalNode | undefined {
     this.scanner.pos++;
     this.scanner.nameHere();
     return this.table.find(this.scanner);
+  }
+
+  /** The same, but it also finds an intrinsic that has been called and not declared. */
+  findCallee(): GlobalNode | undefined {
+    return this.find() ?? this.firstImplied.find(this.scanner);
   }
 
   /** Consumes `@name`, which is used as a value of `type`. */
@@ -60,17 +66,24 @@ export class GlobalNames {
     for (const { name, position } of this.undefined) throw notDefined(name, position);
   }
 
+  isImplied(name: string): boolean {
+    return this.implied.has(name);
+  }
+
   impliedIntrinsic(name: string, type: FunctionType, position: number): Global {
-    const byType = this.implied.get(name) ?? new Map<FunctionType, Func>();
+    const byType = this.implied.get(name) ?? new Map<FunctionType, GlobalNode>();
     this.implied.set(name, byType);
     const known = byType.get(type);
-    if (known) return known;
+    if (known) return known.asGlobal();
     const node = new GlobalNode(name, FLAT_POINTER, position);
     node.kind = 'function';
     node.valueType = type;
     node.arguments = type.parameters.map((parameter, id) => argument(parameter, id, undefined, NO_ATTRIBUTES));
-    if (byType.size === 0) this.globals.set(name, node.asGlobal());
-    byType.set(type, node as Func);
+    if (byType.size === 0) {
+      this.globals.set(name, node.asGlobal());
+      this.firstImplied.set(name, node);
+    }
+    byType.set(type, node);
     return node.asGlobal();
   }
 }

@@ -7,7 +7,7 @@ import { unsupported } from '../build/messages.js';
 import { LABEL, type TypeTable, VOID } from '../build/type-table.js';
 import { type Atomicity, type Block, Instruction, type Opcode, type Ordering, type Value } from '../module.js';
 import type { Type } from '../types.js';
-import { parseCall } from './calls.js';
+import { CallParser } from './calls.js';
 import type { Context } from './context.js';
 import { parsePredicate, parseWord } from './flags.js';
 import { type Keyword, Role, Syntax, TextFlag } from './keywords.js';
@@ -20,15 +20,17 @@ export class InstructionParser {
   private readonly scanner: IrScanner;
   private readonly table: TypeTable;
   private readonly types: TypeParser;
+  private readonly calls: CallParser;
 
   constructor(
-    private readonly context: Context,
+    context: Context,
     private readonly operands: OperandParser,
     private readonly resultType: Type,
   ) {
     this.scanner = context.scanner;
     this.table = context.table;
     this.types = context.types;
+    this.calls = new CallParser(context, operands);
   }
 
   /** Undefined for a call that is dropped. */
@@ -46,7 +48,7 @@ export class InstructionParser {
       case Syntax.Cast:
         return this.cast(keyword, position);
       case Syntax.Call:
-        return parseCall(this.context, operands, position);
+        return this.calls.parse(position);
       case Syntax.Compare:
         return this.compare(keyword, position);
       case Syntax.Branch:

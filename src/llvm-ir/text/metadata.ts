@@ -11,6 +11,8 @@ import type { TypeParser } from './types.js';
 
 type Attachments = ReadonlyMap<string, Metadata>;
 
+const ESCAPE = /\\([\da-fA-F]{2})/g;
+
 /** A name that follows a `!`. */
 interface Label {
   readonly name: string;
@@ -164,7 +166,7 @@ export class MetadataParser {
     if (scanner.pos === start) throw scanner.expected('a name');
     let label = this.labels.find(scanner);
     if (!label) {
-      const name = scanner.wordText();
+      const name = scanner.wordText().replace(ESCAPE, (_, digits) => String.fromCharCode(Number.parseInt(digits, 16)));
       label = { name, isKept: isKeptAttachment(name), alone: new Map() };
       this.labels.set(name, label);
     }

@@ -176,6 +176,15 @@ export class IrScanner extends Scanner {
 
   /** A byte string. */
   string(): string {
+    if (this.peek() === Char.Quote) {
+      const { bytes, pos: quote } = this;
+      let pos = quote + 1;
+      while (pos < this.end && bytes[pos] !== Char.Quote && bytes[pos] !== Char.Backslash) pos++;
+      if (bytes[pos] === Char.Quote) {
+        this.pos = pos + 1;
+        return byteString(bytes, quote + 1, pos);
+      }
+    }
     return byteString(this.stringBytes());
   }
 
