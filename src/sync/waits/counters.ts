@@ -116,6 +116,11 @@ export class Counters {
     return separate.length < waits.length ? [instruction('s_waitcnt', [], [], counts), ...separate] : separate;
   }
 
+  /** The queue that such operations join, if the processor has any. */
+  queueFor(name: QueueName): Queue | undefined {
+    return name === 'store' ? this.queue(name) : this.queues.find((queue) => queue.name === name);
+  }
+
   private isPacked(name: CounterName): name is PackedName {
     return this.major < 12 && PACKED.includes(name as PackedName);
   }

@@ -1,0 +1,158 @@
+/** Inserts every wait and guard that code needs, with the largest counts that are enough. */
+import type { Instruction } from '../isa/instruction.js';
+import type { InstructionSet } from '../isa/instruction-set.js';
+import { type Summary, summarize } from '../isa/summary/summary.js';
+import type { Target } from '../target/target.js';
+import { ClauseModel } from './clauses.js';
+import { HazardModel } from './hazards/model.js';
+import type { SyncModel } from './model.js';
+import type { Counters, QueueName } from './waits/counters.js';
+import { WaitModel } from './waits/model.js';
+
+/** An instruction, or else a request to wait until some queues are empty. That costs nothing where they are. */
+export interface Step {
+  readonly instruction: Instruction | undefined;
+  readonly drains?: readonly QueueName[] | undefined;
+  /** The block that a branch goes to. */
+  readonly target?: number | undefined;
+}
+
+/** That of each model, and a bit for each queue that may have operations in it. */
+interface State {
+  readonly models: readonly unknown[];
+  readonly busy: number;
+}
+
+/** An instruction that still has needs after so many fixes has one that no fix meets. */
+const MOST_FIXES = 64;
+
+const hazardModels = new WeakMap<InstructionSet, HazardModel>();
+const waitModels = new WeakMap<InstructionSet, WaitModel>();
+
+function shared<Model>(known: WeakMap<InstructionSet, Model>, isa: InstructionSet, make: () => Model): Model {
+  const model = known.get(isa) ?? make();
+  known.set(isa, model);
+  return model;
+}
+
+class Inserter<S extends Step> {
+  readonly counters: Counters;
+  readonly models: readonly SyncModel<unknown>[];
+  private states: unknown[] = [];
+  private busy = 0;
+  private out: S[] = [];
+
+  constructor(
+    target: Target,
+    private readonly isa: InstructionSet,
+    private readonly wrap: (made: Instruction, before: S) => S,
+  ) {
+    const waits = shared(waitModels, isa, () => new WaitModel(isa));
+    const clauses = new ClauseModel(target);
+    this.counters = waits.counters;
+    this.models = [waits, shared(hazardModels, isa, () => new HazardModel(isa)), ...(clauses.applies ? [clauses] : [])];
+  }
+
+  /** `leave` is told the state at each branch, and at the end unless the block ends with a jump. */
+  run(
+    steps: readonly S[],
+    summaries: readonly (Summary | undefined)[],
+    start: State,
+    leave: (state: State, target?: number) => void,
+  ): S[] {
+    this.states = start.models.slice();
+    this.busy = start.busy;
+    this.out = [];
+    let flow = 'next';
+    for (let i = 0; i < steps.length; i++) {
+      const [step, summary] = [steps[i], summaries[i]];
+      if (!summary) {
+        this.drain(step);
+        continue;
+      }
+      this.issue(step, summary);
+      flow = summary.kind.flow;
+      if (step.target !== undefined) leave({ models: this.states.slice(), busy: this.busy }, step.target);
+    }
+    if (flow !== 'jump' && flow !== 'end') leave({ models: this.states, busy: this.busy });
+    return this.out;
+  }
+
+  join(known: State, arriving: State): State {
+    const models = this.models.map((model, i) => model.join(known.models[i], arriving.models[i]));
+    const busy = known.busy | arriving.busy;
+    return busy === known.busy && models.every((state, i) => state === known.models[i]) ? known : { models, busy };
+  }
+
+  private drain(step: S): void {
+    const queues = (step.drains ?? []).flatMap((name) => this.counters.queueFor(name) ?? []);
+    const counters = new Set(queues.filter(({ id }) => this.busy & (1 << id)).map(({ counter }) => counter));
+    for (const made of this.counters.instructionsFor([...counters].map((counter) => ({ counter, count: 0 }))))
+      this.add(made, step);
+  }
+
+  private add(made: Instruction, before: S): void {
+    this.issue(this.wrap(made, before), summarize(made, this.isa));
+  }
+
+  private issue(step: S, summary: Summary): void {
+    const { models, states, counters } = this;
+    for (let i = 0, fixes = 0; i < models.length; i++) {
+      const needs = models[i].needs(states[i], summary, 'strict');
+      if (needs.length === 0) continue;
+      if (++fixes > MOST_FIXES) throw new Error(`no fix meets what ${summary.instruction.op} needs`);
+      for (const made of needs[0].fix) this.add(made, step);
+      i = -1;
+    }
+    for (let i = 0; i < models.length; i++) states[i] = models[i].step(states[i], summary, 0);
+    this.out.push(step);
+    if (this.busy !== 0) {
+      for (const { counter, count } of counters.waitsOf(summary)) {
+        if (count === 0)
+          for (const queue of counters.queues) if (queue.counter === counter) this.busy &= ~(1 << queue.id);
+      }
+    }
+    for (const { id } of counters.trafficOf(summary.kind).queues) this.busy |= 1 << id;
+    if (summary.kind.flow !== 'call') return;
+    // A callee waits for every result before it starts and before it returns, but leaves its stores under way.
+    states[0] = models[0].initial;
+    this.busy = -1;
+  }
+}
+
+/**
+ * Gives the blocks again. One that no path reaches comes back empty. `wrap` makes a step of an inserted instruction.
+ * With `startsBusy`, a caller may have left operations under way.
+ */
+export function insertSync<S extends Step>(
+  blocks: readonly (readonly S[])[],
+  target: Target,
+  isa: InstructionSet,
+  wrap: (made: Instruction, before: S) => S,
+  { startsBusy = false } = {},
+): S[][] {
+  const inserter = new Inserter(target, isa, wrap);
+  const summaries = blocks.map((steps) => steps.map(({ instruction }) => instruction && summarize(instruction, isa)));
+  const results = blocks.map((): S[] => []);
+  const starts: (State | undefined)[] = [
+    { models: inserter.models.map(({ initial }) => initial), busy: startsBusy ? -1 : 0 },
+  ];
+  const isStale = new Uint8Array(blocks.length + 1);
+  isStale[0] = 1;
+  for (let index = 0; index < blocks.length; ) {
+    let next = index + 1;
+    const from = index;
+    if (isStale[index]) {
+      isStale[index] = 0;
+      results[index] = inserter.run(blocks[index], summaries[index], starts[index] as State, (state, to = from + 1) => {
+        const known = starts[to];
+        starts[to] = known ? inserter.join(known, state) : state;
+        if (starts[to] === known) return;
+        isStale[to] = 1;
+        next = Math.min(next, to);
+      });
+    }
+    index = next;
+  }
+  return results;
+}
