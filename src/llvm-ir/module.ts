@@ -235,7 +235,7 @@ export interface Module {
   readonly triple: string | undefined;
   /** The lines of `module asm`. */
   readonly assembly: string;
-  /** In the order of the file. An intrinsic that is called but not declared is here as if it were. */
+  /** In the order of the file. An intrinsic that is not declared is added when a body that calls it is read. */
   readonly globals: ReadonlyMap<string, Global>;
   readonly namedMetadata: ReadonlyMap<string, readonly Metadata[]>;
   /** Undefined for bitcode, which has no lines. */

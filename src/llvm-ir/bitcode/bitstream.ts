@@ -1,6 +1,7 @@
 /** LLVM's bitstream: nested blocks of records, which abbreviations in the stream say how to decode. */
 import { byteStringBytes } from '../../core/text.js';
-import type { IrError } from '../module.js';
+import { MOST_OPERANDS } from '../limits.js';
+import { IrError } from '../module.js';
 import { BitRecord, damaged } from './record.js';
 
 enum Encoding {
@@ -246,9 +247,11 @@ export class BlockReader {
     return field.encoding === Encoding.Literal ? field.value : CHAR6[this.fixed(6)];
   }
 
-  private operandCount(): number {
+  private operandCount(most = this.bitsLeft): number {
     const count = this.count(6);
-    if (count > this.bitsLeft) throw this.damaged('a record is longer than its block');
+    if (count > most) throw this.damaged('a record is longer than its block');
+    if (count > MOST_OPERANDS)
+      throw new IrError(`a record may have at most ${MOST_OPERANDS} operands`, this.record.position);
     return count;
   }
 
@@ -277,8 +280,8 @@ export class BlockReader {
         break;
       }
       if (field.encoding === Encoding.Array) {
-        end = length + this.operandCount();
         field = fields[++at];
+        end = length + this.operandCount(field.encoding === Encoding.Literal ? MOST_FIELDS : this.bitsLeft);
       }
       for (; length < end; length++) {
         low[length] = this.scalar(field);

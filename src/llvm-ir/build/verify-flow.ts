@@ -80,11 +80,8 @@ class FlowVerifier {
     const { operands, blocks, position } = phi;
     const predecessors = this.predecessors[block];
     if (operands.length !== predecessors.length) {
-      const counts = `${operands.length} and ${predecessors.length}`;
-      throw new IrError(
-        `a 'phi' must have as many values as its block has incoming edges, but they have ${counts}`,
-        position,
-      );
+      const counts = `which has ${predecessors.length}, but it has ${operands.length}`;
+      throw new IrError(`a 'phi' must have one value for each edge into its block, ${counts}`, position);
     }
     for (let i = 0; i < predecessors.length; i++) {
       edges[predecessors[i]]++;

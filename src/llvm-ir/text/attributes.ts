@@ -2,8 +2,8 @@ import { Char, isDigit } from '../../core/chars.js';
 import { nearestNames } from '../../core/suggestions.js';
 import { byteString } from '../../core/text.js';
 import { checkAlignment, conventionOf, NO_ATTRIBUTES } from '../build/attributes.js';
-import { quote, unsupported } from '../build/messages.js';
-import type { Attributes } from '../module.js';
+import { quote, typeError, unsupported } from '../build/messages.js';
+import { type Attributes, IrError } from '../module.js';
 import type { Type } from '../types.js';
 import type { ConstantParser } from './constants.js';
 import { KEYWORDS, type Keyword, Role, UNKNOWN_WORD } from './keywords.js';
@@ -144,6 +144,25 @@ export class AttributeParser {
     return name;
   }
 
+  /** Spelt as LLVM prints it, however it was written. */
+  private range(): string {
+    const { scanner } = this;
+    scanner.expect(Char.OpenParen);
+    const position = scanner.position();
+    const type = this.types.type();
+    if (type.kind !== 'integer') throw typeError('the type of a range', 'an integer', type, position);
+    const bound = (): bigint => {
+      const value = this.constants.constant(type);
+      if (value.kind !== 'scalar') throw new IrError('the bounds of a range must be numbers', position);
+      return BigInt.asIntN(type.bits, value.bits);
+    };
+    const lower = bound();
+    scanner.expect(Char.Comma);
+    const upper = bound();
+    scanner.expect(Char.CloseParen);
+    return `i${type.bits} ${lower}, ${upper}`;
+  }
+
   private value(keyword: Keyword): string | number | Type {
     const { scanner } = this;
     if ((keyword.roles & Role.NumberAttribute) !== 0) {
@@ -160,6 +179,7 @@ export class AttributeParser {
       scanner.expect(Char.CloseParen);
       return type;
     }
+    if (keyword.text === 'range') return this.range();
     if (scanner.peek() !== Char.OpenParen) return '';
     const start = scanner.pos + 1;
     scanner.skipGroup(Char.OpenParen);
