@@ -2,7 +2,7 @@
 import type { Memory } from '../wasm/engine.js';
 import { newMemory } from '../wasm/linker.js';
 import { AddressMap } from './launch/address-map.js';
-import { Buffers } from './launch/buffers.js';
+import { Buffers, type CopyBackListener } from './launch/buffers.js';
 import { prepare } from './launch/prepare.js';
 import type { Program } from './launch/program.js';
 import type { Request } from './launch/request.js';
@@ -37,6 +37,7 @@ export interface Controls {
   readonly signal?: { readonly aborted: boolean; throwIfAborted(): void };
   /** It is called about ten times a second. */
   readonly onProgress?: (progress: Progress) => void;
+  readonly onCopyBack?: CopyBackListener;
 }
 
 export interface Inspection {
@@ -93,7 +94,7 @@ export class Device {
       this.launches = (this.launches % 2 ** 22) + 1;
       const plan = prepare(program, request, { core, map, buffers, number: this.launches, threads });
       const outcome = await this.execute(core, plan, threads, controls, inspection.observers);
-      buffers.copyBack();
+      buffers.copyBack(controls.onCopyBack);
       return outcome;
     } finally {
       map.clear();
@@ -125,12 +126,14 @@ export class Device {
     if (threads > 1) this.helpers?.invite(memory, plan, threads - 1);
     const outcomes: Outcome[] = [];
     try {
-      for (let hasMore = true; hasMore; ) {
-        hasMore = dispatcher.run(SLICE_MILLISECONDS);
-        const pause = observers.find((observer) => observer.pause)?.pause;
-        if (!pause && !hasMore) break;
-        await (pause ?? nextTask)();
+      let due = performance.now() + SLICE_MILLISECONDS;
+      while (dispatcher.run(due - performance.now())) {
+        // A pause may be over at once, and so give the event loop no turn.
+        for (const { pause } of observers) if (pause) await pause();
+        if (performance.now() < due && !signal?.aborted) continue;
+        await nextTask();
         attend();
+        due = performance.now() + SLICE_MILLISECONDS;
       }
     } catch (error) {
       stop();

@@ -4,6 +4,7 @@ import { type Controls, Device, type Helpers } from './device.js';
 import { describeFault, type RunFinding } from './findings.js';
 import type { Program } from './launch/program.js';
 import { type LaunchOptions, makeRequest, type Request } from './launch/request.js';
+import { CallError } from './launch/signature.js';
 import { checks } from './observe/checks.js';
 import { type Counts, Profile } from './observe/profile.js';
 import { Reports } from './observe/reports.js';
@@ -51,15 +52,15 @@ function checkLimits({ args, groups }: Request): void {
 
 function watchedWave(
   { workgroup = 0, wave = 0 }: Watch,
-  { groups, wavesPerGroup }: Request,
+  { kernel, groups, wavesPerGroup }: Request,
 ): { group: number; wave: number } {
   const id = [workgroup].flat();
   const isBelow = (value: number, end: number) => Number.isInteger(value) && value >= 0 && value < end;
   if (!id.every((value, axis) => isBelow(value, groups[axis]))) {
-    throw new InputError(`there is no work-group (${id.join(', ')}) in a grid of ${groups.join(' x ')}`);
+    throw new CallError(kernel, `there is no work-group (${id.join(', ')}) in a grid of ${groups.join(' x ')}`);
   }
   if (!isBelow(wave, wavesPerGroup))
-    throw new InputError(`there is no wave ${wave} in a work-group of ${wavesPerGroup}`);
+    throw new CallError(kernel, `there is no wave ${wave} in a work-group of ${wavesPerGroup}`);
   const [x = 0, y = 0, z = 0] = id;
   return { group: x + groups[0] * (y + groups[1] * z), wave };
 }
@@ -89,6 +90,7 @@ export class Launcher {
     const watcher = watch && new Watcher(watch, watchedWave(watch, request), isa, sites);
     const observers: Observer[] = [watcher ?? [], check ? checks(isa, reports) : [], profile ?? []].flat();
     const { instructions, fault } = await this.device.run(program, request, options, { observers, straddles: check });
+    await watcher?.backlog;
     const faults = [...reports.all, ...(fault ? [fault] : [])];
     return {
       findings: faults.map((each) => describeFault(each, program.name, request.groups, sites)),

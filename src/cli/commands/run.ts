@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Emulator } from '../../api/emulator.js';
-import { findChanges } from '../../array/changes.js';
+import { Emulator, type LaunchSettings } from '../../api/emulator.js';
+import type { NdArray } from '../../array/array.js';
+import { type Changes, findChanges } from '../../array/changes.js';
 import { writeNpy } from '../../array/npy.js';
 import { DEFAULT_MAX_INSTRUCTIONS, DEFAULT_STACK_SIZE } from '../../emulate/launch/request.js';
 import { CallError } from '../../emulate/launch/signature.js';
@@ -12,15 +13,18 @@ import { checkFolderOf, refuseToOverwrite, writeRuns } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp } from '../io/open-input.js';
 import { refuseClashes } from '../io/outputs.js';
 import { expandResponseFiles } from '../io/response-files.js';
-import { Progress, print } from '../io/terminal.js';
+import { outputStyle, Progress, print, printLines } from '../io/terminal.js';
+import { readIgnored } from '../options/check.js';
 import { includeSearch } from '../options/limits.js';
 import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js';
 import { Call } from '../run/call.js';
 import { judge, loadExpectation, parseExpectation } from '../run/expect.js';
 import { launch } from '../run/launch.js';
 import { load } from '../run/load.js';
+import { profileRows, profileTable } from '../run/profile.js';
 import { reportJson, reportText } from '../run/report.js';
 import { parseArgument, parseCount, parseNumber } from '../run/syntax.js';
+import { jsonTrace, Tracer, textTrace } from '../run/trace.js';
 
 const HELP = `usage: wavesmith run FILE [--kernel NAME] --groups X[,Y,Z] --group-size X[,Y,Z] [OPTIONS] ARG...
 
@@ -48,6 +52,15 @@ Give an ARG for each of the kernel's arguments, in order or as NAME=ARG, where N
   --json                      Write the results as data
   -h, --help                  Show this text
 
+To look for mistakes, and to see inside the run:
+  --check                     Also find races, reads of LDS that nothing wrote, missing waits and lost carries
+  --ignore RULE[,RULE]        Say nothing of a rule; in a source, so does the comment '; wavesmith-ignore RULE'
+  --profile, --profile-lines  Count what each instruction did, or each source line
+  --trace                     Show each instruction of one wave, with the values that it wrote
+  --trace-group X[,Y,Z]       The wave's work-group (0)
+  --trace-wave N              Its number in that work-group (0)
+  --trace-lane N              Show only this lane of each vector register
+
 For binaries:
 ${choiceHelp(30)}
 
@@ -71,6 +84,14 @@ const OPTIONS = {
   expect: { type: 'string', multiple: true },
   rtol: { type: 'string', default: '0' },
   atol: { type: 'string', default: '0' },
+  check: { type: 'boolean' },
+  ignore: { type: 'string', multiple: true },
+  profile: { type: 'boolean' },
+  'profile-lines': { type: 'boolean' },
+  trace: { type: 'boolean' },
+  'trace-group': { type: 'string' },
+  'trace-wave': { type: 'string' },
+  'trace-lane': { type: 'string' },
   json: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
 } as const;
@@ -87,27 +108,42 @@ function readCommandLine(args: readonly string[]) {
 
 type Flags = ReturnType<typeof readCommandLine>['flags'];
 
-function launchOptions(flags: Flags) {
-  const sizes = (flag: 'groups' | 'group-size' | 'global-offset', least: number) => {
-    const values = flags[flag]?.split(',').map((text) => parseCount(text) ?? -1);
-    if (!values || (values.length <= 3 && values.every((value) => value >= least))) return values;
-    return refuse(`--${flag} takes one to three whole numbers of ${least} or more, not '${flags[flag]?.trim()}'`);
+type TextFlag = { [Flag in keyof Flags]-?: Flags[Flag] extends string | undefined ? Flag : never }[keyof Flags];
+
+function readSizes(flags: Flags, flag: TextFlag, least: number): number[] | undefined {
+  const values = flags[flag]?.split(',').map((text) => parseCount(text) ?? -1);
+  if (!values || (values.length <= 3 && values.every((value) => value >= least))) return values;
+  return refuse(`--${flag} takes one to three whole numbers of ${least} or more, not '${flags[flag]?.trim()}'`);
+}
+
+function readCount(flags: Flags, flag: TextFlag, least: number): number | undefined {
+  const text = flags[flag];
+  const value = text === undefined ? undefined : (parseCount(text) ?? -1);
+  if (value === undefined || value >= least) return value;
+  return refuse(`--${flag} takes a whole number of ${least} or more, not '${text?.trim()}'`);
+}
+
+const launchOptions = (flags: Flags) => ({
+  groups: readSizes(flags, 'groups', 1) ?? refuse('give the number of work-groups with --groups'),
+  groupSize: readSizes(flags, 'group-size', 1) ?? refuse('give the size of a work-group with --group-size'),
+  globalOffset: readSizes(flags, 'global-offset', 0),
+  dynamicLds: readCount(flags, 'dynamic-lds', 0),
+  stackSize: readCount(flags, 'stack-size', 0),
+  maxInstructions: readCount(flags, 'max-instructions', 0),
+  threads: readCount(flags, 'threads', 1),
+  check: flags.check,
+  ignore: readIgnored(flags.ignore, CHECK_RULES),
+  profile: flags.profile || flags['profile-lines'],
+});
+
+/** Any of the flags of a trace asks for one. */
+function readTraced(flags: Flags) {
+  const traced = {
+    workgroup: readSizes(flags, 'trace-group', 0),
+    wave: readCount(flags, 'trace-wave', 0),
+    lane: readCount(flags, 'trace-lane', 0),
   };
-  const count = (flag: 'dynamic-lds' | 'stack-size' | 'max-instructions' | 'threads', least: number) => {
-    const text = flags[flag];
-    const value = text === undefined ? undefined : (parseCount(text) ?? -1);
-    if (value === undefined || value >= least) return value;
-    return refuse(`--${flag} takes a whole number of ${least} or more, not '${text?.trim()}'`);
-  };
-  return {
-    groups: sizes('groups', 1) ?? refuse('give the number of work-groups with --groups'),
-    groupSize: sizes('group-size', 1) ?? refuse('give the size of a work-group with --group-size'),
-    globalOffset: sizes('global-offset', 0),
-    dynamicLds: count('dynamic-lds', 0),
-    stackSize: count('stack-size', 0),
-    maxInstructions: count('max-instructions', 0),
-    threads: count('threads', 1),
-  };
+  return flags.trace || Object.values(traced).some((value) => value !== undefined) ? traced : undefined;
 }
 
 function readTolerance(flags: Flags) {
@@ -122,7 +158,7 @@ function readTolerance(flags: Flags) {
 async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: readonly string[]): Promise<Exit> {
   if (path === undefined) refuse('no input file');
   if (/\.npy$/i.test(path)) refuse(`name the kernel's file before its arguments, such as ${path}`);
-  const [options, tolerance] = [launchOptions(flags), readTolerance(flags)];
+  const [options, tolerance, traced] = [launchOptions(flags), readTolerance(flags), readTraced(flags)];
   const written = texts.map(parseArgument);
   const expected = (flags.expect ?? []).map(parseExpectation);
   const outputs = written.flatMap(({ output }) => output ?? []);
@@ -137,7 +173,8 @@ async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: rea
     ...sourceOptions('run', { ...flags, mcpu: flags.mcpu ?? flags.gpu?.join(',') }),
     include: includeSearch(flags['include-dir'] ?? [], true, included),
   });
-  const progress = new Progress();
+  // A line of progress would get in among those of a trace.
+  const progress = new Progress(!traced || !process.stdout.isTTY);
   const runnable = await load(emulator, { path, kernel: flags.kernel, choice, assembler }, progress);
   if (!runnable) return Exit.BadInput;
   for (const output of outputs) refuseToOverwrite(output, included);
@@ -145,14 +182,30 @@ async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: rea
   const kernel = runnable.program.kernel(flags.kernel);
   const call = new Call(kernel, written);
   const expectations = expected.map((each) => loadExpectation(call, each));
-  const result = await launch(emulator, runnable, { ...options, kernel: kernel.name, args: call.args }, progress);
+  const { wavefrontSize } = kernel.header;
+  if ((traced?.lane ?? 0) >= wavefrontSize) refuse(`there is no lane ${traced?.lane} in a wave of ${wavefrontSize}`);
+  const tracer = traced && new Tracer((flags.json ? jsonTrace : textTrace)(wavefrontSize, traced.lane));
+  const changes = new Map<NdArray, Changes | undefined>();
+  const settings: LaunchSettings = {
+    ...options,
+    kernel: kernel.name,
+    args: call.args,
+    watch: tracer && { ...traced, onInstruction: (step) => tracer.add(step) },
+    onCopyBack(before, bytes) {
+      const array = call.buffers.find((each) => each.array.bytes.buffer === before.buffer)?.array;
+      if (array) changes.set(array, findChanges(before, { ...array, bytes }));
+    },
+  };
+  // A reader that closes the pipe during a trace ends a run that has yet to succeed.
+  process.exitCode = Exit.BadInput;
+  const result = await launch(emulator, runnable, settings, progress);
 
   const endedEarly = result.findings.some(({ rule }) => !CHECK_RULES.some((each) => each === rule));
   const buffers = call.buffers.map((buffer) => {
-    const { array, before, output } = buffer;
+    const { array, output } = buffer;
     const isSaved = output !== undefined && !endedEarly;
     if (isSaved) writeRuns(output, writeNpy(array));
-    return { ...buffer, changes: findChanges(before, array), isSaved };
+    return { ...buffer, changes: changes.get(array), isSaved };
   });
   const verdicts = endedEarly ? [] : expectations.map((each) => judge(each, tolerance));
   const hasError = result.findings.some(({ severity }) => severity === 'error');
@@ -160,7 +213,16 @@ async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: rea
   // The verdict must survive a reader that closes the pipe.
   process.exitCode = status;
   const gpu = runnable.program.image.target.processor.name;
-  await print((flags.json ? reportJson : reportText)({ ...result, kernel, gpu, endedEarly, buffers, verdicts }));
+  const report = { ...result, kernel, gpu, isChecked: flags.check === true, endedEarly, buffers, verdicts };
+  const profile = result.profile && profileRows(result.profile, wavefrontSize, flags['profile-lines'] === true);
+  if (flags.json) {
+    const data = reportJson(report, profile);
+    await print(tracer ? tracer.finish() + data.slice('{'.length) : data);
+  } else {
+    if (tracer) await print(tracer.finish());
+    if (profile) await printLines([...profileTable(profile, outputStyle()), '']);
+    await print(reportText(report));
+  }
   return status;
 }
 

@@ -4,13 +4,13 @@ import { type AnyFinding, RULE_NAMES, toDiagnostic } from '../../check/findings.
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { refuse } from '../command.js';
 
-/** The values of `--ignore`, each of which may be a list. */
-export function readIgnored(lists: readonly string[] = []): string[] {
+/** The values of `--ignore`, each of which may be a list. The checker's rules are taken beside a command's own. */
+export function readIgnored(lists: readonly string[] = [], rules: readonly string[] = RULE_NAMES): string[] {
   const names = lists.flatMap((list) => list.split(','));
-  const unknown = names.find((name) => !SILENCEABLE.includes(name));
+  const unknown = names.find((name) => !rules.includes(name) && !SILENCEABLE.includes(name));
   if (unknown === undefined) return names;
   const cases = SILENCEABLE.filter((name) => name.startsWith(`${unknown.split('/')[0]}/`));
-  const known = cases.length > 0 ? cases : RULE_NAMES;
+  const known = cases.length > 0 ? cases : rules;
   return refuse(`--ignore takes ${known.join(', ')}; not '${unknown}'`);
 }
 

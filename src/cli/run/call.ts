@@ -15,7 +15,6 @@ export interface BufferArgument {
   readonly name: string | undefined;
   /** The launch updates it. */
   readonly array: NdArray;
-  readonly before: Uint8Array;
   readonly output: string | undefined;
 }
 
@@ -148,7 +147,7 @@ export class Call {
     this.room -= array.bytes.length;
     if (parameter?.kind !== 'value') {
       const { output } = argument;
-      this.buffers.push({ index, name: this.names[index], array, before: array.bytes.slice(), output });
+      this.buffers.push({ index, name: this.names[index], array, output });
     }
     return array.bytes;
   }

@@ -10,6 +10,7 @@ import type { LoadedKernel } from '../../program/kernels.js';
 import { formatFinding } from '../options/check.js';
 import type { BufferArgument } from './call.js';
 import type { Verdict } from './expect.js';
+import type { ProfileEntry } from './profile.js';
 
 export interface BufferOutcome extends BufferArgument {
   readonly changes: Changes | undefined;
@@ -19,6 +20,7 @@ export interface BufferOutcome extends BufferArgument {
 export interface Report extends RunResult {
   readonly kernel: LoadedKernel;
   readonly gpu: string;
+  readonly isChecked: boolean;
   /** A finding ended the launch, so nothing was saved or compared. */
   readonly endedEarly: boolean;
   readonly buffers: readonly BufferOutcome[];
@@ -73,7 +75,16 @@ function verdictLines(verdict: Verdict): string[] {
   ];
 }
 
-export function reportText({ kernel, gpu, findings, statistics, endedEarly, buffers, verdicts }: Report): string {
+function tally(findings: Report['findings']): string {
+  const counts = ['error', 'warning'].flatMap((kind) => {
+    const { length } = findings.filter(({ severity }) => severity === kind);
+    return length > 0 ? counted(length, kind) : [];
+  });
+  return `the checks found ${counts.join(' and ') || 'nothing'}`;
+}
+
+export function reportText(report: Report): string {
+  const { kernel, gpu, findings, statistics, isChecked, endedEarly, buffers, verdicts } = report;
   const work = counted(statistics.instructions, 'instruction');
   const isUnsaved = endedEarly && buffers.some(({ output }) => output !== undefined);
   const lines = [
@@ -83,6 +94,7 @@ export function reportText({ kernel, gpu, findings, statistics, endedEarly, buff
     ...(endedEarly || buffers.some(({ changes }) => changes) ? [] : ['no buffer changed']),
     ...buffers.flatMap(bufferLines),
     ...verdicts.flatMap(verdictLines),
+    ...(isChecked ? [tally(findings)] : []),
   ];
   return findings.map(formatFinding).join('') + lines.map((line) => `${safe(line)}\n`).join('');
 }
@@ -96,7 +108,10 @@ function jsonNumber(value: Numeric | undefined): number | string | null {
 
 const identify = ({ index, name }: BufferArgument) => ({ argument: index + 1, name: name ?? null });
 
-export function reportJson({ kernel, gpu, findings, statistics, buffers, verdicts }: Report): string {
+export function reportJson(
+  { kernel, gpu, findings, statistics, buffers, verdicts }: Report,
+  profile?: readonly ProfileEntry[],
+): string {
   const data = {
     kernel: kernel.name,
     gpu,
@@ -124,6 +139,7 @@ export function reportJson({ kernel, gpu, findings, statistics, buffers, verdict
         expected: jsonNumber(expected),
       })),
     })),
+    profile,
   };
   return `${asciiJson(data)}\n`;
 }

@@ -27,6 +27,9 @@ function spansOf(bound: readonly Bound[]): Span[] {
   return spans;
 }
 
+/** It sees a buffer that was written, as it was and as it will be, so that comparing the two needs no third copy. */
+export type CopyBackListener = (before: Uint8Array, after: Uint8Array) => void;
+
 export class Buffers {
   private readonly addresses = new Map<Bound, number>();
   private readonly copies: { readonly original: Uint8Array; readonly mapped: Mapped }[];
@@ -52,9 +55,12 @@ export class Buffers {
     return this.addresses.get(argument) ?? 0;
   }
 
-  copyBack(): void {
+  copyBack(onCopyBack: CopyBackListener | undefined): void {
     for (const { original, mapped } of this.copies) {
-      if (this.map.wasWritten(mapped)) original.set(this.heap.bytes.subarray(mapped.host, mapped.host + mapped.size));
+      if (!this.map.wasWritten(mapped)) continue;
+      const result = this.heap.bytes.subarray(mapped.host, mapped.host + mapped.size);
+      onCopyBack?.(original, result);
+      original.set(result);
     }
   }
 }

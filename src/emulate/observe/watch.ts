@@ -27,7 +27,8 @@ export interface Watch {
   /** Its coordinates. The default is the first work-group, and its first wave. */
   readonly workgroup?: number | readonly number[];
   readonly wave?: number;
-  readonly onInstruction?: (step: TraceStep) => void;
+  /** If it gives a promise, the wave's next instruction waits for that, so a slow reader can hold a trace back. */
+  readonly onInstruction?: (step: TraceStep) => unknown;
   /** They are read anew after each stop. With none, `onStop` is first called at the first instruction. */
   readonly breakpoints?: readonly Breakpoint[];
   /** The whole launch is paused until this has answered. Other launches wait for it too. */
@@ -38,6 +39,8 @@ export class Watcher implements Observer, GroupObserver {
   pause: (() => Promise<void>) | undefined = undefined;
   private isStepping: boolean;
   private isResuming = false;
+  /** What `onInstruction` last promised, until that has been waited for. */
+  backlog: Promise<unknown> | undefined = undefined;
   private before = { exec: 0n, m0: 0 };
   private lastPc = Number.NaN;
 
@@ -60,9 +63,13 @@ export class Watcher implements Observer, GroupObserver {
 
   pauses(wave: Wave, [next]: Block): boolean {
     const { onStop } = this.watch;
-    if (!onStop || !next || this.isResuming || !(this.isStepping || this.breaksAt(next.pc))) return false;
+    const stops = onStop && next && !this.isResuming && (this.isStepping || this.breaksAt(next.pc));
+    if (!stops && !this.backlog) return false;
     this.pause = async () => {
-      this.isStepping = (await onStop({ ...this.sites.at(next.pc), wave: new WaveView(wave, this.isa) })) === 'step';
+      await this.backlog;
+      if (stops)
+        this.isStepping = (await onStop({ ...this.sites.at(next.pc), wave: new WaveView(wave, this.isa) })) === 'step';
+      this.backlog = undefined;
       this.isResuming = true;
       this.pause = undefined;
     };
@@ -85,7 +92,11 @@ export class Watcher implements Observer, GroupObserver {
       const values = view.register(register);
       return values ? { register, values } : [];
     });
-    onInstruction({ ...this.sites.at(executed.pc), exec: this.before.exec, writes });
+    const answer = onInstruction({ ...this.sites.at(executed.pc), exec: this.before.exec, writes });
+    if (!(answer instanceof Promise)) return;
+    this.backlog = answer;
+    // Other waves may run for long before this is waited for, and a rejection is not unhandled meanwhile.
+    answer.catch(() => undefined);
   }
 
   /** A line of several instructions stops the wave when it comes to the line, and not at each. */

@@ -49,6 +49,8 @@ export class Group {
   private strays = 0;
   /** The wave whose turn is next. */
   private cursor = 0;
+  /** What is left of a turn that was paused. A wave that is stepped through a spin must still let others run. */
+  private unspent = 0;
 
   constructor(
     private readonly core: Core,
@@ -114,7 +116,8 @@ export class Group {
         if (wave.next && (!wave.waiting || barriers.tryPass(wave.index, wave.waiting.barrier))) {
           wave.waiting = undefined;
           passedOver = 0;
-          const turn = this.turn(wave, Math.min(TURN, limit - this.instructions + 1));
+          const turn = this.turn(wave, Math.min(this.unspent || TURN, limit - this.instructions + 1));
+          this.unspent = turn === Turn.Paused ? wave.get(Field.Fuel) : 0;
           if (this.instructions > limit) throw this.hang();
           if (turn === Turn.Paused) return;
           hasYielded ||= turn === Turn.Yielded;

@@ -1,0 +1,113 @@
+/** `run --trace`: the instructions of one wave, which are printed as it runs them. */
+import { formatNumber, TYPES } from '../../array/elements.js';
+import type { TraceStep } from '../../emulate/observe/watch.js';
+import { asciiJson } from '../../inspect/report/json.js';
+import { safe } from '../../inspect/report/table.js';
+import { print } from '../io/terminal.js';
+
+export interface TraceFormat {
+  readonly opening: string;
+  readonly separator: string;
+  readonly closing: string;
+  step(step: TraceStep): string;
+}
+
+const CHUNK_LENGTH = 1 << 16;
+
+/** Nothing is printed before the first instruction, so a launch that is refused leaves no half of a trace. */
+export class Tracer {
+  private chunk: string;
+  private separator = '';
+
+  constructor(private readonly format: TraceFormat) {
+    this.chunk = format.opening;
+  }
+
+  /** It gives a promise while it prints, which holds the wave back for a slow reader. */
+  add(step: TraceStep): Promise<void> | undefined {
+    this.chunk += this.separator + this.format.step(step);
+    this.separator = this.format.separator;
+    return this.chunk.length < CHUNK_LENGTH && !process.stdout.isTTY ? undefined : print(this.take());
+  }
+
+  /** The text that is yet to be printed. */
+  finish(): string {
+    return this.take() + this.format.closing;
+  }
+
+  private take(): string {
+    const { chunk } = this;
+    this.chunk = '';
+    return chunk;
+  }
+}
+
+const hex = (value: number | bigint, digits = 8): string => value.toString(16).padStart(digits, '0');
+
+/** The closing leaves the object open, for the rest of the report. */
+export const jsonTrace = (wavefrontSize: number, lane: number | undefined): TraceFormat => ({
+  opening: '{"trace":[',
+  separator: ',',
+  closing: '],',
+  step: ({ exec, writes, ...site }) =>
+    asciiJson({
+      ...site,
+      exec: `0x${hex(exec, wavefrontSize / 4)}`,
+      writes: writes.map(({ register, values }) => ({
+        register,
+        values: lane === undefined || values.length === 1 ? [...values] : [values[lane]],
+      })),
+    }),
+});
+
+/** The floats that a word is taken for. Any other is more likely to be bits. */
+const LIKELY_FLOATS = { least: 1e-12, most: 1e12 };
+const LIKELY_INTEGERS = 2 ** 24;
+
+/** A register has no type, so the number that its bits most likely mean is only an aid. */
+function formatWord(word: number): string {
+  const [float] = new Float32Array(Uint32Array.of(word).buffer);
+  if (Math.abs(word | 0) < LIKELY_INTEGERS) return `${hex(word)} (${word | 0})`;
+  if (!(Math.abs(float) >= LIKELY_FLOATS.least && Math.abs(float) <= LIKELY_FLOATS.most)) return hex(word);
+  return `${hex(word)} (${formatNumber(TYPES.f32, float).replace(/^-?\d+$/, '$&.0')})`;
+}
+
+const LANES_IN_ROW = 8;
+const INACTIVE = '-'.padStart(8);
+
+function vectorLines(register: string, values: Uint32Array, isActive: (lane: number) => boolean): string[] {
+  const [first, ...others] = values.filter((_, lane) => isActive(lane));
+  if (first === undefined) return [];
+  if (others.every((value) => value === first)) return [`${register} = ${formatWord(first)}`];
+  const lines: string[] = [];
+  for (let start = 0; start < values.length; start += LANES_IN_ROW) {
+    const row = Array.from({ length: LANES_IN_ROW }, (_, i) =>
+      isActive(start + i) ? hex(values[start + i]) : INACTIVE,
+    );
+    if (row.some((cell) => cell !== INACTIVE))
+      lines.push(`${register}[${String(start).padStart(2)}] = ${row.join(' ')}`);
+  }
+  return lines;
+}
+
+export const textTrace = (wavefrontSize: number, lane: number | undefined): TraceFormat => ({
+  opening: '',
+  separator: '',
+  closing: '\n',
+  step({ address, instruction, source: [place] = [], exec, writes }) {
+    const isActive = (each: number) => (lane ?? each) === each && ((exec >> BigInt(each)) & 1n) === 1n;
+    const isPartial = exec !== (1n << BigInt(wavefrontSize)) - 1n;
+    const heading = [
+      `0x${address.toString(16)}`,
+      place && `${place.file}:${place.line}`,
+      instruction,
+      isPartial && `; exec = ${hex(exec, wavefrontSize / 4)}`,
+    ];
+    const scalars = writes.filter(({ values }) => values.length === 1);
+    const lines = [
+      scalars.map(({ register, values }) => `${register} = ${formatWord(values[0])}`).join(', ') || [],
+      ...writes.map(({ register, values }) => (values.length > 1 ? vectorLines(register, values, isActive) : [])),
+    ].flat();
+    return `${safe(heading.filter(Boolean).join('  '))}\n${lines.map((line) => `    ${line}\n`).join('')}`;
+  },
+});
