@@ -37,7 +37,10 @@ interface RuleOptions {
   readonly ignore?: readonly string[];
 }
 
-export interface CheckOptions extends SourceOptions, RuleOptions {}
+export interface CheckOptions extends SourceOptions, RuleOptions {
+  /** Also report every guard that LLVM would insert, as `--strict` does. */
+  readonly strict?: boolean;
+}
 
 export interface LinkOptions extends RuleOptions {
   /** Leave undefined symbols for the loader to define. */
@@ -156,14 +159,14 @@ export function build(inputs: Input | readonly Input[], options: BuildOptions = 
 
 /** The mistakes in a source or in one code object. */
 export function check(input: Input, options: CheckOptions = {}): CheckResult {
-  const { ignore } = options;
+  const { ignore, strict } = options;
   let findings: Finding[] = [];
   const { diagnostics } = run('all', options, (builder) => {
     const file = toSource(input);
     const { name, contents } = file;
-    if (formatOf(contents)) findings = checkObject(name, readAll(toCodeObject(file).contents), { ignore });
+    if (formatOf(contents)) findings = checkObject(name, readAll(toCodeObject(file).contents), { ignore, strict });
     else if (builder.assemble({ name, bytes: readAll(contents) }, assemblerOptions(options, builder))) {
-      findings = builder.check({ ignore });
+      findings = builder.check({ ignore, strict });
     }
     return undefined;
   });

@@ -38,7 +38,8 @@ export class AssembledSource {
 
   check(choices: Choices): Finding[] {
     const locate = (section: ElfSection, offset: number) => this.locate(section, offset);
-    return withoutIgnored(check(this.file.name, this.object, { ...choices, locate }), [this]);
+    const wavefrontSize = /\+wavefrontsize64/i.test(this.options.target.mattr ?? '') ? 64 : undefined;
+    return withoutIgnored(check(this.file.name, this.object, { ...choices, wavefrontSize, locate }), [this]);
   }
 }
 
@@ -70,9 +71,9 @@ export function locateLinked({ sections, sources }: Linked, at: number): SourceP
 }
 
 /** Registers are counted, whatever the `rules`, if code in one object refers to code in another. */
-export function checkLinked(linked: Linked, { rules, ignore }: Choices): Finding[] {
+export function checkLinked(linked: Linked, { rules, ...choices }: Choices): Finding[] {
   const { name, bytes, sources } = linked;
   const locate = ({ address }: ElfSection, offset: number) => locateLinked(linked, address + offset);
   const crossing: RuleName[] = callsAcrossObjects(linked) ? ['register-count'] : [];
-  return withoutIgnored(check(name, bytes, { rules: rules && [...rules, ...crossing], ignore, locate }), sources);
+  return withoutIgnored(check(name, bytes, { ...choices, rules: rules && [...rules, ...crossing], locate }), sources);
 }

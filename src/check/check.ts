@@ -4,18 +4,20 @@ import { EM_AMDGPU } from '../elf/constants.js';
 import { ElfFile, type ElfSection } from '../elf/file.js';
 import { Image } from '../program/image.js';
 import { LineTable } from '../program/line-table.js';
-import { HAZARD_NAMES } from '../sync/hazards/rules.js';
+import { HAZARD_NAMES } from '../sync/hazards/model.js';
+import { groupByCause, type Sighting } from './causes.js';
 import { type Finding, type Report, RULE_NAMES, type RuleName, type Site, type Spot } from './findings.js';
 import { kernelsToCheck } from './kernels.js';
 import { Program } from './program.js';
-import { hazard } from './rules/hazard.js';
+import { loadPastArguments } from './rules/arguments-size.js';
+import { ERRATUM_NAMES } from './rules/errata.js';
+import { hazard, XNACK_CLAUSE } from './rules/hazard.js';
 import { entryAlignment, type Headers, ldsLimit, metadataMismatch } from './rules/headers.js';
 import { ldsSize } from './rules/lds-size.js';
 import { missingEnd } from './rules/missing-end.js';
-import { missingWait } from './rules/missing-wait.js';
+import { missingWait, WAIT_CASES } from './rules/missing-wait.js';
 import { CALLEE, registerCount } from './rules/register-count.js';
 import { uninitializedRegister } from './rules/uninitialized-register.js';
-import { XNACK_CLAUSE } from './rules/xnack-clause.js';
 import { isSilenced } from './silence.js';
 
 export interface CheckOptions {
@@ -23,6 +25,12 @@ export interface CheckOptions {
   readonly rules?: readonly RuleName[];
   /** Rules, or cases such as `hazard/sgpr-mask`, to say nothing of. */
   readonly ignore?: readonly string[];
+  /** Also report the guards that LLVM inserts though nothing is known to go wrong without them. */
+  readonly strict?: boolean;
+  /** Asked of each place that is not silenced, in order. The findings are made of those that it does not accept. */
+  readonly accepts?: (place: Finding) => boolean;
+  /** That of the code, if it has no kernel to say so. */
+  readonly wavefrontSize?: 32 | 64;
   /** The line map, which gives the `source` of a site. It is asked only about findings. */
   readonly locate?: (section: ElfSection, offset: number) => readonly SourcePlace[] | undefined;
 }
@@ -39,24 +47,26 @@ const CODE_RULES: Partial<Record<RuleName, (program: Program, report: Report) =>
   'register-count': registerCount,
   'lds-size': ldsSize,
   'uninitialized-register': uninitializedRegister,
+  'metadata-mismatch': loadPastArguments,
   'missing-end': missingEnd,
 };
 
 /** Every name that can be silenced. */
 export const SILENCEABLE: readonly string[] = [
   ...RULE_NAMES,
-  ...[...HAZARD_NAMES, XNACK_CLAUSE].map((name) => `hazard/${name}`),
+  ...[...HAZARD_NAMES, XNACK_CLAUSE, ...ERRATUM_NAMES].map((name) => `hazard/${name}`),
+  ...WAIT_CASES.map((name) => `missing-wait/${name}`),
   `register-count/${CALLEE}`,
 ];
 
 /** The mistakes in a code object or a relocatable one, in the order of their addresses. Bad input is an `InputError`. */
 export function check(name: string, bytes: Uint8Array, options: CheckOptions = {}): Finding[] {
-  const { rules = RULE_NAMES, ignore = [], locate } = options;
+  const { rules = RULE_NAMES, ignore = [], strict, accepts, locate } = options;
   const file = new ElfFile(name, bytes);
   if (file.machine !== EM_AMDGPU) file.fail('not an AMDGPU code object');
   const image = new Image(file);
   const headers = { image, kernels: kernelsToCheck(image) };
-  const found: { at: number; finding: Finding }[] = [];
+  const found: Sighting[] = [];
   const lines = new LineTable(image);
 
   function fromLineTable(at: number): SourcePlace[] | undefined {
@@ -72,11 +82,11 @@ export function check(name: string, bytes: Uint8Array, options: CheckOptions = {
   }
   const reportFor =
     (rule: RuleName): Report =>
-    (verdict, spot, cause) => {
+    ({ causeKey, likeness, ...verdict }, spot, cause) => {
       const site = spot && siteOf(spot);
       const other = cause && { message: cause.message, ...siteOf(cause) };
       const finding = { rule, ...verdict, file: name, ...site, cause: other };
-      if (!isSilenced(finding, ignore)) found.push({ at: spot?.at ?? -1, finding });
+      if (!isSilenced(finding, ignore)) found.push({ at: spot?.at ?? -1, finding, causeKey, likeness });
     };
 
   let program: Program | undefined;
@@ -85,8 +95,8 @@ export function check(name: string, bytes: Uint8Array, options: CheckOptions = {
     const onCode = rules.includes(rule) ? CODE_RULES[rule] : undefined;
     if (!onCode) continue;
     if (image.target.isa.major === 0) file.fail('it names no GPU, so its instructions cannot be read');
-    program ??= new Program(image, headers.kernels);
+    program ??= new Program(image, headers.kernels, strict ? 'strict' : 'likely', options.wavefrontSize);
     onCode(program, reportFor(rule));
   }
-  return found.sort((a, b) => a.at - b.at).map(({ finding }) => finding);
+  return groupByCause(found.sort((a, b) => a.at - b.at).filter(({ finding }) => !accepts?.(finding)));
 }

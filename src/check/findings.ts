@@ -1,4 +1,6 @@
 import type { Diagnostic, SourcePlace } from '../core/diagnostics.js';
+import { plural } from '../core/text.js';
+import { Confidence } from '../sync/model.js';
 
 export const RULE_NAMES = [
   'missing-wait',
@@ -14,6 +16,12 @@ export type RuleName = (typeof RULE_NAMES)[number];
 
 /** An error is certain, and a warning is likely. */
 export type Severity = 'error' | 'warning';
+
+export const severityOf = (confidence: Confidence): Severity =>
+  confidence === Confidence.Certain ? 'error' : 'warning';
+
+/** Ends the message of a finding that only a strict check gives. */
+export const PRECAUTION = '; LLVM guards against this, though nothing is known to go wrong';
 
 /** A place in a code object. */
 export interface Site {
@@ -38,13 +46,21 @@ export interface Finding extends Partial<Site> {
   readonly file: string;
   /** The other party, such as the load that is not waited for. */
   readonly cause?: Site & { readonly message: string };
+  /** How many more places have the same cause, if any do, and the first ten of those. */
+  readonly otherPlaces?: number;
+  readonly otherSites?: readonly Site[];
 }
 
 /** A finding of the checker or of a run. */
 export type AnyFinding = Omit<Finding, 'rule'> & Named;
 
 /** What a rule says of a mistake. */
-export type Verdict = Pick<Finding, 'case' | 'severity' | 'message' | 'fix'>;
+export interface Verdict extends Pick<Finding, 'case' | 'severity' | 'message' | 'fix'> {
+  /** Equal for the places of this case that have one cause. */
+  readonly causeKey?: string;
+  /** Equal for those that may be copies of one source line. */
+  readonly likeness?: string;
+}
 
 /** An address of the image, with what a rule knows of it. */
 export interface Spot extends Pick<Site, 'symbol' | 'instruction'> {
@@ -62,8 +78,6 @@ export interface Named {
 /** As `rule` or `rule/case`, which is also how it is silenced. */
 export const fullName = (finding: Named): string => (finding.case ? `${finding.rule}/${finding.case}` : finding.rule);
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 function atSite(severity: Diagnostic['severity'], message: string, site: Partial<Site>): Diagnostic {
   const { section, address, symbol, instruction, source: [place, ...callers] = [] } = site;
   const notes = callers.map((caller): Diagnostic => ({ severity: 'note', message: 'from here', place: caller }));
@@ -74,11 +88,22 @@ function atSite(severity: Diagnostic['severity'], message: string, site: Partial
   return place ? { ...described, file: `${place.file}:${place.line}:${place.column}` } : described;
 }
 
+function describeOthers({ otherPlaces = 0, otherSites = [] }: AnyFinding): Diagnostic[] {
+  if (otherPlaces === 0) return [];
+  const names = otherSites.map(({ source, address }) => {
+    const place = source?.at(-1);
+    return place ? `line ${place.line}` : `0x${address.toString(16)}`;
+  });
+  const list = [...new Set(names)].join(', ') + (otherPlaces > otherSites.length ? ' and more' : '');
+  return [{ severity: 'note', message: `the same cause shows at ${plural(otherPlaces, 'other place')}: ${list}` }];
+}
+
 /** For printing beside the assembler's own messages. */
 export function toDiagnostic(finding: AnyFinding): Diagnostic {
   const { severity, message, fix, cause } = finding;
   const main = atSite(severity, `${message} [${fullName(finding)}]`, finding);
   const causes = cause ? [atSite('note', cause.message, { ...cause, symbol: undefined })] : [];
   const file = finding.source?.[0]?.file ?? finding.file;
-  return { file, ...main, notes: [...(main.notes ?? []), ...causes, { severity: 'note', message: `fix: ${fix}` }] };
+  const advice: Diagnostic = { severity: 'note', message: `fix: ${fix}` };
+  return { file, ...main, notes: [...(main.notes ?? []), ...causes, advice, ...describeOthers(finding)] };
 }

@@ -46,9 +46,9 @@ export const hasDynamicLds = ({ metadata }: LoadedKernel): boolean =>
 
 const SYSTEM_INPUTS = new Set(SYSTEM_SGPRS.map(({ name }) => name));
 
-/** The user SGPRs, and one for each system input that the header enables. */
+/** The user SGPRs, and one for each system input that the header has loaded into an SGPR. */
 export const countPreloadedSgprs = ({ header }: LoadedKernel): number =>
-  header.userSgprs + header.preloads.filter(({ name }) => SYSTEM_INPUTS.has(name)).length;
+  header.userSgprs + header.preloads.filter(({ name, file }) => file === 's' && SYSTEM_INPUTS.has(name)).length;
 
 /** Compilers write keys that an author has no use for. Outside amdhsa there is no metadata to tell by. */
 function isCompiled({ header, metadata }: LoadedKernel, image: Image): boolean {

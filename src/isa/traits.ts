@@ -7,11 +7,11 @@ const TRAITS = [
   'branch', 'jump', 'call', 'end', 'trap', 'rfe', 'padding', 'vskip',
   'pc', 'move', 'add', 'subtract', 'magnitude', 'clears-bit',
   // Waits, messages and modes.
-  'waits', 'nop', 'message', 'reply', 'banks', 'allocates',
+  'waits', 'nop', 'message', 'reply', 'arrives', 'banks', 'allocates',
   // How operands are read and written.
   'signed', 'relative', 'rev', 'lane', 'mix', 'high-result', 'keeps-half', 'clears-half', 'unaligned',
   // The unit that runs it, and what hazards depend on.
-  'trans', 'dot', 'fmas', 'swaps-lanes', 'to-agpr', 'from-agpr', 'passes', 'sgemm', 'dgemm',
+  'trans', 'dot', 'fmas', 'swaps-lanes', 'to-agpr', 'from-agpr', 'passes', 'sgemm', 'dgemm', 'byte-result',
   // The encodings that it has.
   'e32-only', 'no-e64', 'dpp', 'no-dpp', 'wide-dpp', 'sdwa', 'no-sdwa', 'no-true16', 'true16-only', 'all-zeros',
   'first', 'second', 'vopd3', 'no-vopd3', 'vopd3-first', 'any-banks', 'prefix', 'scaled', 'scales',
@@ -24,7 +24,7 @@ const TRAITS = [
   'vcc-optional', 'no-suffix', 'padded',
   // Memory.
   'store', 'atomic', 'async', 'lds', 'to-lds', 'lds-store', 'scoped', 'drops', 'no-memory', 'shares-result',
-  'gds', 'no-gds', 'gws', 'cross-lane', 'swizzle', 'two-offsets', 'bare',
+  'writes-back', 'prefetch', 'gds', 'no-gds', 'gws', 'cross-lane', 'swizzle', 'two-offsets', 'bare',
   'gather', 'msaa', 'pair', 'ray', 'no-d16',
 ] as const;
 

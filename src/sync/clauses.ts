@@ -1,29 +1,35 @@
 /**
  * Memory instructions of one unit in a row form a clause. After a page fault, XNACK runs the clause again from its
- * start, so none of them may overwrite a register that the clause reads.
+ * start, so none of them may overwrite a register that the clause reads, or memory that it has loaded.
  */
 import type { Unit } from '../isa/roles.js';
-import { Flag, findAccess, overlaps, type PackedAccess } from '../isa/summary/access.js';
+import { Flag, findAccess, firstOf, overlaps, type PackedAccess, sizeOf } from '../isa/summary/access.js';
 import type { Summary } from '../isa/summary/summary.js';
 import { mayBeOn, type Target } from '../target/target.js';
-import { nops } from './hazards/rules.js';
-import { type Need, NO_NEEDS, type Policy, type SyncModel } from './model.js';
+import { nops } from './hazards/guards.js';
+import { admits, Confidence, type Need, NO_NEEDS, type Policy, type SyncModel } from './model.js';
 
 interface Clause {
   readonly unit: Unit;
+  /** A clause is known to start with its first load. LLVM also counts the stores before that. */
+  readonly startsWithLoad: boolean;
   /** That of its first instruction. */
   readonly origin: number;
   /** Each once. */
   readonly accesses: readonly PackedAccess[];
   /** Some registers that it both reads and writes, or zero. */
   readonly clash: PackedAccess;
+  /** Its last instruction, if that may be a part of a spill, and whether it would be the first part. */
+  readonly spill?: Summary;
+  readonly startsSpill?: boolean;
 }
 
-/** The clause that the last instruction belongs to. Where paths meet, each unit may have one. */
+/** The clauses that the last instruction belongs to. */
 export type Clauses = readonly Clause[];
 
 export interface ClauseNeed extends Need {
   readonly origin: number;
+  /** Zero if the trouble is a store. */
   readonly clash: PackedAccess;
 }
 
@@ -38,9 +44,20 @@ function extend(clause: Clause, added: readonly PackedAccess[]): Clause {
     const opposite = (access & Flag.Read ? Flag.Write : 0) | (access & Flag.Write ? Flag.Read : 0);
     if (clash === 0 && accesses.some((other) => other & opposite && overlaps(other, access))) clash = access;
   }
-  return accesses.length === clause.accesses.length
-    ? clause
-    : { unit: clause.unit, origin: clause.origin, accesses, clash };
+  const { unit, startsWithLoad, origin } = clause;
+  return accesses.length === clause.accesses.length ? clause : { unit, startsWithLoad, origin, accesses, clash };
+}
+
+/** A word goes to a constant place in a buffer. */
+const maySpill = ({ kind, accesses }: Summary): boolean =>
+  kind.definition.op === 'buffer_store_b32' && !findAccess(accesses, Flag.Address | Flag.Vector);
+
+/** The next register goes to the next word. */
+function continuesSpill(last: Summary | undefined, next: Summary): boolean {
+  if (!last || !maySpill(next)) return false;
+  const [before, after] = [last, next].map(({ accesses }) => findAccess(accesses, Flag.Data));
+  const [from, to] = [last, next].map(({ instruction }) => instruction.modifiers.offset ?? 0);
+  return firstOf(after) === firstOf(before) + sizeOf(before) && to === from + 4;
 }
 
 /** Whether a page fault happens is not known, so no need is certain. */
@@ -50,31 +67,64 @@ export class ClauseModel implements SyncModel<Clauses, ClauseNeed> {
   readonly applies: boolean;
 
   constructor(private readonly target: Pick<Target, 'xnack' | 'processor'>) {
-    this.applies = mayBeOn(target.xnack) && target.processor.major < 10;
+    this.applies = mayBeOn(target.xnack);
   }
 
-  needs(state: Clauses, { kind, accesses }: Summary, policy: Policy): readonly ClauseNeed[] {
-    const clause = state.find(({ unit }) => unit === kind.unit);
-    const clash = clause && policy === 'strict' ? extend(clause, accesses).clash : 0;
-    if (!clause || clash === 0) return NO_NEEDS;
-    return [{ fix: nops(1, this.target.processor), isCertain: false, origin: clause.origin, clash }];
+  needs(state: Clauses, next: Summary, policy: Policy): readonly ClauseNeed[] {
+    let worst: ClauseNeed | undefined;
+    for (let i = 0; i < state.length; i++) {
+      const need = state[i].unit === next.kind.unit ? this.needAfter(state[i], next) : undefined;
+      if (need && need.confidence > (worst?.confidence ?? -1)) worst = need;
+    }
+    return worst && admits(policy, worst.confidence) ? [worst] : NO_NEEDS;
   }
 
-  step(state: Clauses, { kind: { unit }, accesses }: Summary, origin: number): Clauses {
-    if (!this.applies || (unit !== 'smem' && unit !== 'vmem')) return NO_CLAUSES;
-    const clause = state.find((each) => each.unit === unit);
-    // A clause starts with its first load.
-    if (!clause && !findAccess(accesses, Flag.Write)) return NO_CLAUSES;
-    return [extend(clause ?? { unit, origin, accesses: [], clash: 0 }, accesses)];
+  step(state: Clauses, next: Summary, origin: number): Clauses {
+    const { kind, accesses } = next;
+    const { unit } = kind;
+    // From gfx10 on, only scalar accesses are run again from the start of their clause.
+    const formsClauses = unit === 'smem' || (unit === 'vmem' && this.target.processor.major < 10);
+    if (!this.applies || !formsClauses) {
+      // The spill that an `s_nop` has parted goes on after it.
+      const spilling = kind.tags.has('nop') ? state.find(({ spill }) => spill) : undefined;
+      return spilling ? [{ ...spilling, accesses: [], clash: 0, startsSpill: false }] : NO_CLAUSES;
+    }
+    const clauses = state.filter((clause) => clause.unit === unit && clause.accesses.length > 0);
+    const startsWithLoad = findAccess(accesses, Flag.Write) !== 0;
+    if (clauses.length === 0 || (startsWithLoad && !clauses.some((clause) => clause.startsWithLoad))) {
+      clauses.push({ unit, startsWithLoad, origin, accesses: [], clash: 0 });
+    }
+    const spill = maySpill(next) ? next : undefined;
+    const startsSpill = spill && !state.some((clause) => continuesSpill(clause.spill, next));
+    return clauses.map((clause) => ({ ...extend(clause, accesses), spill, startsSpill }));
   }
 
   join(known: Clauses, arriving: Clauses): Clauses {
     let joined = known;
     for (const clause of arriving) {
-      const own = joined.find(({ unit }) => unit === clause.unit);
+      const own = joined.find((each) => each.unit === clause.unit && each.startsWithLoad === clause.startsWithLoad);
       const merged = own ? extend(own, clause.accesses) : clause;
       if (merged !== own) joined = [...joined.filter((other) => other !== own), merged];
     }
     return joined;
+  }
+
+  private needAfter(clause: Clause, next: Summary): ClauseNeed | undefined {
+    const { origin, startsWithLoad } = clause;
+    const need = (confidence: Confidence, clash = 0) => ({
+      fix: nops(1, this.target.processor),
+      confidence,
+      origin,
+      clash,
+    });
+    if (!findAccess(clause.accesses, Flag.Write)) {
+      // To LLVM, the first store of a spill of several registers writes them all, as if it were a load.
+      return clause.startsSpill && continuesSpill(clause.spill, next) ? need(Confidence.Precaution) : undefined;
+    }
+    const { clash } = extend(clause, next.accesses);
+    if (clash !== 0) return need(startsWithLoad ? Confidence.Likely : Confidence.Precaution, clash);
+    if (!findAccess(next.accesses, Flag.Data) && !next.kind.tags.has('to-lds')) return undefined;
+    // A store does harm only if it is to an address that the clause loads.
+    return need(this.target.xnack === 'on' ? Confidence.Likely : Confidence.Precaution);
   }
 }

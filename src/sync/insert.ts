@@ -1,11 +1,12 @@
 /** Inserts every wait and guard that code needs, with the largest counts that are enough. */
-import type { Instruction } from '../isa/instruction.js';
+import { type Instruction, instruction } from '../isa/instruction.js';
 import type { InstructionSet } from '../isa/instruction-set.js';
-import { type Summary, summarize } from '../isa/summary/summary.js';
+import { type Kind, type Summary, summarize } from '../isa/summary/summary.js';
 import type { Target } from '../target/target.js';
 import { ClauseModel } from './clauses.js';
-import { HazardModel } from './hazards/model.js';
-import type { SyncModel } from './model.js';
+import { type HazardModel, hazardModels } from './hazards/model.js';
+import type { Policy, SyncModel } from './model.js';
+import type { Claims } from './waits/claims.js';
 import type { Counters, QueueName } from './waits/counters.js';
 import { WaitModel } from './waits/model.js';
 
@@ -26,7 +27,10 @@ interface State {
 /** An instruction that still has needs after so many fixes has one that no fix meets. */
 const MOST_FIXES = 64;
 
-const hazardModels = new WeakMap<InstructionSet, HazardModel>();
+/** The guards that can themselves be the first or the second instruction of a hazard. */
+const GUARDS = ['v_mov_b32', 's_mov_b32', 's_mov_b64'].map((op) => instruction(op, [], []));
+
+const hazardChoosers = new WeakMap<InstructionSet, ReturnType<typeof hazardModels>>();
 const waitModels = new WeakMap<InstructionSet, WaitModel>();
 
 function shared<Model>(known: WeakMap<InstructionSet, Model>, isa: InstructionSet, make: () => Model): Model {
@@ -38,6 +42,7 @@ function shared<Model>(known: WeakMap<InstructionSet, Model>, isa: InstructionSe
 class Inserter<S extends Step> {
   readonly counters: Counters;
   readonly models: readonly SyncModel<unknown>[];
+  private readonly waits: WaitModel;
   private states: unknown[] = [];
   private busy = 0;
   private out: S[] = [];
@@ -46,11 +51,14 @@ class Inserter<S extends Step> {
     target: Target,
     private readonly isa: InstructionSet,
     private readonly wrap: (made: Instruction, before: S) => S,
+    hazards: HazardModel,
+    private readonly policy: Policy,
   ) {
     const waits = shared(waitModels, isa, () => new WaitModel(isa));
     const clauses = new ClauseModel(target);
     this.counters = waits.counters;
-    this.models = [waits, shared(hazardModels, isa, () => new HazardModel(isa)), ...(clauses.applies ? [clauses] : [])];
+    this.waits = waits;
+    this.models = [waits, hazards, ...(clauses.applies ? [clauses] : [])];
   }
 
   /** `leave` is told the state at each branch, and at the end unless the block ends with a jump. */
@@ -98,7 +106,7 @@ class Inserter<S extends Step> {
   private issue(step: S, summary: Summary): void {
     const { models, states, counters } = this;
     for (let i = 0, fixes = 0; i < models.length; i++) {
-      const needs = models[i].needs(states[i], summary, 'strict');
+      const needs = models[i].needs(states[i], summary, this.policy);
       if (needs.length === 0) continue;
       if (++fixes > MOST_FIXES) throw new Error(`no fix meets what ${summary.instruction.op} needs`);
       for (const made of needs[0].fix) this.add(made, step);
@@ -115,28 +123,40 @@ class Inserter<S extends Step> {
     for (const { id } of counters.trafficOf(summary.kind).queues) this.busy |= 1 << id;
     if (summary.kind.flow !== 'call') return;
     // A callee waits for every result before it starts and before it returns, but leaves its stores under way.
-    states[0] = models[0].initial;
+    states[0] = this.waits.afterCall(states[0] as Claims);
     this.busy = -1;
   }
 }
 
+export interface SyncOptions {
+  /** The code is a function's. Its caller may have left operations under way, and may have read any SGPR. */
+  readonly startsBusy?: boolean;
+  readonly policy?: Policy;
+}
+
+/** The model of only those hazards that the code can have. */
+function hazardsOf(blocks: readonly (readonly (Summary | undefined)[])[], isa: InstructionSet): HazardModel {
+  const kinds = new Set<Kind>(GUARDS.map((guard) => summarize(guard, isa).kind));
+  for (const block of blocks) for (const summary of block) if (summary) kinds.add(summary.kind);
+  return shared(hazardChoosers, isa, () => hazardModels(isa))(kinds);
+}
+
 /**
  * Gives the blocks again. One that no path reaches comes back empty. `wrap` makes a step of an inserted instruction.
- * With `startsBusy`, a caller may have left operations under way.
  */
 export function insertSync<S extends Step>(
   blocks: readonly (readonly S[])[],
   target: Target,
   isa: InstructionSet,
   wrap: (made: Instruction, before: S) => S,
-  { startsBusy = false } = {},
+  { startsBusy = false, policy = 'strict' }: SyncOptions = {},
 ): S[][] {
-  const inserter = new Inserter(target, isa, wrap);
   const summaries = blocks.map((steps) => steps.map(({ instruction }) => instruction && summarize(instruction, isa)));
+  const hazards = hazardsOf(summaries, isa);
+  const inserter = new Inserter(target, isa, wrap, hazards, policy);
+  const initial = inserter.models.map((model) => (startsBusy && model === hazards ? hazards.afterCall : model.initial));
   const results = blocks.map((): S[] => []);
-  const starts: (State | undefined)[] = [
-    { models: inserter.models.map(({ initial }) => initial), busy: startsBusy ? -1 : 0 },
-  ];
+  const starts: (State | undefined)[] = [{ models: initial, busy: startsBusy ? -1 : 0 }];
   const isStale = new Uint8Array(blocks.length + 1);
   isStale[0] = 1;
   for (let index = 0; index < blocks.length; ) {

@@ -11,7 +11,11 @@ export function assembled(source, target) {
   return new AssembledSource(file, options, output);
 }
 
-export const findings = (mcpu, source, choices = {}) => assembled(source, { mcpu }).check(choices);
+/** A GPU may be given as `gfx1100+wave64`. */
+export const targetOptionsOf = (gpu) =>
+  gpu.endsWith('+wave64') ? { mcpu: gpu.replace('+wave64', ''), mattr: '+wavefrontsize64' } : { mcpu: gpu };
+
+export const findings = (gpu, source, choices = {}) => assembled(source, targetOptionsOf(gpu)).check(choices);
 
 const brief = (finding) => `${finding.source?.[0]?.line}: ${finding.severity} ${fullName(finding)}`;
 
@@ -19,10 +23,12 @@ const brief = (finding) => `${finding.source?.[0]?.line}: ${finding.severity} ${
 export const summary = (...args) => findings(...args).map(brief);
 
 /** The fixes that one rule offers for bare code, whose lines are given apart by semicolons. */
-export const fixes = (rule) => (mcpu, code) =>
-  findings(mcpu, code.replaceAll(';', '\n'), { rules: [rule] }).map(
-    ({ severity, source, fix }) => `${source[0].line}: ${severity} ${fix.match(/'.*'/)[0].replaceAll("'", '')}`,
-  );
+export const fixes =
+  (rule) =>
+  (mcpu, code, strict = false) =>
+    findings(mcpu, code.replaceAll(';', '\n'), { rules: [rule], strict }).map(
+      ({ severity, source, fix }) => `${source[0].line}: ${severity} ${fix.match(/'.*'/)[0].replaceAll("'", '')}`,
+    );
 
 /** A kernel `k` whose code starts on line 2. */
 export function kernel(code, settings = {}, metadata = undefined) {

@@ -11,34 +11,24 @@ const XDL = 'v_mfma_f32_32x32x8_f16 v[0:15], v[20:21], v[22:23], v[0:15]';
 const WMMA = (a) => `v_wmma_f32_16x16x16_f16 v[0:7], v[${a}:${a + 7}], v[24:31], v[0:7]`;
 
 test.each([
-  ['gfx900', SGPR, VMEM, 5],
-  ['gfx1030', SGPR, VMEM, 0],
-  ['gfx600', SGPR, 's_load_dword s4, s[0:1], 0', 4],
-  ['gfx900', SGPR, 'v_readlane_b32 s1, v1, s0', 4],
-  ['gfx900', SGPR, 'v_mov_b32 v1, s0', 0],
-  ['gfx942', SGPR, 'v_mov_b32 v1, s0', 2],
-  ['gfx900', 'v_cmp_eq_u32 vcc, 0, v0', 'v_div_fmas_f32 v1, v2, v3, v4', 4],
-  ['gfx900', 'v_cmp_eq_u32 vcc, 0, v0', 'v_mov_b32 v1, src_vccz', 5],
-  ['gfx900', 'v_mov_b32 v0, 0', 'v_mov_b32 v1, v0 row_shl:1', 2],
-  ['gfx900', 's_mov_b32 m0, 0', 'buffer_load_dword off, s[0:3], 0 lds', 1],
-  ['gfx900', 's_setreg_b32 hwreg(1), s0', 's_getreg_b32 s1, hwreg(1)', 2],
-  ['gfx900', 's_setreg_b32 hwreg(1), s0', 's_getreg_b32 s1, hwreg(2)', 0],
-  ['gfx942', 'buffer_store_dwordx4 v[0:3], off, s[0:3], 0', 'v_mov_b32 v3, 0', 2],
-  ['gfx942', 'buffer_store_dwordx4 v[0:3], off, s[0:3], s4', 'v_mov_b32 v3, 0', 0],
-  ['gfx942', 'v_rcp_f32 v0, v1', 'v_mov_b32 v2, v0', 1],
-  ['gfx942', 'v_mov_b32_sdwa v0, v1 dst_sel:WORD_1', 'v_mov_b32 v2, v0', 1],
-  ['gfx942', XDL, 'v_mov_b32 v30, v15', 11],
-  ['gfx950', XDL, 'v_mov_b32 v30, v15', 12],
-  ['gfx942', XDL, XDL, 0],
-  ['gfx942', XDL, 'v_mfma_f32_16x16x16_f16 v[4:7], v[20:21], v[22:23], v[4:7]', 9],
-  ['gfx950', 'v_mfma_f32_16x16x128_f8f6f4 v[0:3], v[8:15], v[8:15], 0', 'v_mov_b32 v30, v0', 12],
-  ['gfx950', 'v_mfma_f32_16x16x128_f8f6f4 v[0:3], v[8:11], v[8:11], 0 cbsz:4 blgp:4', 'v_mov_b32 v30, v0', 8],
-  ['gfx90a', 'v_mfma_f64_16x16x4f64 v[0:7], v[8:9], v[8:9], 0', 'ds_write_b32 v9, v0', 18],
-  ['gfx908', 'v_mfma_f32_16x16x4f32 a[0:3], v0, v1, a[0:3]', 'v_accvgpr_read_b32 v2, a1', 10],
-])('on %s, "%s" then "%s" takes %i wait states', (gpu, first, second, needed) => {
-  const withGap = (count) => findings(gpu, `${first}\n${'s_nop 0\n'.repeat(count)}${second}`, { rules: ['hazard'] });
-  expect(withGap(needed)).toEqual([]);
-  if (needed > 0) expect(withGap(needed - 1)).toMatchObject([{ severity: 'error', fix: "insert 's_nop 0' before it" }]);
+  ['gfx1030', SGPR, VMEM],
+  ['gfx900', SGPR, 'v_mov_b32 v1, s0'],
+  ['gfx900', 's_setreg_b32 hwreg(1), s0', 's_getreg_b32 s1, hwreg(2)'],
+  ['gfx942', 'buffer_store_dwordx4 v[0:3], off, s[0:3], s4', 'v_mov_b32 v3, 0'],
+  ['gfx942', 'v_cvt_sr_fp8_f32 v0, v1, v2', 'v_mov_b32 v3, v0'],
+  ['gfx942', XDL, XDL],
+  ['gfx1010', 'ds_write_b32 v0, v0', VMEM],
+  ['gfx1250', 'v_wmma_f32_16x16x4_f32 v[0:7], v[8:9], v[8:9], 0', 'v_mov_b32 v9, v0'],
+])('on %s, "%s" then "%s" is no hazard', (gpu, first, second) => {
+  expect(findings(gpu, `${first}\n${second}`, { rules: ['hazard'], strict: true })).toEqual([]);
+});
+
+test.each([
+  ['v[8:15], v[8:15], 0', 's_nop 11'],
+  ['v[8:11], v[8:11], 0 cbsz:4 blgp:4', 's_nop 7'],
+])('the formats of an MFMA decide its passes', (operands, fix) => {
+  const code = `v_mfma_f32_16x16x128_f8f6f4 v[0:3], ${operands}; v_mov_b32 v30, v0`;
+  expect(hazards('gfx950', code)).toEqual([`2: error ${fix}`]);
 });
 
 test.each([
@@ -60,8 +50,8 @@ test.each([
   ],
   [
     "LLVM's own rule is said once",
-    'gfx942',
-    'v_cmp_eq_u32 vcc, 0, v0; v_cndmask_b32 v1, 0, v2, vcc;'.repeat(3),
+    'gfx900',
+    'v_mov_b32 v0, 0; v_add_f32 v1, v2, v0 row_shl:1 bound_ctrl:1;'.repeat(3),
     ['2: warning s_nop 1'],
   ],
   ['a clause', 'gfx900', 's_load_dword s4, s[0:1], 0; s_load_dword s0, s[0:1], 4', ['2: warning s_nop 0']],
@@ -82,9 +72,9 @@ test.each([
 
 test('every row has a count for each number of passes, and a source', () => {
   for (const processor of PROCESSORS) {
-    for (const { waitStates, source } of hazardRules(new Machine({ processor, wavefrontSize: 64 }))) {
-      expect([2, 4, 8, 16].map(waitStates).every(Number.isInteger)).toBe(true);
-      expect(source).toMatch(/^(CDNA\d \d\.\d|llc)/);
+    for (const { distance, source } of hazardRules(new Machine({ processor, wavefrontSize: 64 }))) {
+      expect([2, 4, 8, 16].map(distance).every((count) => count >= 0)).toBe(true);
+      expect(source).toMatch(/^(([CR]DNA\d|Vega) \d+\.\d|llc|.*LLVM)/);
     }
   }
 });

@@ -1,41 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { summarize } from '../../src/isa/summary/summary.js';
-import { ClauseModel } from '../../src/sync/clauses.js';
-import { HazardModel } from '../../src/sync/hazards/model.js';
 import { hazardRules } from '../../src/sync/hazards/rules.js';
 import { Counters } from '../../src/sync/waits/counters.js';
-import { WaitModel } from '../../src/sync/waits/model.js';
-import { PrintingEncoder } from '../../src/syntax/printers.js';
 import { findings } from '../check/harness.js';
-import { codecFor, DISTINCT } from '../codec/harness.js';
-
-function toolsFor(gpu) {
-  const codec = codecFor(gpu);
-  const isa = codec.decoder.machine;
-  const printer = new PrintingEncoder(codec.target);
-  function read(text) {
-    expect(codec.encode(text.trim())).not.toMatch(/^error/);
-    return summarize(codec.encoder.instruction(), isa);
-  }
-  /** Straight-line code with what the models need, as a compiler would write it. */
-  function complete(models, lines, policy = 'strict') {
-    const states = models.map(({ initial }) => initial);
-    const out = [];
-    function emit(summary) {
-      for (const [i, model] of models.entries()) states[i] = model.step(states[i], summary, out.length);
-      out.push(printer.format(summary.instruction));
-    }
-    for (const next of lines.map(read)) {
-      const firstNeed = () => models.flatMap((model, i) => model.needs(states[i], next, policy))[0];
-      for (let need = firstNeed(); need; need = firstNeed()) for (const each of need.fix) emit(summarize(each, isa));
-      emit(next);
-    }
-    return out;
-  }
-  const models = [new WaitModel(isa), new HazardModel(isa), new ClauseModel(codec.target)];
-  return { isa, read, printer, complete, models };
-}
+import { DISTINCT } from '../codec/harness.js';
+import { toolsFor } from './harness.js';
 
 describe('counters', () => {
   test.each([
@@ -51,6 +20,10 @@ describe('counters', () => {
     ['gfx1201', 's_load_b32 s0, s[0:1], 0', 'kmcnt in any order'],
     ['gfx1201', 'image_sample v0, v0, s[0:7], s[0:3] dmask:1 dim:1D', 'samplecnt'],
     ['gfx1250', 'global_load_async_to_lds_b32 v0, v[2:3], off', 'asynccnt'],
+    ['gfx1030', 'buffer_gl0_inv', ''],
+    ['gfx1201', 'global_inv', 'loadcnt'],
+    ['gfx1201', 'global_wb', 'storecnt'],
+    ['gfx1201', 's_barrier_signal_isfirst -1', 'kmcnt in any order'],
     ['gfx900', 'v_mov_b32 v0, 0', ''],
   ])('on %s, %s counts in %s', (gpu, text, expected) => {
     const { isa, read } = toolsFor(gpu);
@@ -83,10 +56,10 @@ describe('counters', () => {
 });
 
 test('waits have the largest counts that are enough', () => {
-  const { complete, models } = toolsFor('gfx1030');
+  const { complete } = toolsFor('gfx1030');
   const code = 'global_load_dword v1, v0, s[0:1]; global_load_dword v2, v0, s[0:1]; ds_read_b32 v3, v0';
   const uses = 'v_add_f32_e32 v4, v1, v3; v_add_f32_e32 v4, v2, v4';
-  expect(complete(models, `${code}; ${uses}`.split(';')).slice(3)).toEqual([
+  expect(complete(`${code}; ${uses}`.split(';')).slice(3)).toEqual([
     's_waitcnt vmcnt(1) lgkmcnt(0)',
     'v_add_f32_e32 v4, v1, v3',
     's_waitcnt vmcnt(0)',
@@ -95,10 +68,10 @@ test('waits have the largest counts that are enough', () => {
 });
 
 test('only the strict policy asks for a guard that no manual confirms', () => {
-  const { complete, models } = toolsFor('gfx942');
+  const { complete } = toolsFor('gfx942');
   const code = ['v_cmp_eq_u32_e32 vcc, 0, v0', 'v_cndmask_b32_e32 v1, 0, v2, vcc'];
-  expect(complete(models, code, 'strict')).toEqual([code[0], 's_nop 1', code[1]]);
-  expect(complete(models, code, 'certain')).toEqual(code);
+  expect(complete(code, 'strict')).toEqual([code[0], 's_nop 1', code[1]]);
+  expect(complete(code, 'certain')).toEqual(code);
 });
 
 const COMMON = `v_readfirstlane_b32 s0, v0; v_mov_b32 v0, s0; v_rcp_f32 v1, v0; v_add_f32 v2, v1, v0; s_mov_b32 s0, 0;
@@ -109,15 +82,25 @@ test.each([
   ['gfx900', 'global_store_dwordx4 v0, v[0:3], s[0:1]'],
   ['gfx942', 'v_mfma_f32_32x32x2_f32 v[0:15], v20, v1, v[0:15]'],
   ['gfx1100', 'v_wmma_f32_16x16x16_f16 v[0:7], v[0:7], v[24:31], v[8:15]'],
-  ['gfx1201', 'global_store_b32 v0, v1, s[0:1]'],
+  ['gfx1201', 'global_store_b32 v0, v1, s[0:1] scope:SCOPE_SYS; s_setreg_imm32_b32 hwreg(26, 0, 2), 2'],
+  ['gfx1010', 'v_cmpx_eq_u32 0, v0; v_permlane16_b32 v1, v1, s0, s0; s_mov_b32 s0, exec_lo; s_cbranch_scc0 0'],
+  ['gfx1100+wave64', 'v_cndmask_b32_e64 v0, 1, 2, s[0:1]; s_mov_b64 exec, 1; lds_direct_load v0 wait_vdst:2'],
+  [
+    'gfx1250',
+    `v_cmpx_eq_u32 0, v0; v_permlane16_b32 v1, v1, s0, s0; global_atomic_add_u32 v0, v1, s[0:1];
+    s_setreg_imm32_b32 hwreg(26, 0, 2), 2; s_getreg_b32 s0, hwreg(2); ds_atomic_async_barrier_arrive_b64 v1`,
+  ],
 ])('on %s, code with its needs met has no finding', (gpu, extra) => {
-  const { complete, models } = toolsFor(gpu);
+  const { complete } = toolsFor(gpu);
   let inserted = 0;
-  const property = fc.property(fc.array(fc.constantFrom(extra, ...COMMON.split(';')), { maxLength: 20 }), (lines) => {
-    const completed = complete(models, lines);
-    inserted += completed.length - lines.length;
-    expect(findings(gpu, completed.join('\n'))).toEqual([]);
-  });
+  const property = fc.property(
+    fc.array(fc.constantFrom(...`${extra};${COMMON}`.split(';')), { maxLength: 20 }),
+    (lines) => {
+      const completed = complete(lines);
+      inserted += completed.length - lines.length;
+      expect(findings(gpu, completed.join('\n'), { strict: true })).toEqual([]);
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 60 });
   expect(inserted).toBeGreaterThan(20);
 });

@@ -1,98 +1,132 @@
-/** Two instructions with fewer wait states between them than the hardware needs, on any path. */
+/** An instruction that lacks a guard against what has just run, on any path. */
 import { solveForward } from '../../graph/data-flow.js';
-import type { InstructionSet } from '../../isa/instruction-set.js';
-import { common, Flag, registerName } from '../../isa/summary/access.js';
-import { perKind } from '../../isa/summary/summary.js';
+import { registerName } from '../../isa/summary/access.js';
 import type { Routine } from '../../program/flow/routine.js';
-import { HazardModel, type HazardNeed } from '../../sync/hazards/model.js';
-import { type HazardRule, hazardRules } from '../../sync/hazards/rules.js';
-import type { Windows } from '../../sync/hazards/windows.js';
+import { ClauseModel, type ClauseNeed } from '../../sync/clauses.js';
+import type { HazardNeed } from '../../sync/hazards/hazard.js';
+import { hazardModels } from '../../sync/hazards/model.js';
+import { Confidence, type Need, type SyncModel } from '../../sync/model.js';
 import { describeInsertion } from '../../syntax/printers.js';
-import { plural, type Report } from '../findings.js';
+import { PRECAUTION, type Report, severityOf } from '../findings.js';
+import type { Paths } from '../paths.js';
 import type { Program } from '../program.js';
-import { checkClauses } from './xnack-clause.js';
+import { errata } from './errata.js';
 
-/** The worst hazard that each instruction is the second of. */
-function findNeeds({ instructions }: Program, { graph, blocks }: Routine, model: HazardModel): Map<number, HazardNeed> {
-  const worst = new Map<number, HazardNeed>();
-  // A block's state only grows, so what its last visit finds is final.
-  function transfer(node: number, before: Windows): Windows {
-    let windows = before;
+export const XNACK_CLAUSE = 'xnack-clause';
+
+/** The surest need of each instruction that has any. `recover` gives the state as it would be with the fix. */
+function findNeeds<State, N extends Need>(
+  program: Program,
+  paths: Paths,
+  model: SyncModel<State, N>,
+  initial: State,
+  recover: (state: State) => State,
+): Map<number, N> {
+  const { instructions, policy } = program;
+  const { graph, blocks } = paths;
+  const worst = new Map<number, N>();
+  // A block's state only grows, so a later visit finds at least as much.
+  function transfer(node: number, before: State): State {
+    let state = before;
     for (let index = blocks[node].start; index < blocks[node].end; index++) {
-      const needs = model.needs(windows, instructions[index], 'strict');
-      if (needs.length > 0) worst.set(index, needs.find(({ isCertain }) => isCertain) ?? needs[0]);
-      windows = model.step(windows, instructions[index], index);
+      const needs = model.needs(state, instructions[index], policy);
+      if (needs.length > 0) {
+        const need = needs.reduce((a, b) => (b.confidence > a.confidence ? b : a));
+        if (need.confidence >= (worst.get(index) ?? need).confidence) worst.set(index, need);
+        state = recover(state);
+      }
+      state = model.step(state, instructions[index], index);
     }
-    return windows;
+    return state;
   }
-  const states = solveForward(graph, { initial: model.initial, join: model.join, transfer });
+  const states = solveForward(graph, { initial, join: (a, b) => model.join(a, b), transfer });
   for (const node of graph.reversePostorder) if (graph.successors.count(node) === 0) transfer(node, states[node]);
   return worst;
 }
 
-function describe(
+/** LLVM guards even the paths that no run can take, so a strict check has those needs too, as precautions. */
+function* needsOf<State, N extends Need>(
   program: Program,
-  { machine }: Routine,
+  routine: Routine,
+  model: SyncModel<State, N>,
+  initial: State,
+  recover = (state: State) => state,
+): Iterable<[index: number, need: N, confidence: Confidence]> {
+  const onAnyPath = findNeeds(program, routine, model, initial, recover);
+  const paths = onAnyPath.size > 0 ? program.pathsOf(routine) : routine;
+  const possible = paths === routine ? onAnyPath : findNeeds(program, paths, model, initial, recover);
+  for (const [index, need] of possible) yield [index, need, need.confidence];
+  for (const [index, need] of program.policy === 'strict' ? onAnyPath : []) {
+    if (!possible.has(index)) yield [index, need, Confidence.Precaution];
+  }
+}
+
+function describeHazard(
+  program: Program,
+  routine: Routine,
   index: number,
   need: HazardNeed,
-  count: number,
+  confidence: Confidence,
 ): Parameters<Report> {
-  const { rule, first, origin, firstAccess, secondAccess, needed, present, isCertain, fix } = need;
-  const shared = firstAccess && secondAccess ? common(firstAccess, secondAccess) : firstAccess;
-  const deed = shared ? ` ${firstAccess & Flag.Write ? 'writes' : 'reads'} ${registerName(machine, shared)}` : '';
-  const unit = rule.countsOnlyValu ? 'vector instruction' : 'wait state';
-  let message = `this needs ${plural(needed, unit)} after ${first.kind.definition.name}${deed}, and has ${present}`;
-  if (!rule.isCertain)
-    message += `; LLVM keeps this rule, but no manual confirms it (${plural(count, 'place')} in all)`;
-  else if (!isCertain) message += '; an MFMA between them may take up the rest';
+  const { name, origin, source } = need;
+  const { instructions } = program;
+  const mnemonics = [origin ?? index, index].map((each) => instructions[each].kind.definition.name);
+  const isCertain = confidence === Confidence.Certain;
+  const doubt = source === 'llc' ? '; LLVM keeps this rule, but no manual confirms it' : '';
   return [
-    { case: rule.name, severity: isCertain ? 'error' : 'warning', message, fix: describeInsertion(machine, fix) },
+    {
+      case: name,
+      severity: severityOf(confidence),
+      message: need.describe() + (isCertain ? '' : confidence === Confidence.Likely ? doubt : PRECAUTION),
+      fix: describeInsertion(routine.machine, need.fix),
+      // Code that does not keep a doubtful rule breaks it throughout. Without lines, unrolled copies look alike.
+      causeKey: isCertain ? `${origin}` : `in ${routine.entry}`,
+      likeness: `${routine.entry} ${mnemonics}`,
+    },
     program.spot(index),
-    { ...program.spot(origin), message: `the first instruction is here (source of the rule: ${rule.source})` },
+    origin === undefined
+      ? undefined
+      : { ...program.spot(origin), message: `the first instruction is here (source of the rule: ${source})` },
   ];
 }
 
-/** A routine has both instructions of only a few rules, so it gets a model without the others. */
-function modelChooser(isa: InstructionSet): (routine: Routine) => HazardModel {
-  const rules = hazardRules(isa);
-  const maskOf = (test: (rule: HazardRule) => boolean) =>
-    rules.reduce((mask, rule, i) => (test(rule) ? mask | (1n << BigInt(i)) : mask), 0n);
-  const sidesOf = perKind((kind) => ({
-    firsts: maskOf(({ first }) => first.fits(kind)),
-    seconds: maskOf(({ second }) => second.fits(kind)),
-  }));
-  const models = new Map<bigint, HazardModel>();
-  return ({ kinds }) => {
-    let [firsts, seconds] = [0n, 0n];
-    for (const kind of rules.length > 0 ? kinds : []) {
-      firsts |= sidesOf(kind).firsts;
-      seconds |= sidesOf(kind).seconds;
-    }
-    const mask = firsts & seconds;
-    const model =
-      models.get(mask) ??
-      new HazardModel(
-        isa,
-        rules.filter((_, i) => mask & (1n << BigInt(i))),
-      );
-    models.set(mask, model);
-    return model;
-  };
+function describeClause(program: Program, routine: Routine, index: number, need: ClauseNeed): Parameters<Report> {
+  const { machine, entry } = routine;
+  const trouble = need.clash
+    ? `this clause both reads and overwrites ${registerName(machine, need.clash)}`
+    : 'this store may change what its clause has loaded';
+  return [
+    {
+      case: XNACK_CLAUSE,
+      severity: 'warning',
+      message: `${trouble}, so XNACK cannot run the clause again after a page fault`,
+      fix: `${describeInsertion(machine, need.fix)}, or build for xnack-`,
+      causeKey: `in ${entry}`,
+    },
+    program.spot(index),
+    { ...program.spot(need.origin), message: 'the clause starts here' },
+  ];
 }
 
 export function hazard(program: Program, report: Report): void {
   if (program.routines.length === 0) return;
-  const modelFor = modelChooser(program.routines[0].machine);
+  const clauses = new ClauseModel(program.image.target);
+  const modelsBySize = new Map<number, ReturnType<typeof hazardModels>>();
   for (const routine of program.routines) {
-    const model = modelFor(routine);
-    if (model.rules.length === 0) continue;
-    const doubtful = new Map<HazardRule, [index: number, need: HazardNeed, count: number]>();
-    for (const [index, need] of findNeeds(program, routine, model)) {
-      const [firstIndex, firstNeed, count] = doubtful.get(need.rule) ?? [index, need, 0];
-      if (need.rule.isCertain) report(...describe(program, routine, index, need, 1));
-      else doubtful.set(need.rule, [firstIndex, firstNeed, count + 1]);
+    const { machine, kinds } = routine;
+    const modelFor = modelsBySize.get(machine.wavefrontSize) ?? hazardModels(machine);
+    modelsBySize.set(machine.wavefrontSize, modelFor);
+    const model = modelFor(kinds);
+    const initial = program.isFunction(routine) ? model.afterCall : model.initial;
+    for (const [index, need, confidence] of model.applies ? needsOf(program, routine, model, initial) : []) {
+      // LLVM guards only a write of MODE's first bit, and nobody can add the guard to its output.
+      if (need.name === 'valu-mode' && program.isCompiled) continue;
+      report(...describeHazard(program, routine, index, need, confidence));
     }
-    for (const first of doubtful.values()) report(...describe(program, routine, ...first));
+    if (!clauses.applies) continue;
+    for (const [index, need] of needsOf(program, routine, clauses, clauses.initial, () => clauses.initial)) {
+      report(...describeClause(program, routine, index, need));
+    }
   }
-  checkClauses(program, report);
+  errata(program, report);
 }

@@ -1,11 +1,11 @@
 /** The rules that read kernels' headers and metadata, and no instruction. */
-import { readable } from '../../core/text.js';
+import { plural, readable } from '../../core/text.js';
 import { Binding } from '../../elf/constants.js';
 import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
 import type { Image } from '../../program/image.js';
 import type { KernelMetadata } from '../../program/metadata.js';
 import { resourcesOf } from '../../target/resources.js';
-import { plural, type Report, type Severity } from '../findings.js';
+import type { Report, Severity } from '../findings.js';
 import { type CheckedKernel, headerSpot } from '../kernels.js';
 
 export interface Headers {

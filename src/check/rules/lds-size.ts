@@ -1,16 +1,15 @@
 /** An access to LDS that the kernel has not asked for. */
 
+import { plural } from '../../core/text.js';
 import { perKind, type Summary } from '../../isa/summary/summary.js';
-import { plural, type Report } from '../findings.js';
+import { accessesLds } from '../../sync/waits/ordering.js';
+import type { Report } from '../findings.js';
 import { hasDynamicLds, headerSpot } from '../kernels.js';
 import type { Program } from '../program.js';
 import { measureUsage, type Usage } from './usage.js';
 
 export function ldsSize(program: Program, report: Report): void {
-  const touchesLds = perKind(
-    ({ unit, tags }) =>
-      tags.has('to-lds') || (unit === 'ds' && !tags.has('gds') && !tags.has('cross-lane') && !tags.has('bare')),
-  );
+  const touchesLds = perKind((kind) => kind.tags.has('to-lds') || accessesLds(kind));
   // An access reaches at least the byte at its constant offset, unless its address is negative.
   const measure = ({ kind, instruction }: Summary) =>
     (kind.unit === 'ds' ? (instruction.modifiers.offset ?? 0) : 0) + 1;

@@ -1,9 +1,11 @@
 /** A register that the kernel's header does not allocate, in the kernel or in what it calls. */
+
+import { plural } from '../../core/text.js';
 import { Code } from '../../isa/registers.js';
 import { endOf, firstOf } from '../../isa/summary/access.js';
 import { ACCUM_GRANULE, extraSgprs } from '../../object/occupancy.js';
 import type { Routine } from '../../program/flow/routine.js';
-import { plural, type Report } from '../findings.js';
+import type { Report } from '../findings.js';
 import { type CheckedKernel, headerSpot } from '../kernels.js';
 import type { Program } from '../program.js';
 import { measureUsage, OwnPeak, type Peak, Usage } from './usage.js';

@@ -121,8 +121,13 @@ class Initialization {
     const selects =
       !(access & Flag.Mask) && findAccess(this.program.instructions[index].accesses, Flag.Mask | Flag.Read) !== 0;
     let fix = 'write it first';
-    if (code < routine.machine.registers.sgprCount)
-      fix += `, or ask for the input with ${kernel.settings.sgprInputs}; the launch loads ${countPreloadedSgprs(kernel)} of the SGPRs`;
+    // Earlier GPUs would have put a work-group ID here.
+    const moved = kernel.header.preloads.filter(({ file }) => file === 'ttmp').length;
+    const loaded = countPreloadedSgprs(kernel);
+    if (code >= kernel.header.userSgprs && code < loaded + moved)
+      fix += '; from gfx12 on, the work-group ID is in ttmp9 for x, and in the halves of ttmp7 for y and z';
+    else if (code < routine.machine.registers.sgprCount)
+      fix += `, or ask for the input with ${kernel.settings.sgprInputs}; the launch loads ${loaded} of the SGPRs`;
     else if (code === Code.Vgpr + 1 || code === Code.Vgpr + 2)
       fix += `; for a work-item ID, see ${kernel.settings.vgprInputs}`;
     this.report(

@@ -3,10 +3,11 @@ import { AssembledSource } from '../../api/checked-build.js';
 import { assemble } from '../../asm/assemble.js';
 import type { AssemblerOptions } from '../../asm/options.js';
 import { check } from '../../check/check.js';
-import { type Finding, plural, RULE_NAMES } from '../../check/findings.js';
+import { type Finding, RULE_NAMES } from '../../check/findings.js';
 import { readAll } from '../../core/byte-source.js';
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
+import { plural } from '../../core/text.js';
 import { asciiJson } from '../../inspect/report/json.js';
 import { formatOf } from '../../object/containers/formats.js';
 import { command, Exit, UsageError } from '../command.js';
@@ -27,6 +28,7 @@ Rules: ${RULE_NAMES.slice(0, 5).join(', ')},
        ${RULE_NAMES.slice(5).join(', ')}
 
   --json                      Write the findings as data
+  --strict                    Also report the guards that LLVM inserts though nothing is known to need them
   --ignore RULE[,RULE]        Say nothing of a rule, or of one case such as hazard/sgpr-mask
   -h, --help                  Show this text
 
@@ -46,6 +48,7 @@ const OPTIONS = {
   ...CHOICE_OPTIONS,
   ...SOURCE_OPTIONS,
   json: { type: 'boolean' },
+  strict: { type: 'boolean' },
   ignore: { type: 'string', multiple: true },
   help: { type: 'boolean', short: 'h' },
 } as const;
@@ -87,7 +90,10 @@ class Run {
       for await (const found of membersOf(path, file, this.flags, (fraction) => this.progress.update(name, fraction))) {
         if (found.kind === 'damage') this.fail(found.message);
         else if (found.kind === 'bitcode') this.say(`check: warning: ${found.name}: LLVM bitcode is not checked\n`);
-        else await this.attempt(() => this.show(check(found.name, readAll(found.contents), { ignore: this.ignore })));
+        else
+          await this.attempt(() =>
+            this.show(check(found.name, readAll(found.contents), { ignore: this.ignore, strict: this.flags.strict })),
+          );
       }
     } finally {
       file.close();
@@ -98,7 +104,13 @@ class Run {
     const { output, diagnostics } = assemble({ name, bytes }, this.assembler);
     this.say(diagnostics.map((diagnostic) => formatDiagnostic(diagnostic, name)).join(''));
     if (!output) this.faults.push(`${name}: it does not assemble`);
-    else await this.show(new AssembledSource({ name, bytes }, this.assembler, output).check({ ignore: this.ignore }));
+    else
+      await this.show(
+        new AssembledSource({ name, bytes }, this.assembler, output).check({
+          ignore: this.ignore,
+          strict: this.flags.strict,
+        }),
+      );
   }
 
   private async show(findings: readonly Finding[]): Promise<void> {

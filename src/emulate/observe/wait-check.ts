@@ -1,9 +1,10 @@
 /** Finds registers that are used before their loads have been waited for, on the path that a wave really takes. */
 import type { InstructionSet } from '../../isa/instruction-set.js';
-import { Flag } from '../../isa/summary/access.js';
+import { Confidence } from '../../sync/model.js';
 import { afterWait, type Claims } from '../../sync/waits/claims.js';
-import { describeConflict } from '../../sync/waits/describe.js';
-import type { Conflict, WaitModel, WaitNeed } from '../../sync/waits/model.js';
+import type { Conflict } from '../../sync/waits/conflict.js';
+import { describeConflict, worstConflict } from '../../sync/waits/describe.js';
+import type { WaitModel, WaitNeed } from '../../sync/waits/model.js';
 import { describeInsertion } from '../../syntax/printers.js';
 import type { Block, GroupObserver } from '../state/observer.js';
 import type { Wave } from '../state/wave.js';
@@ -34,7 +35,15 @@ export class WaitStates {
   ) {}
 
   of(claims: Claims): State {
-    const key = claims.map(({ key, origin, later }) => `${key} ${origin} ${later}`).join();
+    const key = claims
+      .map(({ hold, later, surelyLater, laterCompletions }) => [
+        hold.key,
+        hold.origin,
+        later,
+        surelyLater,
+        laterCompletions,
+      ])
+      .join();
     if (this.states.size > MOST_STATES) {
       for (const { steps } of this.states.values()) steps.clear();
       this.states.clear();
@@ -51,9 +60,11 @@ export class WaitStates {
     let { claims } = state;
     for (const executed of block) {
       const summary = summaryOf(executed, this.isa);
-      for (const need of this.model.needs(claims, summary, 'strict')) {
-        const conflicts = need.conflicts.toSorted((a, b) => (b.access & Flag.Read) - (a.access & Flag.Read));
-        mistakes.push({ pc: executed.pc, conflict: conflicts.find(({ doubt }) => !doubt) ?? conflicts[0], need });
+      for (const need of this.model.needs(claims, summary, 'likely')) {
+        // A run knows the addresses of a load into LDS, so copies.ts judges those.
+        const conflicts = need.conflicts.filter(({ reason }) => reason !== 'copy' && reason !== 'copy-at-barrier');
+        if (conflicts.length === 0) continue;
+        mistakes.push({ pc: executed.pc, conflict: worstConflict(conflicts), need });
         // One missing wait is one finding, so this goes on as if it were there.
         claims = need.waits.reduce(afterWait, claims);
       }
@@ -88,8 +99,8 @@ export class WaitCheck implements GroupObserver {
         return {
           message,
           fix: describeInsertion(isa, need.fix),
-          isCertain: !conflict.doubt,
-          cause: { pc: conflict.claim.origin, group: wave.group, wave: wave.index, message: cause },
+          isCertain: conflict.confidence === Confidence.Certain,
+          cause: { pc: conflict.claim.hold.origin, group: wave.group, wave: wave.index, message: cause },
         };
       });
     }

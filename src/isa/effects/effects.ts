@@ -5,6 +5,7 @@ import { Code, Place } from '../registers.js';
 import { type Role, type RoleSpec, type Roles, rolesOf, type Unit, unitOf } from '../roles.js';
 import type { ImplicitRegister } from '../signature.js';
 import { type MemoryEffect, mayAccessMemory, memoryEffect } from './memory.js';
+import { messageReadsM0 } from './messages.js';
 import { ALL_BITS, masksLanes, resultBits, sourceBits } from './partial.js';
 
 /**
@@ -68,6 +69,7 @@ class OperationEffects {
   private readonly unit: Unit;
   private readonly indexesResult: boolean;
   private readonly indexesSource: boolean;
+  private readonly sendsMessage: boolean;
   /** By whether M0 says where in LDS, plus two if the instruction has a memory effect. */
   private readonly implied: (readonly Access[] | undefined)[] = new Array(4);
 
@@ -82,6 +84,7 @@ class OperationEffects {
     this.mayAccessMemory = mayAccessMemory(definition);
     this.indexesResult = relative === 'dst' || relative === 'both';
     this.indexesSource = relative === 'src' || relative === 'both';
+    this.sendsMessage = definition.traits.has('message') && definition.sources.length > 0;
   }
 
   list(instruction: Instruction, memory: MemoryEffect | undefined, out: Access[]): void {
@@ -90,6 +93,7 @@ class OperationEffects {
     for (let i = 0; i < defs.length; i++) this.result(instruction, roles.defs[i], defs[i], out);
     for (let i = 0; i < uses.length; i++) this.source(instruction, roles.uses[i], uses[i], i, out);
     const copiesByM0 = this.mayAccessMemory && Boolean(modifiers.lds || modifiers.gds);
+    if (this.sendsMessage && !messageReadsM0(instruction, this.isa)) return;
     const key = Number(copiesByM0) + (memory ? 2 : 0);
     this.implied[key] ??= this.listImplied(copiesByM0, memory);
     const implied = this.implied[key];

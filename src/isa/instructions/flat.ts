@@ -4,6 +4,7 @@
  * `addr` is the whole address, in VGPRs and SGPRs; `base` is a scalar address alone, `saddr` one that may be `off`,
  * and `lds-addr` a place in LDS.
  * `lds` gives a load a second form that writes LDS, and `to-lds` marks one that always does.
+ * A `prefetch` has no counter, and one that `writes-back` a cache counts as a store.
  * `shares-result` marks a load whose result the two halves of a wave64 share, so that it takes half the registers.
  */
 
@@ -71,7 +72,7 @@ export const FLAT = `
  .  .  .  .  .  . 50  flat_atomic_cond_sub_u32              b32 <- addr b32 ; atomic
  .  .  .  .  .  . 51  flat_atomic_{min,max}_num_f32         b32 <- addr b32 ; atomic
  .  .  .  .  .  . 5b  flat_atomic_{min,max}_num_f64         b64 <- addr b64 ; atomic @gfx1250
- .  .  .  .  .  . 5d  flat_prefetch_b8                      <- addr         ; @gfx1250
+ .  .  .  .  .  . 5d  flat_prefetch_b8                      <- addr         ; prefetch @gfx1250
  .  .  .  .  .  . 70  flat_load_monitor_b32                 b32 <- addr     ; @gfx1250
  .  .  .  .  .  . 71  flat_load_monitor_b64                 b64 <- addr     ; @gfx1250
  .  .  .  .  .  . 72  flat_load_monitor_b128                b128 <- addr    ; @gfx1250
@@ -151,9 +152,9 @@ export const GLOBAL = `
  .  .  .  .  . 50  .  global_atomic_cmpswap_f32               b32 <- addr b64 ; atomic
  .  .  .  .  . 51  .  global_atomic_{min,max}_f32             b32 <- addr b32 ; atomic
  .  .  .  .  .  . 2b  global_inv                              <-
- .  .  .  .  .  . 2c  global_wb                               <-
+ .  .  .  .  .  . 2c  global_wb                               <- ; writes-back
  .  .  .  .  .  . 37  global_atomic_sub_clamp_u32             b32 <- addr b32 ; atomic
- .  .  .  .  .  . 4f  global_wbinv                            <-
+ .  .  .  .  .  . 4f  global_wbinv                            <- ; writes-back
  .  .  .  .  .  . 50  global_atomic_cond_sub_u32              b32 <- addr b32 ; atomic
  .  .  .  .  .  . 51  global_atomic_{min,max}_num_f32         b32 <- addr b32 ; atomic
  .  .  .  .  .  . 53  global_load_block                       b1024 <- addr m0
@@ -163,7 +164,7 @@ export const GLOBAL = `
  .  .  .  .  .  . 58  global_load_tr_b64                      b64[2|1] <- addr ; shares-result op=global_load_tr8_b64 @!gfx1250
  .  .  .  .  .  . 58  global_load_tr8_b64                     b64 <- addr     ; @gfx1250
  .  .  .  .  .  . 5b  global_atomic_{min,max}_num_f64         b64 <- addr b64 ; atomic @gfx1250
- .  .  .  .  .  . 5d  global_prefetch_b8                      <- addr         ; @gfx1250
+ .  .  .  .  .  . 5d  global_prefetch_b8                      <- addr         ; prefetch @gfx1250
  .  .  .  .  .  . 5f  global_load_async_to_lds_{b8,b32,b64,b128} <- lds-addr addr ; async @gfx1250
  .  .  .  .  .  . 63  global_store_async_from_lds_{b8,b32,b64} <- addr b32    ; async store @gfx1250
  .  .  .  .  .  . 66  global_store_async_from_lds_b128        <- addr b32     ; async store @gfx1250

@@ -8,7 +8,8 @@
  *
  * `waits` lists the counters whose counts the immediate holds, a byte each if there are two. A `nop` idles for one more
  * wait state than its immediate, `padding` is never meant to run, and a `trap` may not come back. A `message` is sent
- * with M0, and a `reply` arrives later, as a load does. `banks` and `allocates` change which VGPRs the code names.
+ * with M0, and a `reply` arrives later, as a load does. A wave `arrives` at a barrier.
+ * `banks` and `allocates` change which VGPRs the code names.
  * `pc`, `move`, `add`, `subtract`, `magnitude` and `clears-bit` are the steps by which code makes the address of other code.
  */
 
@@ -184,8 +185,8 @@ export const SOP1 = `
  .  .  .  .  .  . 49  s_swap_pc_i64           i64 <- i64     ; call @gfx1250
  .  .  .  .  .  . 4a  s_rfe_i64               <- r:i64       ; rfe jump @gfx1250
  .  .  .  .  .  . 4b  s_add_pc_i64            <- i64         ; add jump signed @gfx1250
- .  .  .  .  .  . 4e  s_barrier_signal        <- barrier
- .  .  .  .  .  . 4f  s_barrier_signal_isfirst scc <- barrier
+ .  .  .  .  .  . 4e  s_barrier_signal        <- barrier ; arrives
+ .  .  .  .  .  . 4f  s_barrier_signal_isfirst scc <- barrier ; arrives reply
  .  .  .  .  .  . 50  s_get_barrier_state     i32 <- barrier ; reply
  .  .  .  .  .  . 51  s_barrier_init          <- barrier m0
  .  .  .  .  .  . 52  s_barrier_join          <- barrier
@@ -245,7 +246,7 @@ export const SOPP = `
 04 04 04 04 04 21 21  s_cbranch_{scc0,scc1}    <- label scc ; branch
 06 06 06 06 06 23 23  s_cbranch_{vccz,vccnz}   <- label vcc ; branch
 08 08 08 08 08 25 25  s_cbranch_{execz,execnz} <- label exec ; branch
-0a 0a 0a 0a 0a 3d  .  s_barrier                <-
+0a 0a 0a 0a 0a 3d  .  s_barrier                <- ; arrives
 0b 0b 0b 0b 0b 01 01  s_setkill                <- imm       ; @!gfx1250
 0c 0c 0c 0c 0c 09 09  s_waitcnt                <- waitcnt   ; @!gfx1250
 0d 0d 0d 0d 0d 02 02  s_sethalt                <- imm       ; trap

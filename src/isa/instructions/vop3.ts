@@ -1,4 +1,7 @@
-/** Vector ALU instructions that have only the 64-bit encoding. codec/forms/vector.ts describes the traits. */
+/**
+ * Vector ALU instructions that have only the 64-bit encoding. codec/forms/vector.ts describes the traits. `byte-result`
+ * marks a conversion whose `op_sel` chooses a byte of its result, and with `always` one that delays it even for byte 0.
+ */
 
 export const VOP3 = `
 # 6   7   8   9  10  11  12
@@ -58,22 +61,22 @@ export const VOP3 = `
   .   .   . 233   .   . 233  v_bitop3_b16                      i16 <- i16 i16 i16       ; bitop3 op_sel @cdna4 @gfx1250
   .   .   . 234   .   . 234  v_bitop3_b32                      i32 <- i32 i32 i32       ; bitop3 @cdna4 @gfx1250
   .   .   . 235   .   .   .  v_cvt_scalef32_pk_{fp8,bf8}_f32   ~i32 <- f32 f32 f32      ; no-clamp op_sel @cdna4
-  .   .   . 237   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_f32   ~i32 <- f32 i32 f32      ; no-clamp op_sel @cdna4
+  .   .   . 237   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_f32   ~i32 <- f32 i32 f32      ; no-clamp op_sel byte-result @cdna4
   .   .   . 239   .   .   .  v_cvt_scalef32_pk_f32_{fp8,bf8}   v2f32 <- i32 f32 ; no-dpp no-clamp no-omod op_sel @cdna4
   .   .   . 23b   .   .   .  v_cvt_scalef32_f32_{fp8,bf8}      f32 <- i32 f32           ; no-clamp no-omod op_sel @cdna4
-  .   .   . 23d   .   .   .  v_cvt_scalef32_pk_fp4_f32         ~i32 <- f32 f32 f32      ; no-clamp op_sel @cdna4
-  .   .   . 23e   .   .   .  v_cvt_scalef32_sr_pk_fp4_f32      ~i32 <- v:v2f32 i32 f32  ; no-clamp op_sel @cdna4
+  .   .   . 23d   .   .   .  v_cvt_scalef32_pk_fp4_f32         ~i32 <- f32 f32 f32      ; no-clamp op_sel byte-result @cdna4
+  .   .   . 23e   .   .   .  v_cvt_scalef32_sr_pk_fp4_f32      ~i32 <- v:v2f32 i32 f32  ; no-clamp op_sel byte-result=always @cdna4
   .   .   . 23f   .   .   .  v_cvt_scalef32_pk_f32_fp4         v2f32 <- i32 f32 ; no-dpp no-clamp no-omod op_sel @cdna4
   .   .   . 240   .   .   .  v_cvt_scalef32_pk_{fp8,bf8}_f16   ~i32 <- v2f16 f32        ; no-clamp op_sel @cdna4
-  .   .   . 242   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_f16   ~i32 <- f16 i32 f32      ; no-clamp op_sel @cdna4
+  .   .   . 242   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_f16   ~i32 <- f16 i32 f32      ; no-clamp op_sel byte-result @cdna4
   .   .   . 244   .   .   .  v_cvt_scalef32_pk_{fp8,bf8}_bf16  ~i32 <- v2bf16 f32       ; no-clamp op_sel @cdna4
-  .   .   . 246   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_bf16  ~i32 <- bf16 i32 f32     ; no-clamp op_sel @cdna4
+  .   .   . 246   .   .   .  v_cvt_scalef32_sr_{fp8,bf8}_bf16  ~i32 <- bf16 i32 f32     ; no-clamp op_sel byte-result @cdna4
   .   .   . 248   .   .   .  v_cvt_scalef32_pk_f16_{fp8,bf8}   v2f16 <- i32 f32         ; no-clamp no-omod op_sel @cdna4
   .   .   . 24a   .   .   .  v_cvt_scalef32_f16_{fp8,bf8}      f16 <- i32 f32           ; no-clamp no-omod op_sel @cdna4
-  .   .   . 24c   .   .   .  v_cvt_scalef32_pk_fp4_f16         ~i32 <- v2f16 f32        ; no-clamp op_sel=abcd @cdna4
-  .   .   . 24d   .   .   .  v_cvt_scalef32_pk_fp4_bf16        ~i32 <- v2bf16 f32       ; no-clamp op_sel=abcd @cdna4
-  .   .   . 24e   .   .   .  v_cvt_scalef32_sr_pk_fp4_f16      ~i32 <- v2f16 i32 f32    ; no-clamp op_sel @cdna4
-  .   .   . 24f   .   .   .  v_cvt_scalef32_sr_pk_fp4_bf16     ~i32 <- v2bf16 i32 f32   ; no-clamp op_sel @cdna4
+  .   .   . 24c   .   .   .  v_cvt_scalef32_pk_fp4_f16         ~i32 <- v2f16 f32        ; no-clamp op_sel=abcd byte-result @cdna4
+  .   .   . 24d   .   .   .  v_cvt_scalef32_pk_fp4_bf16        ~i32 <- v2bf16 f32       ; no-clamp op_sel=abcd byte-result @cdna4
+  .   .   . 24e   .   .   .  v_cvt_scalef32_sr_pk_fp4_f16      ~i32 <- v2f16 i32 f32    ; no-clamp op_sel byte-result=always @cdna4
+  .   .   . 24f   .   .   .  v_cvt_scalef32_sr_pk_fp4_bf16     ~i32 <- v2bf16 i32 f32   ; no-clamp op_sel byte-result=always @cdna4
   .   .   . 250   .   .   .  v_cvt_scalef32_pk_f16_fp4         v2f16 <- i32 f32         ; no-clamp no-omod op_sel @cdna4
   .   .   . 251   .   .   .  v_cvt_scalef32_pk_bf16_fp4        v2bf16 <- i32 f32        ; no-clamp no-omod op_sel @cdna4
   .   .   . 252   .   .   .  v_cvt_scalef32_2xpk16_{fp6,bf6}_f32 b192 <- v:b512 v:b512 f32/plain ; no-dpp no-dpp no-clamp @cdna4
@@ -114,7 +117,7 @@ export const VOP3 = `
   .   .   . 2a0 311 311 311  v_pack_b32_f16                    v2f16 <- f16 f16         ; no-omod op_sel
   .   .   . 2a1   .   .   .  v_mul_legacy_f32                  f32 <- f32 f32           ; op=v_mul_dx9_zero_f32 @cdna2
   .   .   . 2a2   .   .   .  v_cvt_pk_{fp8,bf8}_f32            ~i32 <- f32 f32          ; no-clamp op_sel @fp8
-  .   .   . 2a4   .   .   .  v_cvt_sr_{fp8,bf8}_f32            ~i32 <- f32 i32          ; no-clamp op_sel=abcd @fp8
+  .   .   . 2a4   .   .   .  v_cvt_sr_{fp8,bf8}_f32            ~i32 <- f32 i32          ; no-clamp op_sel=abcd byte-result @fp8
   .   .   . 2a6   .   .   .  v_cvt_sr_f16_f32                  f16 <- f32 i32           ; no-clamp no-omod op_sel @cdna4
   .   .   . 2a7   .   .   .  v_cvt_sr_bf16_f32                 bf16 <- f32 i32          ; no-clamp no-omod op_sel @cdna4
   .   .   . 2a8   .   . 22d  v_{minimum3,maximum3}_f32         f32 <- f32 f32 f32       ; @cdna4

@@ -34,6 +34,8 @@ export enum Flag {
   Kept = Read << 12,
   /** The source that DPP takes from other lanes. */
   Shuffled = Read << 13,
+  /** With `Partial`: those bits are in the high half. */
+  High = Read << 14,
 }
 
 /** One more than the last code that a range can reach. */

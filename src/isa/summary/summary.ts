@@ -1,6 +1,6 @@
 /** An instruction's effects in a form that is small and quick to test, for analyses that visit millions. */
 import { type Access, type AccessRole, effects, type Flow, flowOf } from '../effects/effects.js';
-import { ALL_BITS } from '../effects/partial.js';
+import { ALL_BITS, LOW_HALF } from '../effects/partial.js';
 import type { Instruction } from '../instruction.js';
 import { type Definition, type InstructionSet, perOp } from '../instruction-set.js';
 import { type Unit, unitOf } from '../roles.js';
@@ -81,7 +81,8 @@ function roleFlag(role: AccessRole, { tags }: Kind): Flag {
 
 function flagsOf({ mode, role, operand, bits }: Access, kind: Kind): Flag {
   const direction = mode === 'read' ? Flag.Read : mode === 'write' ? Flag.Write : Flag.Write | Flag.Kept;
-  return direction | roleFlag(role, kind) | (operand ? 0 : Flag.Implicit) | (bits === ALL_BITS ? 0 : Flag.Partial);
+  const part = bits === ALL_BITS ? Flag.None : bits & LOW_HALF ? Flag.Partial : Flag.Partial | Flag.High;
+  return direction | roleFlag(role, kind) | (operand ? 0 : Flag.Implicit) | part;
 }
 
 /** `isa` must have the instruction's operation and registers. */

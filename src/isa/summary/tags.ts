@@ -30,6 +30,10 @@ function hasScalarOffset(definition: Definition): Test | false {
   return unitOf(definition) === 'vmem' && at >= 0 && (({ uses }) => uses[at]?.kind === 'register');
 }
 
+/** A conversion whose `op_sel` chooses a byte of its result other than the first, or that always packs its result. */
+const writesByte = ({ modifiers: { op_sel = 0 } }: Instruction, { traits }: Definition): boolean =>
+  traits.has('byte-result') && (traits.get('byte-result') === 'always' || op_sel >= 4);
+
 /** The tags that depend on operands or modifiers. Each gives its test, or false for an operation that never has it. */
 const INSTANCE_TAGS = {
   dpp: (row) => unitOf(row) === 'valu' && (({ modifiers }) => (modifiers.dpp_ctrl ?? modifiers.dpp8) !== undefined),
@@ -51,19 +55,22 @@ const INSTANCE_TAGS = {
     ((instruction) => {
       const [result] = instruction.defs;
       const isSelected = (instruction.modifiers.dst_sel ?? Selection.Dword) !== Selection.Dword;
-      return isSelected || (result?.kind === 'register' && writesHighHalf(instruction, row, result));
+      return (
+        isSelected ||
+        writesByte(instruction, row) ||
+        (result?.kind === 'register' && writesHighHalf(instruction, row, result))
+      );
     }),
   /** It reads the high half of its first source for the high half of its result. */
   packed: ({ encoding, traits }) =>
     encoding === 'VOP3P' &&
     !traits.has('no-op_sel') &&
     (({ modifiers: { op_sel_hi = traits.has('mix') ? 0 : 1 } }) => (op_sel_hi & 1) === 1),
-  'drains-valu': (row) => takes(row, 'depctr') && (({ modifiers }) => modifiers.depctr_va_vdst === 0),
-  /** An MFMA that takes twice its passes, since a factor has 8-bit elements. */
+  /** A matrix product that takes twice as long, since a factor has 8-bit elements. */
   slow: (row) =>
-    unitOf(row) === 'mfma' &&
     row.traits.has('formats') &&
-    (({ modifiers: { cbsz = 0, blgp = 0 } }) => Math.min(cbsz, blgp) < FIRST_NARROW_FORMAT),
+    (({ modifiers: { cbsz = 0, blgp = 0, matrix_a_fmt = cbsz, matrix_b_fmt = blgp } }) =>
+      Math.min(matrix_a_fmt, matrix_b_fmt) < FIRST_NARROW_FORMAT),
 } satisfies Record<string, (definition: Definition) => Test | false>;
 
 export type Tag = Trait | Unit | keyof typeof OPERATION_TAGS | keyof typeof INSTANCE_TAGS;

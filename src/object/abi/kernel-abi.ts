@@ -88,7 +88,9 @@ export function kernelAbi(target: Target, request: KernelRequest): KernelAbi {
   const scratch = hasScratch ? scratchSetup(target, convention) : NO_SCRATCH;
   const prologue = new Prologue(target, convention, loaded.preloads);
   prologue.setUpScratch(scratch);
-  if (ldsBytes > 0 || args.some(({ kind }) => kind === 'dynamic_shared_pointer')) prologue.setUpLds();
+  const hasDynamicLds =
+    inputs.has('hidden_dynamic_lds_size') || args.some(({ kind }) => kind === 'dynamic_shared_pointer');
+  if (ldsBytes > 0 || hasDynamicLds) prologue.setUpLds();
   prologue.unpackIds();
   return {
     header: headerOf(target, convention),

@@ -49,12 +49,12 @@ export class ControlFlow implements Surroundings {
     return routine;
   }
 
-  /** Every routine of the image. Callees come before their callers, but for recursion. */
-  traceAll(): Routine[] {
+  /** Every routine of the image. Callees come before their callers, but for recursion. Only a kernel states its size. */
+  traceAll(usualSize = this.image.target.wavefrontSize): Routine[] {
     const { image, kernels, starts, traced } = this;
     for (const { entry, header } of kernels) this.trace(entry, header.wavefrontSize);
     // A function that no kernel is seen to call has the wavefront size of the kernels around it.
-    const wavefrontSize = kernels[0]?.header.wavefrontSize ?? image.target.wavefrontSize;
+    const wavefrontSize = kernels[0]?.header.wavefrontSize ?? usualSize;
     const reached = new Set(traced.map(({ entry }) => entry));
     for (const [address, { kind }] of starts) {
       if (kind === 'function' && !reached.has(address)) this.routineAt(address, wavefrontSize);

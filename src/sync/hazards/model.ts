@@ -1,176 +1,106 @@
-/** The guards that an instruction needs because it follows another too closely. The rules are in table.ts. */
+/** The guards that an instruction needs because of what has just run. Most hazards are rows of table.ts. */
 import type { InstructionSet } from '../../isa/instruction-set.js';
-import { Flag, findAccess, overlaps, type PackedAccess, rangeOf } from '../../isa/summary/access.js';
-import { immediateOf, type Kind, perKind, type Summary } from '../../isa/summary/summary.js';
-import { type Need, NO_NEEDS, type Policy, type SyncModel } from '../model.js';
-import { type HazardRule, hazardRules, longestNop, type Pair } from './rules.js';
-import { joinWindows, NO_WINDOWS, type Opening, Window, type Windows } from './windows.js';
+import { type Kind, perKind, type Summary } from '../../isa/summary/summary.js';
+import { NO_NEEDS, type Policy, type SyncModel } from '../model.js';
+import { PARTIAL_FORWARDING, PartialForwarding } from './forwarding.js';
+import type { HazardNeed, Tracker } from './hazard.js';
+import { MASK_WRITE, MaskWrite } from './mask-write.js';
+import { PairHazards } from './pairs.js';
+import { PRECEDED_NAMES, PrecededHazards } from './preceded.js';
+import { type HazardRule, hazardRules, isAmong, TABLE_NAMES } from './rules.js';
+import { SGPR_REUSE, SgprReuse } from './sgpr-reuse.js';
+import { STALE_VCCZ, VcczHazards } from './vccz.js';
 
-/** After this many instructions, even a hazard for which only vector instructions count is over. */
-const LONGEST_WINDOW = 32;
-/** A window has a bit for each. */
-const MOST_OPENINGS = 31;
+export const HAZARD_NAMES: readonly string[] = [
+  ...new Set([...TABLE_NAMES, ...PRECEDED_NAMES, STALE_VCCZ, PARTIAL_FORWARDING, MASK_WRITE, SGPR_REUSE]),
+];
 
-export interface HazardNeed extends Need, Pair {
-  readonly rule: HazardRule;
-  /** That of the first instruction. */
-  readonly origin: number;
-  /** In wait states, or in vector instructions if the rule counts those. */
-  readonly needed: number;
-  readonly present: number;
+/** The state of each tracker. */
+export type Hazards = readonly unknown[];
+
+/** The hazards that take more than two instructions to describe. */
+function sequenceTrackers(isa: InstructionSet): Tracker<unknown>[] {
+  const { processor, wavefrontSize } = isa;
+  if (isAmong('gfx6-cdna4', processor)) return [new VcczHazards(isa)];
+  if (isAmong('gfx12', processor)) return [new SgprReuse(isa)];
+  const isAffected = isAmong('gfx11-gfx11.5', processor) && wavefrontSize === 64;
+  return isAffected ? [new MaskWrite(isa), new PartialForwarding(isa)] : [];
 }
 
-/** What a kind of instruction means to the rules. */
-interface Involvement {
-  readonly openings: readonly Opening[];
-  /** By rule, whether it can be the second instruction, and whether it ends the hazard. */
-  readonly closes: readonly boolean[];
-  readonly ends: readonly boolean[];
-  readonly isNop: boolean;
-}
-
-const lowestBit = (mask: number): number => 31 - Math.clz32(mask & -mask);
-
-/** Needs come in the order of what they lack, the most first. No hazard is followed into or out of a call. */
-export class HazardModel implements SyncModel<Windows, HazardNeed> {
-  readonly initial = NO_WINDOWS;
-  readonly join = joinWindows;
-  private readonly involvement = perKind((kind) => this.findInvolvement(kind));
-  private readonly longestNop: number;
+export class HazardModel implements SyncModel<Hazards, HazardNeed> {
+  readonly initial: Hazards;
+  /** The state at the start of a function. */
+  readonly afterCall: Hazards;
+  private readonly trackers: readonly Tracker<unknown>[];
 
   constructor(
     isa: InstructionSet,
-    readonly rules: readonly HazardRule[] = hazardRules(isa),
+    rules: readonly HazardRule[] = hazardRules(isa),
+    preceded = isAmong('gfx11-gfx1250', isa.processor) ? [new PrecededHazards(isa)] : [],
   ) {
-    this.longestNop = longestNop(isa.processor);
+    // A guard that must stand directly before its instruction is asked for last.
+    this.trackers = [...sequenceTrackers(isa), ...(rules.length > 0 ? [new PairHazards(isa, rules)] : []), ...preceded];
+    this.initial = this.trackers.map(({ initial }) => initial);
+    this.afterCall = this.trackers.map(({ initial, afterCall }) => afterCall ?? initial);
   }
 
-  needs(state: Windows, next: Summary, policy: Policy): readonly HazardNeed[] {
-    if (state.length === 0) return NO_NEEDS;
-    const { closes } = this.involvement(next.kind);
-    let needs: readonly HazardNeed[] = NO_NEEDS;
+  /** If not, no instruction ever has a need. */
+  get applies(): boolean {
+    return this.trackers.length > 0;
+  }
+
+  needs(state: Hazards, next: Summary, policy: Policy): readonly HazardNeed[] {
+    let all: readonly HazardNeed[] = NO_NEEDS;
     for (let i = 0; i < state.length; i++) {
-      const window = state[i];
-      for (let open = window.open; open !== 0; open &= open - 1) {
-        const opening = window.openings[lowestBit(open)];
-        const need = closes[opening.number] ? breachOf(window, opening, next) : undefined;
-        if (need && (policy === 'strict' || need.isCertain)) needs = [...needs, need];
-      }
+      const needs = this.trackers[i].needs(state[i], next, policy);
+      if (needs.length > 0) all = all.length === 0 ? needs : [...all, ...needs];
     }
-    return needs.length < 2 ? needs : needs.toSorted((a, b) => b.needed - b.present - (a.needed - a.present));
+    return all;
   }
 
-  step(state: Windows, next: Summary, origin: number): Windows {
-    const involvement = this.involvement(next.kind);
-    const opened = involvement.openings.length > 0 ? openWindow(next, origin, involvement.openings) : undefined;
-    if (state.length === 0 || next.kind.flow === 'call') return opened ? [opened] : NO_WINDOWS;
-    const waitStates = involvement.isNop ? (immediateOf(next) % this.longestNop) + 1 : 1;
-    const windows: Window[] = [];
+  step(state: Hazards, next: Summary, origin: number): Hazards {
+    let after: unknown[] | undefined;
     for (let i = 0; i < state.length; i++) {
-      const window = advance(state[i], next, waitStates, involvement.ends);
-      if (window) windows.push(window);
+      const part = this.trackers[i].step(state[i], next, origin);
+      if (part === state[i]) continue;
+      after ??= state.slice();
+      after[i] = part;
     }
-    if (opened) windows.push(opened);
-    return windows;
+    return after ?? state;
   }
 
-  private findInvolvement(kind: Kind): Involvement {
-    const { rules } = this;
-    const openings = rules
-      .map((rule, number) => ({ rule, number, waitStates: rule.first.fits(kind) ? rule.waitStates(kind.passes) : 0 }))
-      .filter(({ waitStates }) => waitStates > 0);
-    if (openings.length > MOST_OPENINGS) throw new Error(`${kind.definition.name} opens too many hazards`);
-    return {
-      openings,
-      closes: rules.map(({ second }) => second.fits(kind)),
-      ends: rules.map(({ until }) => until.some((tag) => kind.tags.has(tag))),
-      isNop: kind.tags.has('nop'),
-    };
-  }
+  readonly join = (known: Hazards, arriving: Hazards): Hazards => {
+    if (known === arriving) return known;
+    const joined = known.map((part, i) => this.trackers[i].join(part, arriving[i]));
+    return joined.every((part, i) => part === known[i]) ? known : joined;
+  };
 }
 
-function openWindow(first: Summary, origin: number, openings: readonly Opening[]): Window | undefined {
-  const { accesses } = first;
-  let open = 0;
-  let live = 0;
-  for (let i = 0; i < openings.length; i++) {
-    const pattern = openings[i].rule.first.access;
-    if (!pattern) open |= 1 << i;
-    for (let at = 0; pattern && at < accesses.length; at++) {
-      if (!pattern.matches(accesses[at])) continue;
-      open |= 1 << i;
-      live |= 1 << at;
+/** Code has both instructions of only a few rules, and a model without the others is much quicker. */
+export function hazardModels(isa: InstructionSet): (kinds: Iterable<Kind>) => HazardModel {
+  const rules = hazardRules(isa);
+  const preceded = new PrecededHazards(isa);
+  const maskOf = (test: (rule: HazardRule) => unknown) =>
+    rules.reduce((mask, rule, i) => (test(rule) ? mask | (1n << BigInt(i)) : mask), 0n);
+  const sidesOf = perKind((kind) => ({
+    firsts: maskOf(({ first }) => first.test(kind)),
+    seconds: maskOf(({ second }) => second.test(kind)),
+    isPreceded: preceded.concerns(kind),
+  }));
+  const models = new Map<bigint, HazardModel>();
+  return (kinds) => {
+    let [firsts, seconds, isPreceded] = [0n, 0n, false];
+    for (const kind of kinds) {
+      const sides = sidesOf(kind);
+      firsts |= sides.firsts;
+      seconds |= sides.seconds;
+      isPreceded ||= sides.isPreceded;
     }
-  }
-  return open === 0 ? undefined : new Window(first, origin, openings, open, live);
-}
-
-/** The window after one more instruction, unless that closes it. */
-function advance(window: Window, next: Summary, length: number, ends: readonly boolean[]): Window | undefined {
-  const { first, openings } = window;
-  const { unit, passes } = next.kind;
-  const waitStates = window.waitStates + length;
-  const valu = window.valuInstructions + (unit === 'valu' || unit === 'wmma' ? 1 : 0);
-  let open = window.open;
-  for (let left = open; left !== 0; left &= left - 1) {
-    const opening = openings[lowestBit(left)];
-    const elapsed = opening.rule.countsOnlyValu ? valu : waitStates;
-    if (elapsed >= opening.waitStates || ends[opening.number]) open &= ~(left & -left);
-  }
-  if (open === 0 || window.instructions === LONGEST_WINDOW) return undefined;
-  let { stalls } = window;
-  if (passes > 0) {
-    // A later product into the same registers takes over their hazards.
-    if (first.kind.passes > 0 && overlaps(resultOf(first), resultOf(next))) return undefined;
-    stalls += Math.max(passes, first.kind.passes) - 1;
-  }
-  const live = unit === 'salu' ? window.live & ~replacedBy(next, first) : window.live;
-  return new Window(first, window.origin, openings, open, live, waitStates, valu, window.instructions + 1, stalls);
-}
-
-const resultOf = ({ accesses }: Summary): PackedAccess => findAccess(accesses, Flag.Write);
-
-/** A bit for each result of `first` that `next` overwrites without reading it, so that it is no longer awaited. */
-function replacedBy(next: Summary, { accesses }: Summary): number {
-  const written = resultOf(next);
-  let replaced = 0;
-  for (let at = 0; at < accesses.length && !(written & Flag.Read); at++) {
-    if (accesses[at] & Flag.Write && rangeOf(accesses[at]) === rangeOf(written)) replaced |= 1 << at;
-  }
-  return replaced;
-}
-
-function breachOf(window: Window, opening: Opening, second: Summary): HazardNeed | undefined {
-  const { first, second: closing } = opening.rule;
-  if (!first.access) return needFor(window, opening, second, 0, 0);
-  for (let live = window.live; live !== 0; live &= live - 1) {
-    const firstAccess = window.first.accesses[lowestBit(live)];
-    if (!first.access.matches(firstAccess)) continue;
-    let need = closing.access ? undefined : needFor(window, opening, second, firstAccess, 0);
-    for (let at = 0; closing.access && !need && at < second.accesses.length; at++) {
-      const access = second.accesses[at];
-      if (overlaps(access, firstAccess) && closing.access.matches(access)) {
-        need = needFor(window, opening, second, firstAccess, access);
-      }
-    }
-    if (need) return need;
-  }
-  return undefined;
-}
-
-/** Undefined if the rule's relations do not hold. */
-function needFor(
-  window: Window,
-  { rule, waitStates: needed }: Opening,
-  second: Summary,
-  firstAccess: PackedAccess,
-  secondAccess: PackedAccess,
-): HazardNeed | undefined {
-  const { first, origin } = window;
-  const pair = { first, second, firstAccess, secondAccess };
-  if (!rule.relations.every((holds) => holds(pair))) return undefined;
-  const present = window.elapsed(rule);
-  const stalls = first.kind.passes > 0 || second.kind.passes > 0 ? window.stalls : 0;
-  const isCertain = rule.isCertain && present + stalls < needed;
-  return { ...pair, rule, origin, needed, present, isCertain, fix: rule.fix(needed - present) };
+    const mask = firsts & seconds;
+    const key = 2n * mask + BigInt(isPreceded);
+    const isChosen = (_: HazardRule, i: number) => mask & (1n << BigInt(i));
+    const model = models.get(key) ?? new HazardModel(isa, rules.filter(isChosen), isPreceded ? [preceded] : []);
+    models.set(key, model);
+    return model;
+  };
 }

@@ -1,12 +1,15 @@
 /** Reads the table of hazards for one processor. A word that is not known here is an error. */
-import { constant, type Instruction, instruction } from '../../isa/instruction.js';
+import type { Instruction } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { Code } from '../../isa/registers.js';
 import { Flag, makeAccess, overlaps, type PackedAccess, rangeOf, sizeOf } from '../../isa/summary/access.js';
 import type { Kind, Summary } from '../../isa/summary/summary.js';
-import { isTag, type Tag } from '../../isa/summary/tags.js';
+import { isTag } from '../../isa/summary/tags.js';
 import type { Feature } from '../../target/features.js';
 import type { Processor } from '../../target/processors.js';
+import { Confidence } from '../model.js';
+import { CONDITIONS, hwregOf, type Test, vectorWaitOf } from './conditions.js';
+import { nops, vectorNops } from './guards.js';
 import { FAMILIES, HAZARDS } from './table.js';
 
 /** Two instructions, and the accesses by which they meet. An access is zero where the row names none. */
@@ -15,6 +18,8 @@ export interface Pair {
   readonly second: Summary;
   readonly firstAccess: PackedAccess;
   readonly secondAccess: PackedAccess;
+  /** The distance between them, in the rule's unit. */
+  readonly present: number;
 }
 
 type Relation = (pair: Pair) => boolean;
@@ -35,6 +40,7 @@ export class AccessPattern {
       } else if (name === 'wide') this.leastSize = 3;
       else if (name === 'exec') this.register = makeAccess(Code.Exec, 2);
       else if (name === 'm0') this.register = makeAccess(registers.codeOf(name) ?? 0, 1);
+      else if (/^s\d+$/.test(name)) this.register = makeAccess(Number(name.slice(1)), 1);
       else unknown('flag', name);
     }
   }
@@ -48,42 +54,39 @@ export class AccessPattern {
   }
 }
 
+type Selector = (kind: Kind) => Test;
+
 /** One of a row's two instructions. */
 export interface Side {
-  fits(kind: Kind): boolean;
+  readonly test: Selector;
   readonly access: AccessPattern | undefined;
 }
+
+/** What a distance counts. */
+export type Unit = 'wait state' | 'vector instruction' | 'SGPR write';
 
 export interface HazardRule {
   readonly name: string;
   readonly first: Side;
   readonly second: Side;
   readonly relations: readonly Relation[];
-  /** For a first instruction with this many passes. */
-  waitStates(passes: number): number;
-  readonly countsOnlyValu: boolean;
-  /** The tags of the instructions that end it early. */
-  readonly until: readonly Tag[];
-  /** The instructions that make up for this many wait states. */
-  fix(missing: number): Instruction[];
-  readonly isCertain: boolean;
+  /** For a first instruction with this many passes. It is infinite if only `until` ends the hazard. */
+  distance(passes: number): number;
+  readonly unit: Unit;
+  readonly until: Selector;
+  readonly untilTwo: Selector;
+  readonly via: Selector | undefined;
+  /** The instructions that make up for this much of the distance. */
+  fix(missing: number, second: Instruction): Instruction[];
+  readonly confidence: Confidence;
   readonly source: string;
-}
-
-const HWREG_ID = 0x3f;
-const HWREG_MODE = 1;
-const HWREG_TRAPSTS = 3;
-
-function hwreg({ instruction: { uses } }: Summary): number | undefined {
-  return uses[0].kind === 'constant' ? uses[0].value & HWREG_ID : undefined;
 }
 
 const RELATIONS: Record<string, Relation | undefined> = {
   exact: ({ firstAccess, secondAccess }) => rangeOf(firstAccess) === rangeOf(secondAccess),
   'same-op': ({ first, second }) => first.kind.definition === second.kind.definition,
-  'same-hwreg': ({ first, second }) => hwreg(first) === hwreg(second),
-  trapsts: ({ first }) => hwreg(first) === HWREG_TRAPSTS,
-  mode: ({ second }) => hwreg(second) === HWREG_MODE,
+  'same-hwreg': ({ first, second }) => hwregOf(first) === hwregOf(second),
+  unwaited: ({ second, present }) => vectorWaitOf(second) > present,
 };
 
 const FLAGS: Record<string, Flag | undefined> = {
@@ -103,11 +106,6 @@ const FLAGS: Record<string, Flag | undefined> = {
   shuffled: Flag.Shuffled,
 };
 
-/** The instruction that has a tag and does nothing else. A row that such a tag ends is fixed by that instruction. */
-const GUARDS: { readonly [Name in Tag]?: Instruction } = {
-  'drains-valu': instruction('s_wait_alu', [], [], { depctr_va_vdst: 0 }),
-};
-
 function unknown(what: string, word: string): never {
   throw new Error(`the table of hazards has the unknown ${what} '${word}'`);
 }
@@ -118,13 +116,32 @@ const wordsOf = (text: string) =>
     .split(' ')
     .map((word) => ({ name: word.replace('!', ''), wanted: !word.startsWith('!') }));
 
-const readTags = (text: string): Tag[] => text.split('|').map((word) => (isTag(word) ? word : unknown('tag', word)));
+function readWord(word: string, isa: InstructionSet): Selector {
+  const condition = CONDITIONS[word];
+  if (condition) return condition.test;
+  if (isTag(word)) return ({ tags }) => tags.has(word);
+  return isa.findOp(word) ? ({ definition }) => definition.op === word : unknown('tag', word);
+}
+
+const not = (test: Test): Test => (typeof test === 'boolean' ? !test : (summary) => !test(summary));
+
+function either(tests: readonly Test[]): Test {
+  const open = tests.filter((test) => typeof test !== 'boolean');
+  return tests.includes(true) || (open.length > 0 && ((summary) => open.some((test) => test(summary))));
+}
+
+function readChoice(text: string | undefined, isa: InstructionSet): Selector {
+  const selectors = text?.split('|').map((word) => readWord(word, isa)) ?? [];
+  return (kind) => either(selectors.map((select) => select(kind)));
+}
 
 function readSide(text: string, isa: InstructionSet): Side {
   const [what, access] = text.split(':');
-  const tests = wordsOf(what).flatMap(({ name, wanted }) => (RELATIONS[name] ? [] : { any: readTags(name), wanted }));
+  const words = wordsOf(what).flatMap(({ name, wanted }) =>
+    RELATIONS[name] ? [] : { select: readChoice(name, isa), wanted },
+  );
   return {
-    fits: ({ tags }) => tests.every(({ any, wanted }) => any.some((tag) => tags.has(tag)) === wanted),
+    test: (kind) => not(either(words.map(({ select, wanted }) => (wanted ? not(select(kind)) : select(kind))))),
     access: access === undefined ? undefined : new AccessPattern(access, isa),
   };
 }
@@ -135,27 +152,17 @@ const readRelations = (side: string): Relation[] =>
     return relation ? (pair: Pair) => relation(pair) === wanted : [];
   });
 
-function readWaitStates(text: string): HazardRule['waitStates'] {
-  if (text.startsWith('p+')) return (passes) => passes + Number(text.slice(2));
+function readDistance(text: string): HazardRule['distance'] {
+  if (text.startsWith('*')) return () => Infinity;
+  if (text.startsWith('p+')) return (passes) => passes + Number.parseInt(text.slice(2), 10);
   const counts = text.split('/').map((count) => Number.parseInt(count, 10));
   return (passes) => counts[counts.length === 1 ? 0 : Math.log2(passes) - 1];
 }
 
-/** The most wait states that one `s_nop` gives. */
-export const longestNop = ({ major }: Processor): number => (major < 8 ? 8 : 16);
-
-export function nops(waitStates: number, processor: Processor): Instruction[] {
-  const longest = longestNop(processor);
-  return Array.from({ length: Math.ceil(waitStates / longest) }, (_, i) =>
-    instruction('s_nop', [], [constant(Math.min(longest, waitStates - i * longest) - 1)]),
-  );
-}
-
-function fixFor(until: readonly Tag[], countsOnlyValu: boolean, processor: Processor): HazardRule['fix'] {
-  const [guard] = until.flatMap((tag) => GUARDS[tag] ?? []);
-  if (guard) return () => [guard];
-  if (countsOnlyValu) return (missing) => new Array(missing).fill(instruction('v_nop', [], []));
-  return (missing) => nops(missing, processor);
+function fixFor(until: string | undefined, unit: Unit, processor: Processor): HazardRule['fix'] {
+  const guard = CONDITIONS[until?.split('|')[0] ?? '']?.guard;
+  if (guard) return (_, second) => [guard(second)];
+  return unit === 'vector instruction' ? vectorNops : (missing) => nops(missing, processor);
 }
 
 const familyOf = ({ major, minor, features }: Processor): string =>
@@ -164,33 +171,36 @@ const familyOf = ({ major, minor, features }: Processor): string =>
 const placeOf = (family: string): number =>
   FAMILIES.includes(family) ? FAMILIES.indexOf(family) : unknown('family', family);
 
-const rowsOf = (table: string): string[][] =>
-  table
-    .split('\n')
-    .filter(Boolean)
-    .map((row) => row.split(/ {2,}/));
+/** Whether a processor is in a family, or in a range of them such as `gfx8-cdna4`. */
+export function isAmong(gpus: string, processor: Processor): boolean {
+  const place = placeOf(familyOf(processor));
+  const [from, to = from] = gpus.split('-').map(placeOf);
+  return from <= place && place <= to;
+}
 
-export const HAZARD_NAMES: readonly string[] = [...new Set(HAZARDS.match(/^\S+/gm))];
+export const TABLE_NAMES: readonly string[] = [...new Set(HAZARDS.match(/^\S+/gm))];
 
 export function hazardRules(isa: InstructionSet, table = HAZARDS): HazardRule[] {
-  const place = placeOf(familyOf(isa.processor));
-  return rowsOf(table).flatMap(([name, gpus, first, second, span, source]) => {
-    const [from, to = from] = gpus.split('-').map(placeOf);
-    if (place < from || place > to) return [];
-    const [count, ends] = span.split(' until ');
-    const until = ends === undefined ? [] : readTags(ends);
-    const countsOnlyValu = count.includes('v');
-    return {
-      name,
-      first: readSide(first, isa),
-      second: readSide(second, isa),
-      relations: [first, second].flatMap(readRelations),
-      waitStates: readWaitStates(count),
-      countsOnlyValu,
-      until,
-      fix: fixFor(until, countsOnlyValu, isa.processor),
-      isCertain: !count.endsWith('?'),
-      source,
-    };
-  });
+  const rows = table.split('\n').map((row) => row.split(/ {2,}/));
+  return rows
+    .filter(([name, gpus]) => name && isAmong(gpus, isa.processor))
+    .map(([name, , first, second, span, source]) => {
+      const [count, ...clauses] = span.split(' ');
+      const after = (word: string) => (clauses.includes(word) ? clauses[clauses.indexOf(word) + 1] : undefined);
+      const unit = count.includes('v') ? 'vector instruction' : count.includes('s') ? 'SGPR write' : 'wait state';
+      return {
+        name,
+        first: readSide(first, isa),
+        second: readSide(second, isa),
+        relations: readRelations(second),
+        distance: readDistance(count),
+        unit,
+        until: readChoice(after('until'), isa),
+        untilTwo: readChoice(after('until-two'), isa),
+        via: after('via') === undefined ? undefined : readChoice(after('via'), isa),
+        fix: fixFor(after('until'), unit, isa.processor),
+        confidence: Confidence.Certain - (count.split('?').length - 1),
+        source,
+      };
+    });
 }

@@ -2,6 +2,7 @@
 import { constant, type Instruction, instruction, type Op, register } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { immediateOf, type Kind, perKind, type Summary } from '../../isa/summary/summary.js';
+import type { Issue } from './claims.js';
 
 /** The counters whose counts are modifiers of `s_waitcnt`. */
 const PACKED = ['vmcnt', 'expcnt', 'lgkmcnt'] as const;
@@ -19,9 +20,15 @@ const SEPARATE = {
   kmcnt: [31, 's_wait_kmcnt'],
   asynccnt: [63, 's_wait_asynccnt'],
   tensorcnt: [63, 's_wait_tensorcnt'],
+  xcnt: [63, 's_wait_xcnt'],
+  depctr_va_vdst: [15, 's_wait_alu'],
+  depctr_vm_vsrc: [7, 's_wait_alu'],
 } as const satisfies Record<string, readonly [number, Op]>;
 
 export type CounterName = PackedName | keyof typeof SEPARATE;
+
+/** The counters whose counts are modifiers of `s_wait_alu`. */
+const isOfAlu = (name: CounterName): name is 'depctr_va_vdst' | 'depctr_vm_vsrc' => name.startsWith('depctr_');
 
 export interface Counter {
   readonly name: CounterName;
@@ -38,29 +45,49 @@ const QUEUES = {
   lds: ['lgkmcnt', 'lgkmcnt', 'dscnt'],
   gds: ['lgkmcnt', 'lgkmcnt', 'dscnt'],
   export: ['expcnt', 'expcnt', 'expcnt'],
+  parameter: [undefined, 'expcnt', 'expcnt'],
   scalar: ['lgkmcnt', 'lgkmcnt', 'kmcnt'],
   async: [undefined, undefined, 'asynccnt'],
   tensor: [undefined, undefined, 'tensorcnt'],
+  // The accesses whose addresses have yet to be translated.
+  'vector-replay': [undefined, undefined, 'xcnt'],
+  'scalar-replay': [undefined, undefined, 'xcnt'],
+  // Those of scheduling.ts.
+  alu: [undefined, undefined, 'depctr_va_vdst'],
+  double: [undefined, undefined, 'depctr_va_vdst'],
+  trans: [undefined, undefined, 'depctr_va_vdst'],
+  wmma: [undefined, undefined, 'depctr_va_vdst'],
+  'vector-source': [undefined, undefined, 'depctr_vm_vsrc'],
+  'lds-source': [undefined, undefined, 'depctr_vm_vsrc'],
+  'flat-source': [undefined, undefined, 'depctr_vm_vsrc'],
 } as const satisfies Record<string, readonly (CounterName | undefined)[]>;
 
-export type QueueName = keyof typeof QUEUES;
+/** No wait empties the queue `mode`. */
+export type QueueName = keyof typeof QUEUES | 'mode';
 
 /** A kind of operation that a counter counts. Several may share one, and then finish in any order among each other. */
 export interface Queue {
   /** Its index in `Counters.queues`. */
   readonly id: number;
+  readonly bit: number;
   readonly name: QueueName;
   readonly counter: Counter;
   /** Its operations finish in the order of their issue. If not, only a wait for zero says that one has finished. */
   readonly isOrdered: boolean;
+  /** A flat access may finish before the operations that came before it, or after those that follow. */
+  readonly flatJumpsTurn: boolean;
 }
 
 /** What an instruction adds to the counters. */
-export interface Traffic {
+export interface Traffic extends Issue {
   /** It adds one to the counter of each. Its results arrive when it has left them all. */
   readonly queues: readonly Queue[];
   /** One more that it joins, and until it leaves which it goes on reading its data. */
   readonly dataQueue: Queue | undefined;
+  /** And one until it leaves which it may have to run again, with the same sources. */
+  readonly replayQueue: Queue | undefined;
+  /** The bits of the queues that the hardware empties before it. */
+  readonly ends: number;
 }
 
 /** Waits until at most `count` operations of a counter are outstanding. */
@@ -72,10 +99,14 @@ export interface Wait {
 const NO_WAITS: readonly Wait[] = [];
 const BYTE_BITS = 8;
 
+const bitsOf = (queues: readonly Queue[]): number => queues.reduce((mask, { bit }) => mask | bit, 0);
+
 /** The counters of one processor. */
 export class Counters {
   readonly all: readonly Counter[];
   readonly queues: readonly Queue[];
+  /** The bits of the queues of `xcnt`. */
+  readonly replayQueues: number;
   readonly trafficOf = perKind((kind) => this.findTraffic(kind));
   private readonly waitReader = perKind((kind) => this.findWaitReader(kind));
   private readonly major: number;
@@ -85,15 +116,22 @@ export class Counters {
     const column = this.major < 10 ? 0 : this.major < 12 ? 1 : 2;
     const counters = new Map<CounterName, Counter>();
     const queues: Queue[] = [];
+    const add = (name: QueueName, counter: Counter) => {
+      const flatJumpsTurn = this.major < 10 && (name === 'vector' || name === 'lds');
+      const id = queues.length;
+      queues.push({ id, bit: 1 << id, name, counter, isOrdered: !name.startsWith('scalar'), flatJumpsTurn });
+    };
     for (const [queue, { [column]: name }] of Object.entries(QUEUES)) {
       if (name === undefined || !(this.isPacked(name) || isa.findOp(SEPARATE[name][1]))) continue;
       const max = this.isPacked(name) ? isa.formats.get('WAITCNT').field(name).max : SEPARATE[name][0];
       const counter = counters.get(name) ?? { name, max };
       counters.set(name, counter);
-      queues.push({ id: queues.length, name: queue as QueueName, counter, isOrdered: queue !== 'scalar' });
+      add(queue as QueueName, counter);
     }
+    add('mode', { name: 'depctr_va_vdst', max: 0 });
     this.all = [...counters.values()];
     this.queues = queues;
+    this.replayQueues = bitsOf(queues.filter(({ counter }) => counter.name === 'xcnt'));
   }
 
   /** What an instruction waits for before it issues. */
@@ -108,6 +146,7 @@ export class Counters {
     for (const { counter, count } of waits) {
       const { name } = counter;
       if (this.isPacked(name)) counts[name] = count;
+      else if (isOfAlu(name)) separate.push(instruction('s_wait_alu', [], [], { [name]: count }));
       else {
         const uses = name === 'vscnt' ? [register('null'), constant(count)] : [constant(count)];
         separate.push(instruction(SEPARATE[name][1], [], uses));
@@ -126,17 +165,22 @@ export class Counters {
   }
 
   /** Where vector memory has no queue for some kind of access, that shares the one of loads. */
-  private queue(name: QueueName): Queue {
+  queue(name: QueueName): Queue {
     return this.queues.find((queue) => queue.name === name) ?? this.queue('vector');
   }
 
   private queuesOf({ unit, tags, definition: { results, sources } }: Kind): QueueName[] {
     if (unit === 'smem' || tags.has('reply')) return ['scalar'];
-    if (unit === 'parameter') return ['export'];
+    if (unit === 'parameter') return ['parameter'];
     if (unit === 'tensor') return ['tensor'];
     if (unit === 'ds') return [tags.has('gds') ? 'gds' : 'lds'];
     if (unit !== 'vmem') return [];
     if (tags.has('async')) return ['async'];
+    if (tags.has('prefetch')) return [];
+    // From gfx10 on a write-back counts as a store, and an invalidation as a load only from gfx12 on.
+    if (results.length + sources.length === 0 && !tags.has('lds-store') && this.major >= 10) {
+      return tags.has('writes-back') ? ['store'] : this.major >= 12 ? ['vector'] : [];
+    }
     const stores = tags.has('atomic') ? !tags.has('returns') : results.length === 0 && sources.length > 0;
     const queue = stores ? 'store' : tags.has('sampler') ? 'sampler' : tags.has('ray') ? 'ray' : 'vector';
     return tags.has('flat') ? [queue, 'lds'] : [queue];
@@ -146,22 +190,35 @@ export class Counters {
     const { unit, tags, definition } = kind;
     const storesOnGfx6 = this.major === 6 && unit === 'vmem' && definition.sources.length > 0 && !tags.has('sampler');
     const holdsData = unit === 'export' || tags.has('gds') || storesOnGfx6;
+    const queues = this.queuesOf(kind).map((name) => this.queue(name));
+    const dataQueue = holdsData ? this.queue('export') : undefined;
+    const replays = this.queues.filter(({ counter }) => counter.name === 'xcnt');
+    const isAccess = (unit === 'vmem' || unit === 'smem') && definition.sources.length + definition.results.length > 0;
+    const replayQueue = isAccess ? replays.find(({ isOrdered }) => isOrdered === (unit === 'vmem')) : undefined;
+    const ordered = [...queues, dataQueue ?? [], replayQueue ?? []].flat().filter(({ isOrdered }) => isOrdered);
     return {
-      queues: this.queuesOf(kind).map((name) => this.queue(name)),
-      dataQueue: holdsData ? this.queue('export') : undefined,
+      queues,
+      dataQueue,
+      replayQueue,
+      ends: replayQueue ? this.replayQueues & ~replayQueue.bit : 0,
+      joins: bitsOf(ordered),
+      keepsTurn: bitsOf(ordered.filter(({ flatJumpsTurn }) => !(flatJumpsTurn && tags.has('flat')))),
     };
   }
 
-  private findWaitReader({ definition: { traits, sources, encoding } }: Kind): (summary: Summary) => readonly Wait[] {
+  private findWaitReader({
+    definition: { op, traits, sources, encoding },
+  }: Kind): (summary: Summary) => readonly Wait[] {
     const hasPackedCounts = sources[0]?.type === 'waitcnt';
-    const named = traits.get('waits');
+    // `s_wait_xcnt` has no such trait, since it does not wait for any access to finish.
+    const named = op === SEPARATE.xcnt[1] ? 'xcnt' : traits.get('waits');
     // On gfx12, the old instruction waits for everything.
     if (named === 'all' || (hasPackedCounts && this.major >= 12)) {
       const everything = this.all.map((counter) => ({ counter, count: 0 }));
       return () => everything;
     }
-    if (hasPackedCounts) {
-      const packed = this.all.filter(({ name }) => this.isPacked(name));
+    if (hasPackedCounts || op === 's_wait_alu') {
+      const packed = this.all.filter(({ name }) => (hasPackedCounts ? this.isPacked(name) : isOfAlu(name)));
       return ({ instruction: { modifiers } }) =>
         packed
           .map((counter) => ({ counter, count: modifiers[counter.name as PackedName] ?? counter.max }))
