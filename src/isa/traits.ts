@@ -9,7 +9,7 @@ const TRAITS = [
   // Waits, messages and modes.
   'waits', 'nop', 'message', 'reply', 'arrives', 'banks', 'allocates',
   // How operands are read and written.
-  'signed', 'relative', 'rev', 'lane', 'mix', 'high-result', 'keeps-half', 'clears-half', 'unaligned',
+  'signed', 'relative', 'two-indices', 'rev', 'lane', 'mix', 'high-result', 'keeps-half', 'clears-half', 'unaligned',
   // The unit that runs it, and what hazards depend on.
   'trans', 'dot', 'fmas', 'swaps-lanes', 'to-agpr', 'from-agpr', 'passes', 'sgemm', 'dgemm', 'byte-result',
   // The encodings that it has.
@@ -24,8 +24,10 @@ const TRAITS = [
   'vcc-optional', 'no-suffix', 'padded',
   // Memory.
   'store', 'atomic', 'async', 'lds', 'to-lds', 'lds-store', 'scoped', 'drops', 'no-memory', 'shares-result',
-  'writes-back', 'prefetch', 'gds', 'no-gds', 'gws', 'cross-lane', 'swizzle', 'two-offsets', 'bare',
+  'writes-back', 'prefetch', 'gds', 'no-gds', 'gws', 'cross-lane', 'swizzle', 'two-offsets', 'bare', 'scratch',
   'gather', 'msaa', 'pair', 'ray', 'no-d16',
+  // What it serves, where its encoding does not say.
+  'graphics', 'handler', 'cluster', 'tensor-control',
 ] as const;
 
 export type Trait = (typeof TRAITS)[number];

@@ -5,7 +5,8 @@
  * either takes `clamp`. A 32-bit encoding has a VOP3 form, and SDWA and DPP forms if no operand is 64 bits wide.
  * Traits say otherwise: `clamp`, `omod`, `op_sel`, `dpp`, `sdwa`, each also with `no-`, and `no-e64` and `e32-only`.
  *
- * Other traits: `rev` swaps its first two sources, `one-scalar` may read only one scalar on any GPU, `trans` runs
+ * Other traits: `rev` swaps its first two sources, and does so before DPP as `rev=integer-subtract`;
+ * `one-scalar` may read only one scalar on any GPU, `trans` runs
  * on the transcendental unit, `no-true16` names whole registers for its 16-bit operands, `vcc-optional` may leave
  * out a mask that can only be VCC, and with `free-m0` a lane number in M0 does not use the constant bus. `op_sel=ab-d`
  * lists the elements of an unusual `op_sel`, and `dpp=ab` the sources that DPP needs in VGPRs.

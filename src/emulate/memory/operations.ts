@@ -36,10 +36,6 @@ export function updateNamed(name: string): Update | undefined {
   return updates[name];
 }
 
-export const isCompareSwap = (op: Op): boolean => /_cmp(swap|st|store)_/.test(op);
-
-export const isSwap = (op: Op): boolean => isCompareSwap(op) || /_(swap|storexchg)_/.test(op);
-
 export const atomicSize = (name: string): number => (name.endsWith('64') ? 8 : 4);
 
 /** The two bits of MODE for the denormals of one width. */

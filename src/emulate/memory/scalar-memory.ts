@@ -36,9 +36,9 @@ const SCRATCH_OFFSET_UNIT = 64;
 
 /** The address, or the offset in a buffer. In each term, the hardware ignores the bits that would misalign it. */
 function addressOf(translation: Translation, instruction: Placed, size: number): Long {
-  const { modifiers, op } = instruction;
+  const { modifiers, definition } = instruction;
   const [[base], [given]] = [operandsWith(instruction, 'base'), operandsWith(instruction, 'offset')];
-  const scale = modifiers.scale_offset ? size : op.startsWith('s_scratch') ? SCRATCH_OFFSET_UNIT : 1;
+  const scale = modifiers.scale_offset ? size : definition.traits.has('scratch') ? SCRATCH_OFFSET_UNIT : 1;
   const [register] = translation.scalarWords(given, 1);
   const scaled = scale === 1 ? Long.extend(register) : Long.product(register, word(scale));
   const offset = given?.kind === 'constant' ? Long.of(given.value) : scaled;
@@ -51,7 +51,7 @@ function addressOf(translation: Translation, instruction: Placed, size: number):
 function prepare(translation: Translation, instruction: Placed, direction: Direction, size: number) {
   const { isa, writer, state } = translation;
   const [resource] = operandsWith(instruction, 'resource');
-  const isScratch = instruction.op.startsWith('s_scratch');
+  const isScratch = instruction.definition.traits.has('scratch');
   for (const operand of instruction.uses) translation.settle(operand);
   translation.setBase(toI64(addressOf(translation, instruction, size)));
   if (resource) writer.run(v128.store(state, Field.Descriptor, v128.load(state, translation.offsetOf(resource))));
@@ -90,7 +90,8 @@ const load =
         wave.set(Field.Places + 4 * i, wave.heap.view.getInt32(place ?? Fixed.Zeros, true));
       return wave.state + Field.Places;
     });
-    const isPlain = instruction.op.startsWith('s_load') && !translation.isObserved;
+    const isFlat = operandsWith(instruction, 'base').length > 0 && !instruction.definition.traits.has('scratch');
+    const isPlain = isFlat && !translation.isObserved;
     const source = writer.variable(isPlain ? call(FIND, i64.load(state, Field.Base), size) : 0);
     writer.if(i32.eqz(source), () => writer.set(source, call(SERVE, gather, 0)));
     const words = Array.from({ length: Math.ceil(size / 4) }, (_, i) => uniform(i32.load(source, 4 * i)));

@@ -1,7 +1,6 @@
 /** The checks of a checked run, as observers. */
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { WaitModel } from '../../sync/waits/model.js';
-import { isCompareSwap, isSwap } from '../memory/operations.js';
 import type { GroupObserver, Observer } from '../state/observer.js';
 import { Copies } from './copies.js';
 import { Finder } from './finder.js';
@@ -18,8 +17,9 @@ export function checks(isa: InstructionSet, reports: Reports): Observer[] {
   const copies = new Finder(
     ({ instruction, definition }) => Boolean(instruction.modifiers.lds) || definition.traits.has('async'),
   );
-  const swaps = new Finder(({ definition }) => isSwap(definition.op));
-  const compareSwaps = new Finder(({ definition }) => isCompareSwap(definition.op));
+  const atomics = (...kinds: string[]) =>
+    new Finder(({ definition }) => kinds.includes(definition.traits.get('atomic') ?? ''));
+  const [swaps, compareSwaps] = [atomics('swap', 'compare-swap'), atomics('compare-swap')];
   const makers: (() => GroupObserver)[] = [
     () => copies,
     () => swaps,

@@ -71,7 +71,7 @@ export function writtenBy(executed: Executed, wave: Wave, isa: InstructionSet, m
   const { definition, mode } = executed;
   const { defs, uses, dual } = allocate(executed.instruction, mode, isa, wave.plan.code);
   const relative = definition.traits.get('relative');
-  const hasTwoIndices = /_2_b32$|^v_swaprel/.test(definition.op);
+  const hasTwoIndices = definition.traits.has('two-indices');
   const isIndexing = !isa.has('wave32') && (mode >> ModeBit.GprIndexing) & (m0 >> 15) & 1;
   const byM0 = relative === 'dst' || relative === 'both' ? (hasTwoIndices ? (m0 >> 16) & 1023 : m0) : 0;
   const names = (operand: Register, moved: number) =>

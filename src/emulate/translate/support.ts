@@ -11,21 +11,16 @@ import { nothing, SYSTEM } from './system.js';
 import type { Translator } from './translation.js';
 import { vectorAlu } from './vector-alu.js';
 
-const among =
-  (pattern: RegExp) =>
-  ({ op }: Definition): boolean =>
-    pattern.test(op);
-
 /** What the emulator leaves out. docs/running.md lists the same. */
 const LEFT_OUT: Readonly<Record<string, (definition: Definition) => boolean>> = {
-  'ray tracing': ({ traits, op }) => traits.has('ray') || op.startsWith('ds_bvh_'),
+  'ray tracing': ({ traits }) => traits.has('ray'),
   images: ({ encoding }) => encoding === 'MIMG',
-  graphics: (definition) =>
-    ['EXP', 'VINTRP', 'VINTERP', 'LDSDIR'].includes(definition.encoding) ||
-    among(/^v_interp_|^v_screen_partition_|^s_endpgm_ordered_ps_done$|^global_atomic_ordered_add_/)(definition),
+  graphics: ({ traits, encoding }) =>
+    traits.has('graphics') || ['EXP', 'VINTRP', 'VINTERP', 'LDSDIR'].includes(encoding),
   GDS: ({ traits }) => traits.has('gds') || traits.has('gws'),
-  'the trap handler': (definition) => definition.traits.has('rfe') || among(/^s_endpgm_saved$/)(definition),
-  'tensors and clusters': among(/^tensor_|^cluster_/),
+  'the trap handler': ({ traits }) => traits.has('rfe') || traits.has('handler'),
+  'tensors and clusters': ({ traits, encoding }) =>
+    encoding === 'TENSOR' || traits.has('tensor-control') || traits.has('cluster'),
 };
 
 /** The feature that an instruction belongs to, if the emulator leaves that out. */

@@ -38,9 +38,9 @@ function placeResult(
  * The source that DPP moves. The hardware swaps the sources of a reversed operation on integers first, which the
  * manuals don't say and which LLVM 22 doesn't know.
  */
-function movedSource({ op, traits, sources }: Definition, isa: InstructionSet): number {
+function movedSource({ traits, sources }: Definition, isa: InstructionSet): number {
   if (!traits.has('rev') || isFloat(sources[0].type)) return 0;
-  return op.startsWith('v_subrev') || isa.has('dpp-moves-shifted-source') ? 1 : 0;
+  return traits.get('rev') === 'integer-subtract' || isa.has('dpp-moves-shifted-source') ? 1 : 0;
 }
 
 /** Reads the sources and computes the results. What it returns writes them. */

@@ -47,8 +47,8 @@ export const MUBUF = `
  .  . 3d 3d  .  .  .  buffer_store_lds_dword          <-         ; lds-store op=buffer_store_lds_b32 @!cdna3
 71 71 3e 3e  .  .  .  buffer_wbinvl1                  <-         ; @!cdna3
  . 70 3f 3f  .  .  .  buffer_wbinvl1_vol              <-         ; @!cdna3
-30 30 40 40 30  .  .  buffer_atomic_swap              b32 <- b32 ; atomic drops=dlc op=buffer_atomic_swap_b32
-31 31 41 41 31  .  .  buffer_atomic_cmpswap           b32 <- b64 ; atomic drops=dlc op=buffer_atomic_cmpswap_b32
+30 30 40 40 30  .  .  buffer_atomic_swap              b32 <- b32 ; atomic=swap drops=dlc op=buffer_atomic_swap_b32
+31 31 41 41 31  .  .  buffer_atomic_cmpswap           b32 <- b64 ; atomic=compare-swap drops=dlc op=buffer_atomic_cmpswap_b32
 32 32 42 42 32  .  .  buffer_atomic_{add,sub}         b32 <- b32 ; atomic drops=dlc op=buffer_atomic_{add,sub}_u32
 35 35 44 44 35  .  .  buffer_atomic_{smin,umin,smax,umax,and,or} b32 <- b32 ; atomic drops=dlc op=buffer_atomic_{min_i32,min_u32,max_i32,max_u32,and_b32,or_b32}
 3b 3b 4a 4a 3b  .  .  buffer_atomic_{xor,inc,dec}     b32 <- b32 ; atomic drops=dlc op=buffer_atomic_{xor_b32,inc_u32,dec_u32}
@@ -59,15 +59,15 @@ export const MUBUF = `
  .  .  . 4f  .  . 55  buffer_atomic_add_f64           b64 <- b64 ; atomic drops=scc @cdna2 @gfx1250
  .  .  . 50  .  .  .  buffer_atomic_{min,max}_f64     b64 <- b64 ; atomic drops=scc @cdna2
  .  .  . 52  .  . 5a  buffer_atomic_pk_add_bf16       b32 <- b32 ; atomic @cdna4
-50 50 60 60 50  .  .  buffer_atomic_swap_x2           b64 <- b64 ; atomic drops=dlc op=buffer_atomic_swap_b64
-51 51 61 61 51  .  .  buffer_atomic_cmpswap_x2        b64 <- b128 ; atomic drops=dlc op=buffer_atomic_cmpswap_b64
+50 50 60 60 50  .  .  buffer_atomic_swap_x2           b64 <- b64 ; atomic=swap drops=dlc op=buffer_atomic_swap_b64
+51 51 61 61 51  .  .  buffer_atomic_cmpswap_x2        b64 <- b128 ; atomic=compare-swap drops=dlc op=buffer_atomic_cmpswap_b64
 52 52 62 62 52  .  .  buffer_atomic_{add,sub}_x2      b64 <- b64 ; atomic drops=dlc op=buffer_atomic_{add,sub}_u64
 55 55 64 64 55  .  .  buffer_atomic_{smin,umin,smax,umax,and}_x2 b64 <- b64 ; atomic drops=dlc op=buffer_atomic_{min_i64,min_u64,max_i64,max_u64,and_b64}
 5a 5a 69 69 5a  .  .  buffer_atomic_{or,xor,inc,dec}_x2 b64 <- b64 ; atomic drops=dlc op=buffer_atomic_{or_b64,xor_b64,inc_u64,dec_u64}
  .  .  .  . 34  .  .  buffer_atomic_csub              b32 <- b32 ; atomic drops=dlc op=buffer_atomic_sub_clamp_u32 @rdna2
-3e 3e  .  . 3e  .  .  buffer_atomic_fcmpswap          b32 <- b64 ; atomic drops=dlc op=buffer_atomic_cmpswap_f32
+3e 3e  .  . 3e  .  .  buffer_atomic_fcmpswap          b32 <- b64 ; atomic=compare-swap drops=dlc op=buffer_atomic_cmpswap_f32
 3f 3f  .  . 3f  .  .  buffer_atomic_{fmin,fmax}       b32 <- b32 ; atomic drops=dlc op=buffer_atomic_{min,max}_f32
-5e 5e  .  . 5e  .  .  buffer_atomic_fcmpswap_x2       b64 <- b128 ; atomic drops=dlc op=buffer_atomic_cmpswap_f64
+5e 5e  .  . 5e  .  .  buffer_atomic_fcmpswap_x2       b64 <- b128 ; atomic=compare-swap drops=dlc op=buffer_atomic_cmpswap_f64
 5f 5f  .  . 5f  .  .  buffer_atomic_{fmin,fmax}_x2    b64 <- b64 ; atomic drops=dlc op=buffer_atomic_{min,max}_f64
  .  .  .  . 71 2b  .  buffer_{gl0,gl1}_inv            <-         ; scoped drops=nt
  .  .  .  .  . 08 08  buffer_load_d16_format_x        d16x1 <-   ; @!gfx1250
@@ -91,20 +91,20 @@ export const MUBUF = `
  .  .  .  .  . 24 24  buffer_store_d16_hi_{b8,b16}    <- b32
  .  .  .  .  . 26 26  buffer_load_d16_hi_format_x     b16 <-     ; @!gfx1250
  .  .  .  .  . 27 27  buffer_store_d16_hi_format_x    <- b32     ; @!gfx1250
- .  .  .  .  . 33 33  buffer_atomic_swap_b32          b32 <- b32 ; atomic
- .  .  .  .  . 34 34  buffer_atomic_cmpswap_b32       b32 <- b64 ; atomic
+ .  .  .  .  . 33 33  buffer_atomic_swap_b32          b32 <- b32 ; atomic=swap
+ .  .  .  .  . 34 34  buffer_atomic_cmpswap_b32       b32 <- b64 ; atomic=compare-swap
  .  .  .  .  . 35 35  buffer_atomic_{add,sub}_u32     b32 <- b32 ; atomic
  .  .  .  .  . 37  .  buffer_atomic_csub_u32          b32 <- b32 ; atomic op=buffer_atomic_sub_clamp_u32
  .  .  .  .  . 38 38  buffer_atomic_{min_i32,min_u32,max_i32} b32 <- b32 ; atomic
  .  .  .  .  . 3b 3b  buffer_atomic_{max_u32,and_b32,or_b32} b32 <- b32 ; atomic
  .  .  .  .  . 3e 3e  buffer_atomic_{xor_b32,inc_u32,dec_u32} b32 <- b32 ; atomic
- .  .  .  .  . 41 41  buffer_atomic_swap_b64          b64 <- b64 ; atomic
- .  .  .  .  . 42 42  buffer_atomic_cmpswap_b64       b64 <- b128 ; atomic
+ .  .  .  .  . 41 41  buffer_atomic_swap_b64          b64 <- b64 ; atomic=swap
+ .  .  .  .  . 42 42  buffer_atomic_cmpswap_b64       b64 <- b128 ; atomic=compare-swap
  .  .  .  .  . 43 43  buffer_atomic_{add_u64,sub_u64,min_i64} b64 <- b64 ; atomic
  .  .  .  .  . 46 46  buffer_atomic_{min_u64,max_i64,max_u64} b64 <- b64 ; atomic
  .  .  .  .  . 49 49  buffer_atomic_{and,or,xor}_b64  b64 <- b64 ; atomic
  .  .  .  .  . 4c 4c  buffer_atomic_{inc,dec}_u64     b64 <- b64 ; atomic
- .  .  .  .  . 50  .  buffer_atomic_cmpswap_f32       b32 <- b64 ; atomic
+ .  .  .  .  . 50  .  buffer_atomic_cmpswap_f32       b32 <- b64 ; atomic=compare-swap
  .  .  .  .  . 51  .  buffer_atomic_{min,max}_f32     b32 <- b32 ; atomic
  .  .  .  .  .  . 37  buffer_atomic_sub_clamp_u32     b32 <- b32 ; atomic
  .  .  .  .  .  . 50  buffer_atomic_cond_sub_u32      b32 <- b32 ; atomic

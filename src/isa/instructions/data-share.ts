@@ -3,7 +3,7 @@
  *
  * `gds` instructions work on the global share alone and `no-gds` ones never do. `gws` ones synchronise waves.
  * `cross-lane` ones move data between lanes and touch no memory. The others are loads, unless they are a `store` or
- * an `atomic`.
+ * an `atomic`. Here and in the other tables of memory, `atomic=swap` and `atomic=compare-swap` mark the exchanges.
  */
 
 export const DS = `
@@ -15,7 +15,7 @@ export const DS = `
 0c 0c 0c 0c 0c 0c 0c  ds_mskor_b32                     <- addr b32 b32 ; atomic
 0d 0d 0d 0d 0d  .  .  ds_write_b32                     <- addr b32 ; store op=ds_store_b32
 0e 0e 0e 0e 0e  .  .  ds_{write2,write2st64}_b32       <- addr b32 b32      ; two-offsets store op=ds_store_2addr_{b32,stride64_b32}
-10 10 10 10 10  .  .  ds_cmpst_{b32,f32}               <- addr b32 b32 ; atomic
+10 10 10 10 10  .  .  ds_cmpst_{b32,f32}               <- addr b32 b32 ; atomic=compare-swap
 12 12 12 12 12 12  .  ds_{min,max}_f32                 <- addr b32 ; atomic
  . 14 14 14 14 14 14  ds_nop                           <-                   ; bare
  .  . 15 15 15 15 15  ds_add_f32                       <- addr b32 ; atomic
@@ -27,9 +27,9 @@ export const DS = `
 27 27 27 27 27 27 27  ds_{min,max}_rtn_u32             b32 <- addr b32 ; atomic
 29 29 29 29 29 29 29  ds_{and,or,xor}_rtn_b32          b32 <- addr b32 ; atomic
 2c 2c 2c 2c 2c 2c 2c  ds_mskor_rtn_b32                 b32 <- addr b32 b32 ; atomic
-2d 2d 2d 2d 2d  .  .  ds_wrxchg_rtn_b32                b32 <- addr b32 ; atomic op=ds_storexchg_rtn_b32
-2e 2e 2e 2e 2e  .  .  ds_{wrxchg2,wrxchg2st64}_rtn_b32 b64 <- addr b32 b32  ; two-offsets atomic op=ds_storexchg_2addr_{rtn,stride64_rtn}_b32
-30 30 30 30 30  .  .  ds_cmpst_rtn_{b32,f32}           b32 <- addr b32 b32 ; atomic
+2d 2d 2d 2d 2d  .  .  ds_wrxchg_rtn_b32                b32 <- addr b32 ; atomic=swap op=ds_storexchg_rtn_b32
+2e 2e 2e 2e 2e  .  .  ds_{wrxchg2,wrxchg2st64}_rtn_b32 b64 <- addr b32 b32  ; two-offsets atomic=swap op=ds_storexchg_2addr_{rtn,stride64_rtn}_b32
+30 30 30 30 30  .  .  ds_cmpst_rtn_{b32,f32}           b32 <- addr b32 b32 ; atomic=compare-swap
 32 32 32 32 32 32  .  ds_{min,max}_rtn_f32             b32 <- addr b32 ; atomic
  . 34 34 34 34 34  .  ds_wrap_rtn_b32                  b32 <- addr b32 b32 ; atomic
  .  . 35 35 55 79 79  ds_add_rtn_f32                   b32 <- addr b32 ; atomic
@@ -45,7 +45,7 @@ export const DS = `
 4c 4c 4c 4c 4c 4c 4c  ds_mskor_b64                     <- addr b64 b64 ; atomic
 4d 4d 4d 4d 4d  .  .  ds_write_b64                     <- addr b64 ; store op=ds_store_b64
 4e 4e 4e 4e 4e  .  .  ds_{write2,write2st64}_b64       <- addr b64 b64      ; two-offsets store op=ds_store_2addr_{b64,stride64_b64}
-50 50 50 50 50  .  .  ds_cmpst_{b64,f64}               <- addr b64 b64 ; atomic
+50 50 50 50 50  .  .  ds_cmpst_{b64,f64}               <- addr b64 b64 ; atomic=compare-swap
 52 52 52 52 52 52  .  ds_{min,max}_f64                 <- addr b64 ; atomic
  .  .  . 54 a0  .  .  ds_write_{b8,b16}_d16_hi         <- addr b32 ; store op=ds_store_{b8,b16}_d16_hi
  .  .  . 56 a2  .  .  ds_read_u8_{d16,d16_hi}          b16 <- addr ; op=ds_load_u8_{d16,d16_hi}
@@ -57,9 +57,9 @@ export const DS = `
 67 67 67 67 67 67 67  ds_{min,max}_rtn_u64             b64 <- addr b64 ; atomic
 69 69 69 69 69 69 69  ds_{and,or,xor}_rtn_b64          b64 <- addr b64 ; atomic
 6c 6c 6c 6c 6c 6c 6c  ds_mskor_rtn_b64                 b64 <- addr b64 b64 ; atomic
-6d 6d 6d 6d 6d  .  .  ds_wrxchg_rtn_b64                b64 <- addr b64 ; atomic op=ds_storexchg_rtn_b64
-6e 6e 6e 6e 6e  .  .  ds_{wrxchg2,wrxchg2st64}_rtn_b64 b128 <- addr b64 b64 ; two-offsets atomic op=ds_storexchg_2addr_{rtn,stride64_rtn}_b64
-70 70 70 70 70  .  .  ds_cmpst_rtn_{b64,f64}           b64 <- addr b64 b64 ; atomic
+6d 6d 6d 6d 6d  .  .  ds_wrxchg_rtn_b64                b64 <- addr b64 ; atomic=swap op=ds_storexchg_rtn_b64
+6e 6e 6e 6e 6e  .  .  ds_{wrxchg2,wrxchg2st64}_rtn_b64 b128 <- addr b64 b64 ; two-offsets atomic=swap op=ds_storexchg_2addr_{rtn,stride64_rtn}_b64
+70 70 70 70 70  .  .  ds_cmpst_rtn_{b64,f64}           b64 <- addr b64 b64 ; atomic=compare-swap
 72 72 72 72 72 72  .  ds_{min,max}_rtn_f64             b64 <- addr b64 ; atomic
 76 76 76 76 76  .  .  ds_read_b64                      b64 <- addr ; op=ds_load_b64
 77 77 77 77 77  .  .  ds_{read2,read2st64}_b64         b128 <- addr         ; two-offsets op=ds_load_2addr_{b64,stride64_b64}
@@ -98,24 +98,24 @@ d2 d2 d2 d2 d2  .  .  ds_{min,max}_src2_f64            <- addr              ; at
  . ff ff ff ff  .  .  ds_read_b128                     b128 <- addr ; op=ds_load_b128
  .  .  .  .  . 0d 0d  ds_store_b32                     <- addr b32 ; store
  .  .  .  .  . 0e 0e  ds_store_2addr_{b32,stride64_b32} <- addr b32 b32     ; two-offsets store
- .  .  .  .  . 10 10  ds_cmpstore_b32                  <- addr b32 b32 ; atomic
- .  .  .  .  . 11  .  ds_cmpstore_f32                  <- addr b32 b32 ; atomic
+ .  .  .  .  . 10 10  ds_cmpstore_b32                  <- addr b32 b32 ; atomic=compare-swap
+ .  .  .  .  . 11  .  ds_cmpstore_f32                  <- addr b32 b32 ; atomic=compare-swap
  .  .  .  .  . 1e 1e  ds_store_{b8,b16}                <- addr b32 ; store
- .  .  .  .  . 2d 2d  ds_storexchg_rtn_b32             b32 <- addr b32 ; atomic
- .  .  .  .  . 2e 2e  ds_storexchg_2addr_{rtn,stride64_rtn}_b32 b64 <- addr b32 b32 ; two-offsets atomic
- .  .  .  .  . 30 30  ds_cmpstore_rtn_b32              b32 <- addr b32 b32 ; atomic
- .  .  .  .  . 31  .  ds_cmpstore_rtn_f32              b32 <- addr b32 b32 ; atomic
+ .  .  .  .  . 2d 2d  ds_storexchg_rtn_b32             b32 <- addr b32 ; atomic=swap
+ .  .  .  .  . 2e 2e  ds_storexchg_2addr_{rtn,stride64_rtn}_b32 b64 <- addr b32 b32 ; two-offsets atomic=swap
+ .  .  .  .  . 30 30  ds_cmpstore_rtn_b32              b32 <- addr b32 b32 ; atomic=compare-swap
+ .  .  .  .  . 31  .  ds_cmpstore_rtn_f32              b32 <- addr b32 b32 ; atomic=compare-swap
  .  .  .  .  . 36 36  ds_load_b32                      b32 <- addr
  .  .  .  .  . 37 37  ds_load_2addr_{b32,stride64_b32} b64 <- addr          ; two-offsets
  .  .  .  .  . 39 39  ds_load_{i8,u8,i16,u16}          b32 <- addr
  .  .  .  .  . 4d 4d  ds_store_b64                     <- addr b64 ; store
  .  .  .  .  . 4e 4e  ds_store_2addr_{b64,stride64_b64} <- addr b64 b64     ; two-offsets store
- .  .  .  .  . 50 50  ds_cmpstore_b64                  <- addr b64 b64 ; atomic
- .  .  .  .  . 51  .  ds_cmpstore_f64                  <- addr b64 b64 ; atomic
- .  .  .  .  . 6d 6d  ds_storexchg_rtn_b64             b64 <- addr b64 ; atomic
- .  .  .  .  . 6e 6e  ds_storexchg_2addr_{rtn,stride64_rtn}_b64 b128 <- addr b64 b64 ; two-offsets atomic
- .  .  .  .  . 70 70  ds_cmpstore_rtn_b64              b64 <- addr b64 b64 ; atomic
- .  .  .  .  . 71  .  ds_cmpstore_rtn_f64              b64 <- addr b64 b64 ; atomic
+ .  .  .  .  . 50 50  ds_cmpstore_b64                  <- addr b64 b64 ; atomic=compare-swap
+ .  .  .  .  . 51  .  ds_cmpstore_f64                  <- addr b64 b64 ; atomic=compare-swap
+ .  .  .  .  . 6d 6d  ds_storexchg_rtn_b64             b64 <- addr b64 ; atomic=swap
+ .  .  .  .  . 6e 6e  ds_storexchg_2addr_{rtn,stride64_rtn}_b64 b128 <- addr b64 b64 ; two-offsets atomic=swap
+ .  .  .  .  . 70 70  ds_cmpstore_rtn_b64              b64 <- addr b64 b64 ; atomic=compare-swap
+ .  .  .  .  . 71  .  ds_cmpstore_rtn_f64              b64 <- addr b64 b64 ; atomic=compare-swap
  .  .  .  .  . 76 76  ds_load_b64                      b64 <- addr
  .  .  .  .  . 77 77  ds_load_2addr_{b64,stride64_b64} b128 <- addr         ; two-offsets
  .  .  .  .  . 7a  .  ds_{add,sub}_gs_reg_rtn          b64 <- b32           ; gds atomic
@@ -123,7 +123,7 @@ d2 d2 d2 d2 d2  .  .  ds_{min,max}_src2_f64            <- addr              ; at
  .  .  .  .  . a2 a2  ds_load_u8_{d16,d16_hi}          b16 <- addr
  .  .  .  .  . a4 a4  ds_load_i8_{d16,d16_hi}          b16 <- addr
  .  .  .  .  . a6 a6  ds_load_u16_{d16,d16_hi}         b16 <- addr
- .  .  .  .  . ad  .  ds_bvh_stack_rtn_b32             b32 <- +addr b32 b128 ; no-gds atomic op=ds_bvh_stack_push4_pop1_rtn_b32
+ .  .  .  .  . ad  .  ds_bvh_stack_rtn_b32             b32 <- +addr b32 b128 ; ray no-gds atomic op=ds_bvh_stack_push4_pop1_rtn_b32
  .  .  .  .  . b0 b0  ds_store_addtid_b32              <- b32 m0 ; store
  .  .  .  .  . b1 b1  ds_load_addtid_b32               b32 <- m0
  .  .  .  .  . de de  ds_store_b96                     <- addr b96 ; store
@@ -139,9 +139,9 @@ d2 d2 d2 d2 d2  .  .  ds_{min,max}_src2_f64            <- addr              ; at
  .  .  .  .  .  . 98  ds_{cond_sub,sub_clamp}_u32      <- addr b32 ; atomic
  .  .  .  .  .  . a8  ds_{cond_sub,sub_clamp}_rtn_u32  b32 <- addr b32 ; atomic
  .  .  .  .  .  . cd  ds_bpermute_fi_b32               b32 <- addr b32      ; cross-lane no-gds
- .  .  .  .  .  . e0  ds_bvh_stack_push4_pop1_rtn_b32  b32 <- +addr b32 b128 ; no-gds atomic @!gfx1250
- .  .  .  .  .  . e1  ds_bvh_stack_push8_pop1_rtn_b32  b32 <- +addr b32 b256 ; no-gds atomic @!gfx1250
- .  .  .  .  .  . e2  ds_bvh_stack_push8_pop2_rtn_b64  b64 <- +addr b32 b256 ; no-gds atomic @!gfx1250
+ .  .  .  .  .  . e0  ds_bvh_stack_push4_pop1_rtn_b32  b32 <- +addr b32 b128 ; ray no-gds atomic @!gfx1250
+ .  .  .  .  .  . e1  ds_bvh_stack_push8_pop1_rtn_b32  b32 <- +addr b32 b256 ; ray no-gds atomic @!gfx1250
+ .  .  .  .  .  . e2  ds_bvh_stack_push8_pop2_rtn_b64  b64 <- +addr b32 b256 ; ray no-gds atomic @!gfx1250
  .  .  .  .  .  . fa  ds_load_tr4_b64                  b64 <- addr          ; @gfx1250
  .  .  .  .  .  . fb  ds_load_tr6_b96                  b96 <- addr          ; unaligned @gfx1250
  .  .  .  .  .  . fc  ds_load_tr16_b128                b128 <- addr         ; @gfx1250

@@ -18,8 +18,8 @@ export const MIMG = `
 0a 0a 0a 0a 0a 08 08  image_store_pck         <- data coords                                 ; no-d16 @!cdna3 @!gfx1250
 0b 0b 0b 0b 0b 09 09  image_store_mip_pck     <- data coords lod                             ; no-d16 @!cdna3 @!gfx1250
 0e 0e 0e 0e 0e 17 17  image_get_resinfo       data <- lod                                    ; no-d16 @!cdna3 @!gfx1250
-0f 0f 10 10 0f 0a 0a  image_atomic_swap       data <- data coords                            ; atomic @!cdna3 @!gfx1250
-10 10 11 11 10 0b 0b  image_atomic_cmpswap    data <- data coords ; atomic pair @!cdna3 @!gfx1250
+0f 0f 10 10 0f 0a 0a  image_atomic_swap       data <- data coords                            ; atomic=swap @!cdna3 @!gfx1250
+10 10 11 11 10 0b 0b  image_atomic_cmpswap    data <- data coords ; atomic=compare-swap pair @!cdna3 @!gfx1250
 11 11 12 12 11 0c  .  image_atomic_add        data <- data coords                            ; atomic op=image_atomic_add_uint @!cdna3
 12 12 13 13 12 0d  .  image_atomic_sub        data <- data coords                            ; atomic op=image_atomic_sub_uint @!cdna3
 13 13  .  .  .  .  .  image_atomic_rsub       data <- data coords                            ; atomic
@@ -32,7 +32,7 @@ export const MIMG = `
 1a 1a 1a 1a 1a 14 14  image_atomic_xor        data <- data coords                            ; atomic @!cdna3 @!gfx1250
 1b 1b 1b 1b 1b 15  .  image_atomic_inc        data <- data coords                            ; atomic op=image_atomic_inc_uint @!cdna3
 1c 1c 1c 1c 1c 16  .  image_atomic_dec        data <- data coords                            ; atomic op=image_atomic_dec_uint @!cdna3
-1d 1d  .  . 1d  .  .  image_atomic_fcmpswap   data <- data coords                            ; atomic pair
+1d 1d  .  . 1d  .  .  image_atomic_fcmpswap   data <- data coords                            ; atomic=compare-swap pair
 1e 1e  .  . 1e  .  .  image_atomic_fmin       data <- data coords                            ; atomic op=image_atomic_min_flt
 1f 1f  .  . 1f  .  .  image_atomic_fmax       data <- data coords                            ; atomic op=image_atomic_max_flt
 20 20 20 20 20 1b 1b  image_sample            data <- coords sampler                         ; @!cdna3 @!gfx1250

@@ -3,8 +3,8 @@
  *
  * Beside types, an operand may be one of the immediates of signature.ts, such as `label`,
  * `hwreg` or `waitcnt`. Traits say where control goes: `jump`, `branch` (may fall through), `call` and `end`.
- * `relative` says which operands M0 indexes: `src`, `dst` or `both`. A `signed` row extends the sign of a 32-bit literal
- * to 64 bits, where the others extend it with zeros.
+ * `relative` says which operands M0 indexes: `src`, `dst` or `both`; with `two-indices`, M0 has a field for each.
+ * A `signed` row extends the sign of a 32-bit literal to 64 bits, where the others extend it with zeros.
  *
  * `waits` lists the counters whose counts the immediate holds, a byte each if there are two. A `nop` idles for one more
  * wait state than its immediate, `padding` is never meant to run, and a `trap` may not come back. A `message` is sent
@@ -151,7 +151,7 @@ export const SOP1 = `
  .  .  .  . 43 2a 2a  s_xnor_saveexec_b32     i32 exec scc <- i32 exec
  .  .  .  . 44  .  .  s_{andn1,orn1}_saveexec_b32 i32 exec scc <- i32 exec ; op=s_{and,or}_not0_saveexec_b32
  .  .  .  . 46  .  .  s_{andn1,andn2}_wrexec_b32 i32 exec scc <- i32 exec ; op=s_and_{not0,not1}_wrexec_b32
- .  .  .  . 49 44 44  s_movrelsd_2_b32        i32 <- i32 m0  ; relative=both
+ .  .  .  . 49 44 44  s_movrelsd_2_b32        i32 <- i32 m0  ; two-indices relative=both
  .  .  .  .  . 08 08  s_ctz_i32_b32           i32 <- i32
  .  .  .  .  . 09 09  s_ctz_i32_b64           i32 <- i64
  .  .  .  .  . 0a 0a  s_clz_i32_u32           i32 <- i32
@@ -261,10 +261,10 @@ export const SOPP = `
 16 16 16 16 16 3a 3a  s_ttracedata             <- m0        ; message
 17 17 17 17 17 27  .  s_cbranch_{cdbgsys,cdbguser} <- label ; branch
 19 19 19 19 19 29  .  s_cbranch_cdbgsys_{or,and}_user <- label ; branch
- .  . 1b 1b 1b 31 31  s_endpgm_saved           <-           ; end
+ .  . 1b 1b 1b 31 31  s_endpgm_saved           <-           ; handler end
  .  . 1c 1c  .  .  .  s_set_gpr_idx_off        <-
  .  . 1d 1d  .  .  .  s_set_gpr_idx_mode       ~m0 <- gpr_idx
- .  .  . 1e 1e 32  .  s_endpgm_ordered_ps_done <-           ; end
+ .  .  . 1e 1e 32  .  s_endpgm_ordered_ps_done <-           ; graphics end
  .  .  .  . 1f 1f 1f  s_code_end               <-           ; padding end
  .  .  .  . 20  .  .  s_inst_prefetch          <- hex16 ; op=s_set_inst_prefetch_distance
  .  .  .  . 21 05 05  s_clause                 <- hex16

@@ -45,7 +45,7 @@ export const VOP1 = `
 3f 3f 33 33 3f 3f 3f  v_frexp_exp_i32_f32      i32 <- f32
 40 40 34 34 40 40 40  v_frexp_mant_f32         f32 <- f32
 41 41 35 35 41  .  .  v_clrexcp                <-              ; no-dpp no-sdwa
- .  .  . 37  .  .  .  v_screen_partition_4se_b32 i32 <- i32
+ .  .  . 37  .  .  .  v_screen_partition_4se_b32 i32 <- i32 ; graphics
  .  .  . 38  .  . 1d  v_mov_b64                i64 <- i64      ; @cdna3 @gfx1250
  .  . 39 39 50 50 50  v_cvt_f16_{u16,i16}      f16 <- i16
  .  . 3b 3b 52 52 52  v_cvt_{u16,i16}_f16      i16 <- f16      ; omod
@@ -73,8 +73,8 @@ export const VOP1 = `
 42 42  .  . 42 42 42  v_movreld_b32            i32 <- i32 m0   ; relative=dst
 43 43  .  . 43 43 43  v_movrels_b32            i32 <- v:i32 m0 ; relative=src
 44 44  .  . 44 44 44  v_movrelsd_b32           i32 <- v:i32 m0 ; relative=both
- .  .  .  . 48 48 48  v_movrelsd_2_b32         i32 <- v:i32 m0 ; relative=both
- .  .  .  . 68 68 68  v_swaprel_b32            +i32 <- +v:i32 m0 ; relative=both e32-only
+ .  .  .  . 48 48 48  v_movrelsd_2_b32         i32 <- v:i32 m0 ; two-indices relative=both
+ .  .  .  . 68 68 68  v_swaprel_b32            +i32 <- +v:i32 m0 ; two-indices relative=both e32-only
  .  .  .  .  . 0c 0c  v_cvt_{nearest,floor}_i32_f32 i32 <- f32
  .  .  .  .  . 1c 1c  v_mov_b16                i16 <- i16      ; true16-only
  .  .  .  .  . 39 39  v_clz_i32_u32            i32 <- i32
@@ -129,9 +129,9 @@ export const VOP2 = `
 21 21 18 18 21  .  .  v_madak_f32         f32 <- f32 f32 k32       ; e32-only @!cdna3 @!rdna2
  .  .  . 18 2d 2d 2d  v_fmaak_f32         f32 <- f32 f32 k32       ; e32-only @cdna3
  .  .  . 19  .  .  .  v_{add,sub}_co_u32  i32 mask <- i32 i32      ; vcc-optional clamp
- .  .  . 1b  .  .  .  v_subrev_co_u32     i32 mask <- i32 i32      ; vcc-optional clamp rev
+ .  .  . 1b  .  .  .  v_subrev_co_u32     i32 mask <- i32 i32      ; vcc-optional clamp rev=integer-subtract
  .  .  . 1c  .  .  .  v_{addc,subb}_co_u32 i32 mask <- i32 i32 mask ; clamp op=v_{add,sub}_co_ci_u32
- .  .  . 1e  .  .  .  v_subbrev_co_u32    i32 mask <- i32 i32 mask ; clamp rev op=v_subrev_co_ci_u32
+ .  .  . 1e  .  .  .  v_subbrev_co_u32    i32 mask <- i32 i32 mask ; clamp rev=integer-subtract op=v_subrev_co_ci_u32
  .  . 1f 1f 32 32 32  v_{add,sub}_f16     f16 <- f16 f16
  .  . 21 21 34 34 34  v_subrev_f16        f16 <- f16 f16           ; rev
  .  . 22 22 35 35 35  v_mul_f16           f16 <- f16 f16
@@ -139,7 +139,7 @@ export const VOP2 = `
  .  . 24 24  .  .  .  v_madmk_f16         f16 <- f16 k16 f16       ; e32-only keeps-half
  .  . 25 25  .  .  .  v_madak_f16         f16 <- f16 f16 k16       ; e32-only keeps-half
  .  . 26 26  .  .  .  v_{add,sub}_u16     i16 <- i16 i16           ; clamp op=v_{add,sub}_nc_u16
- .  . 28 28  .  .  .  v_subrev_u16        i16 <- i16 i16           ; clamp rev op=v_subrev_nc_u16
+ .  . 28 28  .  .  .  v_subrev_u16        i16 <- i16 i16           ; clamp rev=integer-subtract op=v_subrev_nc_u16
  .  . 29 29  .  .  .  v_mul_lo_u16        i16 <- i16 i16
  .  . 2a 2a  .  .  .  v_{lshlrev,lshrrev}_b16 i16 <- i16 i16       ; rev
  .  . 2c 2c  .  .  .  v_ashrrev_i16       i16 <- i16 i16           ; rev
@@ -148,7 +148,7 @@ export const VOP2 = `
  .  . 31 31  .  .  .  v_min_{u16,i16}     i16 <- i16 i16
  .  . 33 33 3b  .  .  v_ldexp_f16         f16 <- f16 f16/plain
  .  .  . 34  .  .  .  v_{add,sub}_u32     i32 <- i32 i32           ; clamp op=v_{add,sub}_nc_u32
- .  .  . 36  .  .  .  v_subrev_u32        i32 <- i32 i32           ; clamp rev op=v_subrev_nc_u32
+ .  .  . 36  .  .  .  v_subrev_u32        i32 <- i32 i32           ; clamp rev=integer-subtract op=v_subrev_nc_u32
  .  .  . 37  .  .  .  v_dot2c_f32_f16     +f32 <- v2f16 v2f16      ; dot no-sdwa op=v_dot2acc_f32_f16 @cdna1
  .  .  . 38  .  .  .  v_dot2c_i32_i16     +i32 <- v2i16 v2i16      ; dot clamp no-sdwa @cdna1
  .  .  . 39  .  .  .  v_dot4c_i32_i8      +i32 <- i32 i32          ; dot clamp no-sdwa @cdna1
@@ -158,9 +158,9 @@ export const VOP2 = `
  .  .  . 3d 1e 1e 1e  v_xnor_b32          i32 <- i32 i32           ; @fmac
  .  . 16  .  .  .  .  v_mac_f32           +f32 <- f32 f32
  .  . 19  .  .  .  .  v_{add,sub}_u32     i32 mask <- i32 i32      ; clamp op=v_{add,sub}_co_u32
- .  . 1b  .  .  .  .  v_subrev_u32        i32 mask <- i32 i32      ; clamp rev op=v_subrev_co_u32
+ .  . 1b  .  .  .  .  v_subrev_u32        i32 mask <- i32 i32      ; clamp rev=integer-subtract op=v_subrev_co_u32
 28 28 1c  .  .  .  .  v_{addc,subb}_u32   i32 mask <- i32 i32 mask ; clamp op=v_{add,sub}_co_ci_u32
-2a 2a 1e  .  .  .  .  v_subbrev_u32       i32 mask <- i32 i32 mask ; clamp rev op=v_subrev_co_ci_u32
+2a 2a 1e  .  .  .  .  v_subbrev_u32       i32 mask <- i32 i32 mask ; clamp rev=integer-subtract op=v_subrev_co_ci_u32
  .  . 23  .  .  .  .  v_mac_f16           +f16 <- f16 f16
  .  .  .  . 00 00 00  v_illegal           <-                       ; all-zeros e32-only
  .  .  .  . 02  .  .  v_dot2c_f32_f16     +f32 <- v2f16 v2f16      ; dot no-e64 no-sdwa op=v_dot2acc_f32_f16 @dot
@@ -168,9 +168,9 @@ export const VOP2 = `
  .  .  .  . 06  .  .  v_fmac_legacy_f32   +f32 <- f32 f32          ; no-dpp no-sdwa op=v_fmac_dx9_zero_f32 @rdna2
  .  .  .  . 0d  .  .  v_dot4c_i32_i8      +i32 <- i32 i32          ; dot no-e64 no-sdwa @dot
  .  .  .  . 25 25 25  v_{add,sub}_nc_u32  i32 <- i32 i32           ; clamp
- .  .  .  . 27 27 27  v_subrev_nc_u32     i32 <- i32 i32           ; clamp rev
+ .  .  .  . 27 27 27  v_subrev_nc_u32     i32 <- i32 i32           ; clamp rev=integer-subtract
  .  .  .  . 28 20 20  v_{add,sub}_co_ci_u32 i32 mask <- i32 i32 mask ; vcc-optional clamp
- .  .  .  . 2a 22 22  v_subrev_co_ci_u32  i32 mask <- i32 i32 mask ; vcc-optional clamp rev
+ .  .  .  . 2a 22 22  v_subrev_co_ci_u32  i32 mask <- i32 i32 mask ; vcc-optional clamp rev=integer-subtract
 2f 2f  .  . 2f  .  .  v_cvt_pkrtz_f16_f32 v2f16 <- f32 f32 ; op=v_cvt_pk_rtz_f16_f32
  .  .  .  . 36 36 36  v_fmac_f16          +f16 <- f16 f16          ; no-sdwa
  .  .  .  . 37 37 37  v_fmamk_f16         f16 <- f16 k16 f16       ; e32-only
@@ -201,7 +201,7 @@ export const VOP2 = `
 1e 1e  .  .  .  .  .  v_bfm_b32           i32 <- i32 i32
 22 22  .  .  .  .  .  v_{bcnt,mbcnt_lo,mbcnt_hi}_u32_b32 i32 <- i32 i32
 25 25  .  .  .  .  .  v_{add,sub}_i32     i32 mask <- i32 i32 ; op=v_{add,sub}_co_u32
-27 27  .  .  .  .  .  v_subrev_i32        i32 mask <- i32 i32      ; rev op=v_subrev_co_u32
+27 27  .  .  .  .  .  v_subrev_i32        i32 mask <- i32 i32      ; rev=integer-subtract op=v_subrev_co_u32
 2b 2b  .  .  .  .  .  v_ldexp_f32         f32 <- f32 i32
 2c 2c  .  .  .  .  .  v_cvt_pkaccum_u8_f32 ~i32 <- f32 i32
 2d 2d  .  .  .  .  .  v_cvt_pknorm_{i16,u16}_f32 v2i16 <- f32 f32 ; op=v_cvt_pk_norm_{i16,u16}_f32

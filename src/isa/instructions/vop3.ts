@@ -134,7 +134,7 @@ export const VOP3 = `
   .   .   .   . 30d 30d 30d  v_{add,sub}_nc_i16                i16 <- i16 i16           ; clamp op_sel
   .   .   .   . 30f 300 300  v_{add,sub}_co_u32                i32 mask <- i32 i32      ; clamp
   .   .   .   . 314   .   .  v_lshlrev_b16                     i16 <- i16 i16           ; clamp op_sel rev
-  .   .   .   . 319 302 302  v_subrev_co_u32                   i32 mask <- i32 i32      ; clamp rev
+  .   .   .   . 319 302 302  v_subrev_co_u32                   i32 mask <- i32 i32      ; clamp rev=integer-subtract
   .   .   .   . 376 325 325  v_sub_nc_i32                      i32 <- i32 i32           ; clamp
   .   .   .   . 377 25b 25b  v_{permlane16,permlanex16}_b32    ~i32 <- v:i32 sc:i32 sc:i32 ; permlane no-dpp
   .   .   .   . 37f 326 326  v_add_nc_i32                      i32 <- i32 i32           ; clamp
@@ -237,9 +237,9 @@ export const VOP3 = `
 # The later names of the carrying additions, which stand for the long encoding alone.
 125 125   .   .   .   .   .  v_{add,sub,subrev}_co_u32         i32 mask <- i32 i32
 # Interpolation in 16 bits.
-  .   . 274 274 342   .   .  v_interp_p1ll_f16                 f32 <- f32 attr m0       ; high @!cdna2
-  .   . 275 275 343   .   .  v_interp_p1lv_f16                 f32 <- f32 attr f16 m0   ; high @!cdna2
-  .   .   . 276   .   .   .  v_interp_p2_legacy_f16            f16 <- f32 attr f32 m0   ; high no-omod @!cdna2
-  .   . 276 277   .   .   .  v_interp_p2_f16                   f16 <- f32 attr f32 m0 ; high no-omod op_sel=a-cd @!cdna2
-  .   .   .   . 35a   .   .  v_interp_p2_f16                   f16 <- f32 attr f32 m0   ; high no-omod
+  .   . 274 274 342   .   .  v_interp_p1ll_f16                 f32 <- f32 attr m0       ; graphics high @!cdna2
+  .   . 275 275 343   .   .  v_interp_p1lv_f16                 f32 <- f32 attr f16 m0   ; graphics high @!cdna2
+  .   .   . 276   .   .   .  v_interp_p2_legacy_f16            f16 <- f32 attr f32 m0   ; graphics high no-omod @!cdna2
+  .   . 276 277   .   .   .  v_interp_p2_f16                   f16 <- f32 attr f32 m0 ; graphics high no-omod op_sel=a-cd @!cdna2
+  .   .   .   . 35a   .   .  v_interp_p2_f16                   f16 <- f32 attr f32 m0   ; graphics high no-omod
 `;
