@@ -5,7 +5,8 @@ import { findingsIn } from './checking.js';
 
 const GCN = 'gfx600 gfx700 gfx803 gfx900 gfx906';
 const CDNA = 'gfx908 gfx90a gfx942 gfx950';
-const GPUS = process.argv.length > 2 ? process.argv.slice(2) : `${GCN} ${CDNA} gfx1100 gfx1151 gfx1200`.split(' ');
+const GPUS =
+  process.argv.length > 2 ? process.argv.slice(2) : `${GCN} ${CDNA} gfx1100 gfx1151 gfx1200 gfx1250`.split(' ');
 
 const range = (file, first, size) => `$${Array.from({ length: size }, (_, i) => file + (first + i)).join('_')}`;
 const v = (first, size = 1) => range('vgpr', first, size);
@@ -49,7 +50,7 @@ const SAMPLES = [
   [/gfx950/, 'swap', `${v(0)}, ${v(1)} = V_PERMLANE16_SWAP_B32_e32 ${v(0)}, ${v(1)}, ${EXEC}`],
   ...[
     [/gfx11/, 'V_WMMA_F32_16X16X16_F16_twoaddr_w32', 8],
-    [/gfx12/, 'V_WMMA_F32_16X16X16_F16_w32_twoaddr', 4],
+    [/gfx120/, 'V_WMMA_F32_16X16X16_F16_w32_twoaddr', 4],
   ].flatMap(([gpus, opcode, size]) =>
     [0, 16].map((a) => [
       gpus,
@@ -115,8 +116,10 @@ for (const gpu of GPUS) {
     gpu,
     '--triple',
     'amdgcn--',
+    '--strict',
     '--ignore',
-    'hazard/xnack-clause',
+    // The last two come from after LLVM 22.
+    'hazard/xnack-clause,hazard/store-offset,hazard/mfma-shared-sum',
   ]);
   const ours = new Map(
     findings.filter(({ rule }) => rule === 'hazard').map(({ symbol, fix }) => [symbol, waitStates(fix)]),

@@ -25,6 +25,8 @@ interface Test {
 
 /** A set of conditions is the bits of an integer, and those known to be true share one with those known to be false. */
 const MOST_CONDITIONS = 15;
+/** They are chosen from this many that more than one branch tests. */
+const MOST_CANDIDATES = 240;
 /** Past this many copies for each block, the plain graph has to do. */
 const MOST_COPIES = 8;
 
@@ -80,48 +82,93 @@ interface Summarized {
   readonly trueIfTaken: number;
 }
 
-function summarizeBlocks(instructions: readonly Summary[], blocks: readonly Block[]): Summarized[] {
-  const tests = blocks.map((block) => testsOf(instructions, block));
-  const seen = new Set<string>();
-  const bits = new Map<string, number>();
-  const dependents = new Int32Array(Code.Vgpr);
-  for (const { key, registers } of tests.flat()) {
-    if (seen.has(key) && !bits.has(key) && bits.size < MOST_CONDITIONS) {
-      const bit = 1 << bits.size;
-      bits.set(key, bit);
+/** A few conditions, each with a bit. */
+class Conditions {
+  readonly summaries: readonly Summarized[];
+  private readonly liveAfter: readonly number[];
+
+  /** `tests` are by block. */
+  constructor(
+    instructions: readonly Summary[],
+    { graph, blocks }: Routine,
+    tests: readonly (readonly Test[])[],
+    private readonly chosen: readonly Test[],
+  ) {
+    const bits = new Map(chosen.map(({ key }, i) => [key, 1 << i]));
+    const dependents = new Int32Array(Code.Vgpr);
+    for (const [i, { registers }] of chosen.entries()) {
       for (const access of registers)
-        for (let code = firstOf(access); code < endOf(access); code++) dependents[code] |= bit;
+        for (let code = firstOf(access); code < endOf(access); code++) dependents[code] |= 1 << i;
     }
-    seen.add(key);
+    const maskOf = (some: readonly Test[]) => some.reduce((mask, { key }) => mask | (bits.get(key) ?? 0), 0);
+    this.summaries = blocks.map((block, node) => ({
+      changes: changesOf(instructions, block, dependents),
+      tests: maskOf(tests[node]),
+      trueIfTaken: maskOf(tests[node].filter(({ ifTaken }) => ifTaken)),
+    }));
+    const transfer = (node: number, after: number) =>
+      (after | this.summaries[node].tests) & ~this.summaries[node].changes;
+    this.liveAfter = solveBackward(graph, { initial: 0, transfer, join: (a, b) => a | b });
   }
-  const maskOf = (some: readonly Test[]) => some.reduce((mask, { key }) => mask | (bits.get(key) ?? 0), 0);
-  return blocks.map(({ start, end }, node) => {
-    let changes = 0;
-    for (let index = start; index < end; index++) {
-      const { kind, accesses } = instructions[index];
-      if (kind.flow === 'call' || kind.tags.has('relative')) changes = -1;
-      for (const access of accesses) {
-        if (!(access & Flag.Write && access & Flag.Scalar)) continue;
-        for (let code = firstOf(access); code < endOf(access); code++) changes |= dependents[code];
-      }
+
+  /** Those that a branch may test again, unchanged since the start of a block. */
+  liveBefore(node: number): number {
+    const { tests, changes } = this.summaries[node];
+    return (this.liveAfter[node] | tests) & ~changes;
+  }
+
+  /** Those that are tested twice with no change in between. */
+  get repeated(): Test[] {
+    const mask = this.summaries.reduce((all, { tests }, node) => all | (tests & this.liveAfter[node]), 0);
+    return this.chosen.filter((_, i) => mask & (1 << i));
+  }
+}
+
+/** `dependents` has, for each register, the conditions that change with it. */
+function changesOf(instructions: readonly Summary[], { start, end }: Block, dependents: Int32Array): number {
+  let changes = 0;
+  for (let index = start; index < end; index++) {
+    const { kind, accesses } = instructions[index];
+    if (kind.flow === 'call' || (kind.unit === 'salu' && kind.tags.has('relative'))) return -1;
+    for (let at = 0; at < accesses.length; at++) {
+      const access = accesses[at];
+      if (!(access & Flag.Write && access & Flag.Scalar)) continue;
+      for (let code = firstOf(access); code < endOf(access); code++) changes |= dependents[code];
     }
-    return { changes, tests: maskOf(tests[node]), trueIfTaken: maskOf(tests[node].filter(({ ifTaken }) => ifTaken)) };
-  });
+  }
+  return changes;
+}
+
+/** The conditions that are worth remembering, if any are. */
+function repeatedConditions(instructions: readonly Summary[], routine: Routine): Conditions | undefined {
+  const tests = routine.blocks.map((block) => testsOf(instructions, block));
+  const seen = new Set<string>();
+  const candidates = new Map<string, Test>();
+  for (const test of tests.flat()) {
+    if (seen.has(test.key) && candidates.size < MOST_CANDIDATES) candidates.set(test.key, test);
+    seen.add(test.key);
+  }
+  const repeated: Test[] = [];
+  for (const left = [...candidates.values()]; left.length > 0; ) {
+    repeated.push(...new Conditions(instructions, routine, tests, left.splice(0, 2 * MOST_CONDITIONS)).repeated);
+  }
+  return repeated.length > 0
+    ? new Conditions(instructions, routine, tests, repeated.slice(0, MOST_CONDITIONS))
+    : undefined;
 }
 
 /** The routine itself if no decision is made twice. */
 export function feasiblePaths(instructions: readonly Summary[], routine: Routine): Paths {
-  const { graph, blocks } = routine;
-  const summaries = summarizeBlocks(instructions, blocks);
-  // An outcome is remembered only while a later branch may test it again.
-  const liveBefore = (node: number, after: number) => (after | summaries[node].tests) & ~summaries[node].changes;
-  const liveAfter = solveBackward(graph, { initial: 0, transfer: liveBefore, join: (a, b) => a | b });
-  if (summaries.every(({ tests }, node) => (tests & liveAfter[node]) === 0)) return routine;
+  const conditions = routine.blocks.length > 2 ? repeatedConditions(instructions, routine) : undefined;
+  return (conditions && copyBlocks(routine.blocks, conditions)) ?? routine;
+}
 
+/** An outcome is remembered only while a later branch may test it again. */
+function copyBlocks(blocks: readonly Block[], conditions: Conditions): Paths | undefined {
   const copies = [{ node: 0, trues: 0, falses: 0 }];
   const numbers = new Map([[0, 0]]);
   function copyOf(node: number, allTrues: number, allFalses: number): number {
-    const live = liveBefore(node, liveAfter[node]);
+    const live = conditions.liveBefore(node);
     const [trues, falses] = [allTrues & live, allFalses & live];
     const key = ((trues << MOST_CONDITIONS) | falses) * blocks.length + node;
     if (!numbers.has(key)) numbers.set(key, copies.push({ node, trues, falses }) - 1);
@@ -129,8 +176,8 @@ export function feasiblePaths(instructions: readonly Summary[], routine: Routine
   }
   const successors: number[][] = [];
   for (const { node, trues, falses } of copies) {
-    if (copies.length > MOST_COPIES * blocks.length) return routine;
-    const { tests, trueIfTaken } = summaries[node];
+    if (copies.length > MOST_COPIES * blocks.length) return undefined;
+    const { tests, trueIfTaken } = conditions.summaries[node];
     const follow = (to: number, nowTrue: number): number[] => {
       const [allTrues, allFalses] = [trues | nowTrue, falses | (tests & ~nowTrue)];
       return to === NONE || allTrues & allFalses ? [] : [copyOf(to, allTrues, allFalses)];

@@ -39,9 +39,10 @@ class MinHeap {
 }
 
 /**
- * By node, the state before it. A node that cannot be reached has none. The solver sweeps in reverse postorder over
- * the nodes whose state has changed, and leaves a change that goes round a loop to the next sweep, so that all loops
- * settle together. It does not call `transfer` for a node without successors.
+ * By node, the state before it. A node that cannot be reached has none. The solver sweeps over the nodes whose state
+ * has changed, in reverse postorder and then against it, and leaves a change that goes the other way to the next sweep.
+ * So all loops settle together, and a change passes down a chain of backward edges in one sweep.
+ * It does not call `transfer` for a node without successors.
  */
 export function solveForward<State>(graph: Graph, problem: FlowProblem<State>): State[] {
   const { reversePostorder, position } = graph;
@@ -50,11 +51,13 @@ export function solveForward<State>(graph: Graph, problem: FlowProblem<State>): 
   const states = new Array<State>(graph.size);
   if (length === 0) return states;
   const isWaiting = new Uint8Array(graph.size);
-  // A visit is known by its sweep, times the number of nodes, plus its node's position.
+  // A visit is known by its sweep, times the number of nodes, plus its node's position in that sweep.
   const visits = new MinHeap();
   states[graph.entry] = problem.initial;
   for (let visit: number | undefined = 0; visit !== undefined; visit = visits.pop()) {
-    const node = reversePostorder[visit % length];
+    const step = visit % length;
+    const isBackward = Math.floor(visit / length) % 2 === 1;
+    const node = reversePostorder[isBackward ? length - 1 - step : step];
     isWaiting[node] = 0;
     if (starts[node] === starts[node + 1]) continue;
     const after = problem.transfer(node, states[node]);
@@ -64,8 +67,8 @@ export function solveForward<State>(graph: Graph, problem: FlowProblem<State>): 
       states[next] = known === undefined ? after : problem.join(known, after);
       if (states[next] === known || isWaiting[next]) continue;
       isWaiting[next] = 1;
-      const distance = position[next] - position[node];
-      visits.push(visit + distance + (distance > 0 ? 0 : length));
+      const nextStep = isBackward ? length - 1 - position[next] : position[next];
+      visits.push(visit - step + (nextStep > step ? nextStep : 2 * length - 1 - nextStep));
     }
   }
   return states;

@@ -99,6 +99,7 @@ export const PAIRS = [
   ['dot-result', 'gfx90a', DOT(0, 1), LDS_LOAD, '3', 'warning'],
   ['agpr-write', 'gfx908', 'v_accvgpr_write_b32 a0, 0', ACC(), '1'],
   ['agpr-write', 'gfx908', 'v_accvgpr_write_b32 a0, 0', 'v_accvgpr_read_b32 v0, a0', '3'],
+  ['agpr-write', 'gfx908', 'v_accvgpr_write_b32 a0, 0', 'v_accvgpr_write_b32 a0, 1', '3', 'strict'],
   ['agpr-read', 'gfx908', 'v_accvgpr_read_b32 v0, a0', LDS_STORE, '2', 'warning'],
   ['agpr-between', 'gfx908', `${WRITE}; v_accvgpr_write_b32 a0, 0`, LDS_STORE, '2', 'warning'],
   ['mfma-sum', 'gfx908', ACC(), ACC(8, 96, 2), '2'],
@@ -175,6 +176,7 @@ export const PAIRS = [
   ['state-getreg', 'gfx1201', 's_setprio 0', 's_getreg_b32 s0, hwreg(4)', '1'],
 
   ['trans-result', 'gfx1250', RCP, READ, '1v'],
+  ['trans-result', 'gfx1250', `${RCP}; s_nop 0`, READ, 'v_nop', 'warning'],
   ['trans-source', 'gfx1250', RCP, 'v_mov_b32 v1, 0', '1v'],
   ['wmma-factor', 'gfx1250', WMMA_F32(), WMMA(32, 0), '1v'],
   ['wmma-factor', 'gfx1250', WMMA(), WMMA_F32(32, 0), '1v'],

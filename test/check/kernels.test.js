@@ -44,6 +44,76 @@ describe('register-count', () => {
   });
 });
 
+test.each([
+  [16, 21, 'warning'],
+  [16, 26, 'error'],
+])('with %i SGPRs asked for, s%i and VCC are an %s', (count, last, severity) => {
+  const code = `s_mov_b32 s${last}, 0; s_mov_b64 vcc, 0; ${END}`;
+  expect(summary('gfx942', kernel(code, { next_free_sgpr: count, accum_offset: 4 }))).toEqual([
+    `2: ${severity} register-count`,
+  ]);
+});
+
+test('a 64-bit shift on gfx90a must not take its amount from the last VGPR', () => {
+  const shift = (vgprs) =>
+    summary(
+      'gfx90a',
+      kernel(`v_mov_b32 v7, 1; v_lshlrev_b64 v[2:3], v7, 1; ${END}`, { next_free_vgpr: vgprs, accum_offset: 8 }),
+    );
+  expect(shift(8)).toEqual(['3: warning hazard/shift64-last-vgpr']);
+  expect(shift(9)).toEqual([]);
+});
+
+test.each([
+  ['gfx900', 's_load_dword s4, s[0:1], 8', ['2: error metadata-mismatch']],
+  ['gfx900', 's_load_dwordx4 s[4:7], s[0:1], 4', []],
+  ['gfx700', 's_load_dword s4, s[0:1], 2', ['2: error metadata-mismatch']],
+  ['gfx700', 's_load_dword s4, s[0:1], 1', []],
+  ['gfx900', 's_load_dword s4, s[0:1], s2', []],
+  ['gfx900', 's_cbranch_execz x; s_mov_b32 s0, 0; x: s_load_dword s4, s[0:1], 8', []],
+])('on %s, with 8 bytes of arguments, "%s" gives %j', (gpu, code, expected) => {
+  expect(summary(gpu, kernel(`${code}; ${END}`, { kernarg_size: 8 }))).toEqual(expected);
+});
+
+test('on gfx12 the work-group ID is in no SGPR, and the fix says where it is', () => {
+  expect(findings('gfx1201', kernel(`v_mov_b32 v1, s2; ${END}`))).toMatchObject([
+    { rule: 'uninitialized-register', fix: expect.stringContaining('ttmp9') },
+  ]);
+  expect(findings('gfx1201', kernel(`v_mov_b32 v1, ttmp9; ${END}`))).toEqual([]);
+});
+
+test('only a message with a payload reads M0', () => {
+  const send = (message) => summary('gfx1100', kernel(`s_nop 0; s_sendmsg sendmsg(${message}); ${END}`));
+  expect(send('MSG_DEALLOC_VGPRS')).toEqual([]);
+  expect(send('MSG_INTERRUPT')).toEqual(['3: error uninitialized-register']);
+});
+
+describe('one cause is one finding', () => {
+  const PAIR = 'v_readfirstlane_b32 s0, v0\nbuffer_store_dword v1, off, s[0:3], 0\ns_nop 7\n';
+  const counts = (all) => all.map(({ otherPlaces }) => otherPlaces);
+
+  test('a line of a macro is one, and lines that are only alike are not', () => {
+    const [finding] = findings('gfx900', `.macro m\n${PAIR}.endm\nm\nm\nm`);
+    expect(finding.otherPlaces).toBe(2);
+    expect(finding.otherSites.map(({ source }) => source[1].line)).toEqual([7, 8]);
+    expect(counts(findings('gfx900', PAIR.repeat(2)))).toEqual([undefined, undefined]);
+  });
+
+  test('without lines, copies are known by their instructions', () => {
+    expect(counts(check('in', assembled(PAIR.repeat(12), { mcpu: 'gfx900' }).object))).toEqual([11]);
+  });
+
+  test('so is one wait for several loads', () => {
+    const loads = 'ds_read_b32 v1, v0\nds_read_b32 v2, v0\n';
+    expect(counts(findings('gfx900', `${loads}v_mov_b32 v3, v1\nv_mov_b32 v3, v2`))).toEqual([1]);
+  });
+
+  test('a silenced place does not hide the others', () => {
+    const source = `.macro m\n${PAIR}.endm\nm ; wavesmith-ignore hazard\nm`;
+    expect(findings('gfx900', source)).toMatchObject([{ source: [{ line: 3 }, { line: 7 }] }]);
+  });
+});
+
 describe('uninitialized-register', () => {
   const ERROR = ['2: error uninitialized-register'];
   test.each([

@@ -194,11 +194,10 @@ test('a full counter has let its oldest load go', () => {
   expect(after(15)).toEqual([]);
 });
 
-test('a path through many branches is an error only if every path lacks the wait', () => {
-  const branches = (last) =>
-    `${load(1)}; s_cbranch_scc0 a; a: s_cbranch_vccz b; b: s_cbranch_execz c; ${last}; c: ${USE}`;
-  expect(waits('gfx900', branches('s_nop 0'))).toEqual(['6: error s_waitcnt vmcnt(0)']);
-  expect(waits('gfx900', branches('s_waitcnt vmcnt(0)'))).toEqual(['6: warning s_waitcnt vmcnt(0)']);
+test('a path through two branches is an error only if every path lacks the wait', () => {
+  const branches = (last) => `${load(1)}; s_cbranch_scc0 b; b: s_cbranch_execz c; ${last}; c: ${USE}`;
+  expect(waits('gfx900', branches('s_nop 0'))).toEqual(['5: error s_waitcnt vmcnt(0)']);
+  expect(waits('gfx900', branches('s_waitcnt vmcnt(0)'))).toEqual(['5: warning s_waitcnt vmcnt(0)']);
 });
 
 /** Runs every path, with the queue of loads as the hardware has it. */

@@ -1,9 +1,10 @@
 /** A register that the kernel's header does not allocate, in the kernel or in what it calls. */
 
+import { alignUp } from '../../core/align.js';
 import { plural } from '../../core/text.js';
 import { Code } from '../../isa/registers.js';
 import { endOf, firstOf } from '../../isa/summary/access.js';
-import { ACCUM_GRANULE, extraSgprs } from '../../object/occupancy.js';
+import { ACCUM_GRANULE, extraSgprs, SGPR_BLOCK } from '../../object/occupancy.js';
 import type { Routine } from '../../program/flow/routine.js';
 import type { Report } from '../findings.js';
 import { type CheckedKernel, headerSpot } from '../kernels.js';
@@ -89,7 +90,12 @@ class RegisterCounter {
     const peak = this.sgprs?.beyond(routine, kernel.header.sgprs - special);
     if (!peak) return;
     const has = `${plural(kernel.header.sgprs, 'SGPR')}${special > 0 ? `, of which special registers take ${special}` : ''}`;
-    this.exceeds(kernel, peak, 's', has, `set ${kernel.settings.sgprs} to cover ${peak.amount} registers`);
+    // From gfx8 on, the hardware allocates in blocks twice as large as those that the header counts.
+    const isSpared =
+      this.program.image.target.processor.major >= 8 &&
+      peak.amount + special <= alignUp(kernel.header.sgprs, 2 * SGPR_BLOCK);
+    const fix = `set ${kernel.settings.sgprs} to cover ${peak.amount} registers`;
+    this.exceeds(kernel, peak, 's', has, fix, isSpared);
   }
 
   private exceeds(
@@ -98,13 +104,14 @@ class RegisterCounter {
     prefix: string,
     has: string,
     fix: string,
+    isSpared = false,
   ): void {
     const isOwn = routine === this.program.kernels.get(kernel);
     const where = isOwn ? '' : ` in a function that the kernel ${isGuess ? 'may call' : 'calls'}`;
     this.report(
       {
         case: isOwn ? undefined : CALLEE,
-        severity: isGuess ? 'warning' : 'error',
+        severity: isGuess || isSpared ? 'warning' : 'error',
         message: `${prefix}${amount - 1} is used${where}, but ${kernel.name} has only ${has}`,
         fix,
       },

@@ -61,6 +61,8 @@ function firstUndefined(written: Written, access: PackedAccess): number {
 const clears = (accesses: readonly PackedAccess[], access: PackedAccess): boolean =>
   accesses.filter((other) => rangeOf(other) === rangeOf(access)).length > 2;
 
+const SCALAR_SELECTS = ['s_cselect_b32', 's_cselect_b64'];
+
 class Initialization {
   /** After these, any register may have been written. */
   private readonly writesAnything = perKind(
@@ -118,8 +120,10 @@ class Initialization {
   private blame(kernel: CheckedKernel, routine: Routine, index: number, access: PackedAccess, code: number): void {
     const isAddress = (access & Flag.Address) !== 0;
     const name = registerName(routine.machine, isAddress ? makeAccess(code, 1) : access);
-    const selects =
-      !(access & Flag.Mask) && findAccess(this.program.instructions[index].accesses, Flag.Mask | Flag.Read) !== 0;
+    const { kind, accesses } = this.program.instructions[index];
+    const selects = SCALAR_SELECTS.includes(kind.definition.op)
+      ? code !== Code.Scc
+      : !(access & Flag.Mask) && findAccess(accesses, Flag.Mask | Flag.Read) !== 0;
     let fix = 'write it first';
     // Earlier GPUs would have put a work-group ID here.
     const moved = kernel.header.preloads.filter(({ file }) => file === 'ttmp').length;

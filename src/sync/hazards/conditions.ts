@@ -3,7 +3,7 @@ import { constant, type Instruction, instruction, type Modifiers, register } fro
 import { Flag, findAccess } from '../../isa/summary/access.js';
 import { immediateOf, type Kind, type Summary } from '../../isa/summary/summary.js';
 import { expandNames } from '../../isa/table.js';
-import { type AluCounter, drain, SCALAR_FILLER } from './guards.js';
+import { type AluCounter, drain, SCALAR_FILLER, vectorNops } from './guards.js';
 
 /** Whether an instruction of some kind is meant: never, always, or as its operands decide. */
 export type Test = boolean | ((summary: Summary) => boolean);
@@ -161,6 +161,7 @@ export const CONDITIONS: Readonly<Record<string, Condition | undefined>> = {
       unit === 'salu' && encoding !== 'SOPP' && !tags.has('waits') && op !== 's_version',
     guard: () => SCALAR_FILLER,
   },
+  'vector-alu': { test: isVectorAlu, guard: () => vectorNops(1)[0] },
   /** A `v_nop` is dropped before it reaches the ALU. The guard copies the next instruction's source to itself. */
   'real-valu': {
     test: (kind) => isVectorAlu(kind) && kind.definition.op !== 'v_nop',

@@ -79,6 +79,7 @@ dot-result        cdna2-cdna4  dot: write                  vmem|ds: write       
 
 agpr-write        cdna1        to-agpr: write              mfma: read sum                         1    llc
 agpr-write        cdna1        to-agpr: write              mfma|from-agpr: read !sum              3    llc
+agpr-write        cdna1        to-agpr: write              to-agpr: write                         3??  llc
 agpr-read         cdna1        from-agpr: write            vmem|ds: read                          2?   llc
 agpr-between      cdna1        valu !to-agpr: write vector  vmem|ds: read  2? via to-agpr|from-agpr    llc
 mfma-sum          cdna1        mfma: write                 mfma !exact: read sum                  2    llc
@@ -151,8 +152,10 @@ state-getreg      gfx12-gfx1250  s_setprio           getreg state-priv         1
 `;
 
 const GFX1250 = `
-trans-result      gfx1250  trans: write                        valu|wmma !trans: read     1v   CDNA5 5.7.2
-trans-source      gfx1250  trans: read vector                  valu|wmma !trans: write    1v   CDNA5 5.7.2
+trans-result      gfx1250  trans: write        valu|wmma !trans: read   1 until vector-alu  CDNA5 5.7.2
+trans-result      gfx1250  trans: write        valu|wmma !trans: read   1v?                 llc
+trans-source      gfx1250  trans: read vector  valu|wmma !trans: write  1 until vector-alu  CDNA5 5.7.2
+trans-source      gfx1250  trans: read vector  valu|wmma !trans: write  1v?                 llc
 
 wmma-factor       gfx1250  f32-wmma: write                     wmma: read !sum            1v   CDNA5 7.12.1
 wmma-factor       gfx1250  wmma !f32-wmma: write               f32-wmma: read !sum        1v   llc

@@ -9,7 +9,7 @@ import type { Kind } from '../../isa/summary/summary.js';
 import type { Queue, Wait } from './counters.js';
 
 /** With this many, their conditions may well rule the path out. */
-const MANY_BRANCHES = 3;
+const MANY_BRANCHES = 2;
 const MOST_QUEUES = 32;
 /** In place of a count of later operations: more than any wait asks for. */
 const FINISHED = 1 << 8;
@@ -43,7 +43,7 @@ export class Claim {
     readonly later = 0,
     /** How many of those are sure to finish after it. Before gfx10, a flat access may be reported out of turn. */
     readonly surelyLater = 0,
-    /** How many have joined the hold's `completion` after it. */
+    /** How many have joined the hold's `completion` after it. Without one, see `afterPause`. */
     readonly laterCompletions = 0,
     /** How many conditional branches it has passed, up to `MANY_BRANCHES`. */
     readonly branches = 0,
@@ -114,6 +114,12 @@ const unlessOlder = (claim: Claim, than: Claim) =>
 const pastBranch = (claim: Claim) => claim.withPaths(Math.min(claim.branches + 1, MANY_BRANCHES), claim.onEveryPath);
 
 export const afterBranch = (claims: Claims): Claims => update(claims, pastBranch, undefined);
+
+const pastPause = (claim: Claim, mask: number) =>
+  claim.hold.queue.bit & mask ? claim.withCounts(claim.later, claim.surelyLater, 1) : claim;
+
+/** Marks the claims in some queues, by a `laterCompletions` of 1, as no longer those of the very last instruction. */
+export const afterPause = (claims: Claims, mask: number): Claims => update(claims, pastPause, mask);
 
 const unlessIn = (claim: Claim, mask: number) => (claim.hold.queue.bit & mask ? undefined : claim);
 

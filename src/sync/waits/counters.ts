@@ -99,7 +99,7 @@ export interface Wait {
 const NO_WAITS: readonly Wait[] = [];
 const BYTE_BITS = 8;
 
-const bitsOf = (queues: readonly Queue[]): number => queues.reduce((mask, { bit }) => mask | bit, 0);
+export const bitsOf = (queues: readonly Queue[]): number => queues.reduce((mask, { bit }) => mask | bit, 0);
 
 /** The counters of one processor. */
 export class Counters {

@@ -32,8 +32,8 @@ export function clashOf(
   const writes = (access & Flag.Write) !== 0;
   if (isAluQueue(queue)) {
     if (!isMemory(kind) || !(writes || registers & Flag.Write)) return undefined;
-    // Each vector instruction in between gives the result time to arrive.
-    return !writes && claim.later === 0 ? { reason: 'alu', confidence: Confidence.Certain } : likely('alu');
+    // Each instruction in between gives the result time to arrive.
+    return !writes && claim.laterCompletions === 0 ? { reason: 'alu', confidence: Confidence.Certain } : likely('alu');
   }
   if (isSourceQueue(queue)) return writes && kind.unit !== claim.hold.kind.unit ? likely('source') : undefined;
   // Addresses are translated in order, and one unit's accesses all before those of the other.

@@ -4,8 +4,8 @@
  */
 import { Flag, makeAccess } from '../../isa/summary/access.js';
 import { immediateOf, type Kind, perKind, type Summary } from '../../isa/summary/summary.js';
-import { afterIssue, type Claims, Hold, withHold, withoutQueues } from './claims.js';
-import type { Counters, Queue, QueueName } from './counters.js';
+import { afterIssue, afterPause, type Claims, Hold, withHold, withoutQueues } from './claims.js';
+import { bitsOf, type Counters, type Queue, type QueueName } from './counters.js';
 
 const HWREG_SCHED_MODE = 26;
 const UNCHECKED_MODE = 2;
@@ -32,6 +32,7 @@ function queueNameOf({ unit, tags, definition }: Kind): QueueName | undefined {
 
 export class SchedulingMode {
   private readonly modeQueue: Queue;
+  private readonly aluQueues: number;
   private readonly allQueues: number;
   private readonly queueOf = perKind((kind) => {
     const name = queueNameOf(kind);
@@ -40,20 +41,20 @@ export class SchedulingMode {
 
   constructor(private readonly counters: Counters) {
     this.modeQueue = counters.queue('mode');
-    const own = counters.queues.filter((queue) => isAluQueue(queue) || isSourceQueue(queue));
-    this.allQueues = own.reduce((mask, { bit }) => mask | bit, this.modeQueue.bit);
+    this.aluQueues = bitsOf(counters.queues.filter((queue) => isAluQueue(queue) && queue !== this.modeQueue));
+    this.allQueues = this.aluQueues | bitsOf(counters.queues.filter(isSourceQueue)) | this.modeQueue.bit;
   }
 
   step(state: Claims, next: Summary, origin: number): Claims {
     const { kind, accesses } = next;
-    if (kind.unit === 'salu') {
-      const mode = kind.tags.has('setreg') ? modeSetBy(next) : undefined;
-      if (mode === UNCHECKED_MODE) return withHold(state, new Hold(MODE, this.modeQueue, origin, kind));
-      return mode === undefined ? state : withoutQueues(state, this.allQueues);
-    }
-    const queue = state.length > 0 && state[0].hold.queue === this.modeQueue && this.queueOf(kind);
-    if (!queue) return state;
-    let claims = afterIssue(state, { joins: queue.bit, keepsTurn: queue.bit });
+    const mode = kind.unit === 'salu' && kind.tags.has('setreg') ? modeSetBy(next) : undefined;
+    if (mode === UNCHECKED_MODE) return withHold(state, new Hold(MODE, this.modeQueue, origin, kind));
+    if (mode !== undefined) return withoutQueues(state, this.allQueues);
+    if (state.length === 0 || state[0].hold.queue !== this.modeQueue) return state;
+    let claims = afterPause(state, this.aluQueues);
+    const queue = this.queueOf(kind);
+    if (!queue) return claims;
+    claims = afterIssue(claims, { joins: queue.bit, keepsTurn: queue.bit });
     const { queues } = this.counters.trafficOf(kind);
     const completion = queues.length === 1 ? queues[0] : undefined;
     for (const access of accesses) {
