@@ -1,6 +1,5 @@
 /** A load at a constant offset from the pointer to the arguments, which starts past their end. */
 
-import type { Machine } from '../../codec/machine.js';
 import { plural } from '../../core/text.js';
 import { solveForward } from '../../graph/data-flow.js';
 import { Flag, findAccess, makeAccess, overlaps, type PackedAccess, rangeOf } from '../../isa/summary/access.js';
@@ -10,18 +9,17 @@ import { headerSpot } from '../kernels.js';
 import type { Program } from '../program.js';
 
 /** In bytes, if the instruction is a scalar load from `pointer` and no register is added to that. */
-function constantOffset(summary: Summary, pointer: PackedAccess, machine: Machine): number | undefined {
+function constantOffset(summary: Summary, pointer: PackedAccess): number | undefined {
   const { kind, accesses } = summary;
   if (kind.unit !== 'smem' || !findAccess(accesses, Flag.Write)) return undefined;
   if (!accesses.every((access) => !(access & Flag.Read) || rangeOf(access) === rangeOf(pointer))) return undefined;
   const { uses, modifiers } = summary.instruction;
   if (uses.length === 0) return undefined;
-  const offset = (uses[1]?.kind === 'constant' ? uses[1].value : 0) + (modifiers.offset ?? 0);
-  return machine.has('smem-word-offset') ? 4 * offset : offset;
+  return (uses[1]?.kind === 'constant' ? uses[1].value : 0) + (modifiers.offset ?? 0);
 }
 
 export function loadPastArguments(program: Program, report: Report): void {
-  for (const [kernel, { graph, blocks, machine }] of program.kernels) {
+  for (const [kernel, { graph, blocks }] of program.kernels) {
     const { header, metadata, name, settings } = kernel;
     const preload = header.preloads.find((each) => each.name === 'kernarg_ptr');
     // A header may leave the size at zero, whatever the arguments.
@@ -32,7 +30,7 @@ export function loadPastArguments(program: Program, report: Report): void {
     function run(node: number, isIntact: boolean, found?: (index: number, offset: number) => void): boolean {
       for (let index = blocks[node].start; isIntact && index < blocks[node].end; index++) {
         const summary = program.instructions[index];
-        const offset = found && constantOffset(summary, pointer, machine);
+        const offset = found && constantOffset(summary, pointer);
         if (offset !== undefined && offset >= size) found?.(index, offset);
         if (summary.kind.flow === 'call') return false;
         if (summary.accesses.some((access) => access & Flag.Write && overlaps(access, pointer))) return false;
