@@ -84,6 +84,8 @@ function spreadOf({ processor, cuMode }: KernelModes): { readonly computeUnits: 
   return { computeUnits, simds: workGroupProcessors ? 2 * computeUnits : 4 };
 }
 
+export const workGroupSimds = (target: KernelModes): number => spreadOf(target).simds;
+
 /** The most work-items whose VGPRs fit at once, as those of a work-group must. */
 export function largestWorkGroup(target: KernelModes, vgprs: number): number {
   const { byVgprs } = occupancy(target, { sgprs: 0, vgprs, ldsBytes: 0, workGroupSize: 1 });

@@ -1,0 +1,153 @@
+/** Coalescing: virtual registers that are copied to each other join a bundle, which gets one range of real ones. */
+import type { Register } from '../../isa/instruction.js';
+import type { File } from '../ir/node.js';
+import { FIRST_VIRTUAL, type Inst, type MachineFunction, type Virtual } from '../machine/code.js';
+import { COPY } from '../machine/operations.js';
+import { firstWordOf, type LiveRanges } from './live-ranges.js';
+import { interfere, occupy, type Segments } from './segments.js';
+
+const NOWHERE = -1;
+
+export class Bundle {
+  readonly file: File;
+  readonly alignment: number;
+  readonly members: Virtual[];
+  readonly isSpillable: boolean;
+  isMask: boolean;
+  /** The code of its first register, once it has one. */
+  code = NOWHERE;
+  /** Where a copy to or from a real register would have it. */
+  wanted = NOWHERE;
+  /** Pairs of a word of its own and a word of another bundle that had better share a register. */
+  partners: number[] | undefined = undefined;
+
+  constructor(
+    virtual: Virtual,
+    /** By word. */
+    readonly columns: Segments[],
+    public frequency: number,
+  ) {
+    this.file = virtual.file;
+    this.alignment = virtual.alignment;
+    this.members = [virtual];
+    this.isSpillable = !virtual.isUnspillable && !virtual.isPinned;
+    this.isMask = virtual.isMask;
+  }
+
+  get start(): number {
+    let start = 2 ** 29;
+    for (const column of this.columns) if (column.length > 0) start = Math.min(start, column[0]);
+    return start;
+  }
+
+  /** What spilling it would cost, for the room that it would make. */
+  get weight(): number {
+    let length = 1;
+    for (const column of this.columns)
+      for (let at = 0; at < column.length; at += 3) length += column[at + 1] - column[at];
+    return (this.frequency * this.columns.length) / length;
+  }
+}
+
+const fileOf = ({ file }: Register): string => (file === 'v' || file === 'a' ? file : 's');
+
+export class Bundles {
+  /** By word, from `FIRST_VIRTUAL` on. */
+  private readonly owners: (Bundle | undefined)[];
+  private readonly offsets: Int32Array;
+  private readonly made: Bundle[] = [];
+
+  constructor(func: MachineFunction, { segments, frequencies }: LiveRanges) {
+    this.owners = new Array(func.wordCount - FIRST_VIRTUAL);
+    this.offsets = new Int32Array(this.owners.length);
+    for (const virtual of func.virtuals) {
+      const { first, size, isPinned } = virtual;
+      if (frequencies[first] === 0 && !isPinned) continue;
+      const columns: Segments[] = [];
+      for (let i = 0; i < size; i++) columns.push(segments[first + i] ?? []);
+      const bundle = new Bundle(virtual, columns, frequencies[first]);
+      this.made.push(bundle);
+      for (let i = 0; i < size; i++) {
+        this.owners[first + i - FIRST_VIRTUAL] = bundle;
+        this.offsets[first + i - FIRST_VIRTUAL] = i;
+      }
+    }
+    // The copies in the deepest loops cost most.
+    for (const { insts } of func.blocks.toSorted((a, b) => b.loopDepth - a.loopDepth)) {
+      for (let i = 0; i < insts.length; i++) this.consider(insts[i]);
+    }
+  }
+
+  inFile(file: File): Bundle[] {
+    return this.made.filter((bundle) => bundle.file === file && bundle.members.length > 0);
+  }
+
+  of(word: number): Bundle {
+    return this.owners[word - FIRST_VIRTUAL] as Bundle;
+  }
+
+  /** Of a word within its bundle. */
+  offsetOf(word: number): number {
+    return this.offsets[word - FIRST_VIRTUAL];
+  }
+
+  /** Negative until its bundle has registers. */
+  codeOf(word: number): number {
+    const { code } = this.of(word);
+    return code < 0 ? code : code + this.offsetOf(word);
+  }
+
+  private consider({ operation, defs, uses }: Inst): void {
+    const isCopy = operation === COPY;
+    if (!isCopy && !operation.inPlace) return;
+    const def = defs[0] as Register;
+    const source = uses[isCopy ? 0 : 2];
+    if (source.kind !== 'register' || fileOf(source) !== fileOf(def)) return;
+    const to = firstWordOf(def);
+    const from = firstWordOf(source);
+    if (Math.min(to, from) < 0 || Math.max(to, from) < FIRST_VIRTUAL) return;
+    if (Math.min(to, from) < FIRST_VIRTUAL) {
+      const word = Math.max(to, from);
+      if (this.of(word).wanted < 0) this.of(word).wanted = Math.min(to, from) - this.offsetOf(word);
+    } else if (!isCopy || !this.join(to, from)) {
+      this.pair(to, from);
+      this.pair(from, to);
+    }
+  }
+
+  private pair(own: number, other: number): void {
+    const bundle = this.of(own);
+    if (bundle.partners) bundle.partners.push(own, other);
+    else bundle.partners = [own, other];
+  }
+
+  /** The narrower must lie within the wider, so that no bundle outgrows its widest member. */
+  private join(a: number, b: number): boolean {
+    const first = this.of(a);
+    const second = this.of(b);
+    if (first === second) return true;
+    const isWider = (first.columns.length - second.columns.length || first.members.length - second.members.length) >= 0;
+    const wide = isWider ? first : second;
+    const narrow = isWider ? second : first;
+    const offset = isWider ? this.offsetOf(a) - this.offsetOf(b) : this.offsetOf(b) - this.offsetOf(a);
+    if (offset < 0 || offset + narrow.columns.length > wide.columns.length || offset % narrow.alignment !== 0)
+      return false;
+    if (!wide.isSpillable || !narrow.isSpillable) return false;
+    for (let i = 0; i < narrow.columns.length; i++)
+      if (interfere(wide.columns[offset + i], narrow.columns[i])) return false;
+    for (let i = 0; i < narrow.columns.length; i++) occupy(wide.columns[offset + i], narrow.columns[i]);
+    for (const member of narrow.members) {
+      wide.members.push(member);
+      for (let word = member.first - FIRST_VIRTUAL, i = 0; i < member.size; i++) {
+        this.owners[word + i] = wide;
+        this.offsets[word + i] += offset;
+      }
+    }
+    narrow.members.length = 0;
+    wide.frequency += narrow.frequency;
+    wide.isMask ||= narrow.isMask && narrow.columns.length === wide.columns.length;
+    if (wide.wanted < 0 && narrow.wanted >= 0) wide.wanted = narrow.wanted - offset;
+    wide.partners ??= narrow.partners;
+    return true;
+  }
+}

@@ -1,0 +1,41 @@
+/** How many registers a function may have, so that its largest work-group fits and its attributes hold. */
+import { extraSgprs, wavesBySgprs, workGroupSimds } from '../../object/occupancy.js';
+import { resourcesOf } from '../../target/resources.js';
+import type { Settings } from '../settings.js';
+
+export interface Limits {
+  readonly sgprs: number;
+  /** With the AGPRs, where the two share one file. */
+  readonly vgprs: number;
+}
+
+/** A field of an instruction can name so many VGPRs. */
+export const NAMEABLE = 256;
+/** An attribute that asks for fewer leaves no room for what a kernel starts with, or for a large instruction. */
+const LEAST = { sgprs: 24, vgprs: 12 };
+
+/** The VGPRs with which so many waves fit on a SIMD. */
+export function vgprsFor({ target }: Settings, waves: number): number {
+  const { vgprFile, vgprGranule, unifiedAgprs } = resourcesOf(target.processor);
+  const granules = Math.floor(vgprFile / waves / vgprGranule);
+  return Math.min((granules * vgprGranule * 64) / target.wavefrontSize, unifiedAgprs ? 2 * NAMEABLE : NAMEABLE);
+}
+
+export function leastWavesOf({ target, maxGroupSize, leastWaves }: Settings): number {
+  const forGroup = Math.ceil(Math.ceil(maxGroupSize / target.wavefrontSize) / workGroupSimds(target));
+  return Math.min(Math.max(forGroup, leastWaves), resourcesOf(target.processor).wavesPerSimd);
+}
+
+export function limitsOf(settings: Settings): Limits {
+  const { processor } = settings.target;
+  const { addressableSgprs, sgprInitBug, wavesPerSimd, unifiedAgprs } = resourcesOf(processor);
+  const waves = leastWavesOf(settings);
+  const extra = extraSgprs(processor, { vcc: true, flatScratch: true, xnackMask: true });
+  let sgprs = Math.min(
+    processor.major < 8 || sgprInitBug ? addressableSgprs - extra : addressableSgprs,
+    settings.mostSgprs - extra,
+  );
+  while (wavesBySgprs(processor.major, sgprs + extra, wavesPerSimd) < waves) sgprs--;
+  const vgprs = Math.min(vgprsFor(settings, waves), settings.mostVgprs * (unifiedAgprs ? 2 : 1));
+  return { sgprs: Math.max(sgprs, LEAST.sgprs), vgprs: Math.max(vgprs, LEAST.vgprs) };
+}

@@ -1,0 +1,43 @@
+/** The passes that need to know nothing of the GPU's instructions. They leave the blocks arranged. */
+import type { InstructionSet } from '../../isa/instruction-set.js';
+import { arrange } from '../analyze/arrange.js';
+import type { Body } from '../ir/body.js';
+import { Op } from '../ir/node.js';
+import { inferSpace } from './address-spaces.js';
+import { readConstant } from './constant-loads.js';
+import { hoistInvariants } from './hoist.js';
+import { promoteSlots } from './promote.js';
+import { type Rule, rewrite } from './rewrite.js';
+import { removeUnreachable } from './tidy-blocks.js';
+import { unrollLoops } from './unroll.js';
+
+/** A slot may hold the address of another, and a loop may hold another. */
+const MOST_ROUNDS = 6;
+
+const simplification: Rule = (b, node) =>
+  node.op >= Op.FromFlat ? (inferSpace(b, node) ?? readConstant(b, node)) : undefined;
+
+/** `check` is called after each pass, with its name. */
+export function optimize(body: Body, isa: InstructionSet, check: (pass: string) => void): void {
+  const simplify = (pass: string) => {
+    removeUnreachable(body);
+    rewrite(body, isa, simplification);
+    check(pass);
+  };
+  const promote = (takesIndices: boolean): boolean => {
+    let rounds = 0;
+    for (; rounds < MOST_ROUNDS && promoteSlots(body, isa, takesIndices); rounds++) simplify('promotion');
+    return rounds > 0;
+  };
+  simplify('translation');
+  promote(false);
+  arrange(body, isa);
+  for (let round = 0; round < MOST_ROUNDS && body.loops.length > 0 && unrollLoops(body, isa); round++) {
+    simplify('unrolling');
+    promote(false);
+    arrange(body, isa);
+  }
+  if (promote(true)) arrange(body, isa);
+  hoistInvariants(body);
+  check('hoisting');
+}

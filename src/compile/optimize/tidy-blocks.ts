@@ -1,0 +1,57 @@
+/** Removes the blocks that nothing reaches or that do nothing, and joins those that always follow each other. */
+import type { Block, Body } from '../ir/body.js';
+import { resolve } from '../ir/node.js';
+
+export function removeUnreachable(body: Body): void {
+  const { position, reversePostorder } = body.graph();
+  const { blocks } = body;
+  for (const block of blocks) {
+    if (position[block.index] < 0) for (const successor of block.successors.slice()) block.disconnect(successor);
+  }
+  body.blocks = Array.from(reversePostorder, (index) => blocks[index]);
+}
+
+function absorb(block: Block, next: Block): void {
+  for (const phi of next.phis) phi.replacement ??= phi.args[0];
+  for (const node of next.nodes) {
+    node.block = block;
+    block.nodes.push(node);
+  }
+  block.successors = next.successors;
+  block.condition = next.condition;
+  for (const { predecessors } of next.successors) predecessors[predecessors.indexOf(next)] = block;
+  next.predecessors = [];
+}
+
+/** Sends the predecessors of an empty block straight to its successor, where they can go there. */
+function bypass(block: Block): void {
+  const [next] = block.successors;
+  const own = next.predecessors.indexOf(block);
+  for (const source of block.predecessors.slice()) {
+    const other = next.predecessors.indexOf(source);
+    if (other < 0) {
+      source.retarget(block, next);
+      block.dropPredecessor(source);
+      next.predecessors.push(source);
+      for (const { args } of next.phis) args.push(args[own]);
+    } else if (next.phis.every(({ args }) => resolve(args[own]) === resolve(args[other]))) source.disconnect(block);
+  }
+  if (block.predecessors.length === 0) block.disconnect(next);
+}
+
+export function tidyBlocks(body: Body): void {
+  if (body.blocks.length === 1) return;
+  removeUnreachable(body);
+  const [entry] = body.blocks;
+  const isGone = (block: Block) => block !== entry && block.predecessors.length === 0;
+  for (const block of body.blocks) {
+    const isEmpty = block.nodes.length === 0 && block.phis.length === 0;
+    if (isEmpty && block !== entry && block.successors.length === 1 && block.successors[0] !== block) bypass(block);
+  }
+  for (const block of body.blocks) {
+    while (!isGone(block) && block.successors.length === 1 && block.successors[0].predecessors.length === 1) {
+      absorb(block, block.successors[0]);
+    }
+  }
+  body.blocks = body.blocks.filter((block) => !isGone(block));
+}

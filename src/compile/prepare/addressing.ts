@@ -1,0 +1,93 @@
+/** Makes the merged accesses, and moves what an instruction has no room for from its offset to its base. */
+import { AddressSpace } from '../../llvm-ir/types.js';
+import type { Target } from '../../target/target.js';
+import type { Builder } from '../ir/builder.js';
+import { accessWith } from '../ir/bytes.js';
+import { type Access, type Node, Op, resolve, VOID } from '../ir/node.js';
+import { offsetRange } from './access-rules.js';
+import type { Merged } from './merge.js';
+
+const modulo = (value: number, count: number): number => ((value % count) + count) % count;
+
+/** A pair's first offset, such that both fit their fields. */
+function pairOffset(offset: number, { bytes, stride = 0 }: Access): number {
+  const half = bytes / 2;
+  const fits = (first: number, unit: number) =>
+    first >= 0 && first % unit === 0 && stride % unit === 0 && (first + stride) / unit <= 255;
+  const choices = [
+    offset,
+    modulo(offset, 256 * half),
+    modulo(offset, 128 * half),
+    offset - modulo(offset, 64 * half),
+    0,
+  ];
+  return choices.find((first) => fits(first, half) || fits(first, 64 * half)) as number;
+}
+
+function withAddressing(
+  b: Builder,
+  target: Target,
+  { op, args: [base, index], extra }: Node,
+  imm: number,
+  wanted: Access,
+  data: Node[],
+): Node {
+  const { space, bytes, alignment, isScalar } = wanted;
+  const isPair = space === AddressSpace.Local && op !== Op.Atomic && wanted.stride === undefined && bytes > alignment;
+  const access = isPair ? accessWith({ ...wanted, stride: bytes / 2 }, bytes, alignment) : wanted;
+  const [least, count] = offsetRange(target, access);
+  let offset = access.stride === undefined ? modulo(imm - least, count) + least : pairOffset(imm, access);
+  // The scalar unit aligns each term by itself, and a negative excess would leave the base outside its memory.
+  if ((isScalar && imm % Math.min(bytes, 4) !== 0) || (imm < 0 && least === 0)) offset = 0;
+  return b.node(
+    op,
+    op === Op.Store ? VOID : Math.ceil(bytes / 4),
+    [b.add(base, imm - offset), index, ...data],
+    offset,
+    extra,
+    access,
+  );
+}
+
+/** Where a member lies in the merged data, in bytes. */
+function placeIn({ members, stride, bytes }: Merged, member: Node): number {
+  const distance = member.imm - members[0].imm;
+  return stride !== undefined && distance >= stride ? distance - stride + bytes / 2 : distance;
+}
+
+function mergedData(b: Builder, merged: Merged): Node {
+  const words: Node[] = [];
+  const small = new Map<number, Node[]>();
+  for (const member of merged.members) {
+    const [at, data] = [placeIn(merged, member), resolve(member.args[2])];
+    if (member.access.bytes >= 4) {
+      for (const [i, word] of b.words(data).entries()) words[at / 4 + i] = word;
+      continue;
+    }
+    const bytes = small.get(at >> 2) ?? new Array<Node>(4).fill(b.body.undefined(1));
+    small.set(at >> 2, bytes);
+    bytes[at & 3] = data;
+    if (member.access.bytes === 2) bytes[(at & 3) + 1] = b.lshr(data, 8);
+  }
+  const areHalves = merged.members.every(({ access }) => access.bytes > 1);
+  for (const [at, bytes] of small) words[at] = areHalves ? b.halves(bytes[0], bytes[2]) : b.node(Op.Bytes, 1, bytes);
+  return b.tuple(words);
+}
+
+export function finishAccess(b: Builder, target: Target, node: Node, merged: Merged | undefined): Node {
+  if (!merged) return withAddressing(b, target, node, node.imm, node.access, node.args.slice(2));
+  const {
+    members: [first],
+    bytes,
+    alignment,
+    stride,
+  } = merged;
+  const access = accessWith({ ...first.access, stride }, bytes, alignment);
+  if (node.op === Op.Store)
+    return --merged.left > 0 ? b.off : withAddressing(b, target, node, first.imm, access, [mergedData(b, merged)]);
+  merged.made ??= withAddressing(b, target, node, first.imm, access, []);
+  const at = placeIn(merged, node);
+  const words = b.extract(merged.made, at >> 2, node.size);
+  const value = node.access.bytes < 4 ? b.clean(b.lshr(words, 8 * (at & 3)), 8 * node.access.bytes, false) : words;
+  return node.size === 1 ? b.bounded(value, node.most) : value;
+}

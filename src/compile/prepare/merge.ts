@@ -1,0 +1,137 @@
+/** Finds the neighbouring accesses of a block that one instruction can make. */
+import { AddressSpace } from '../../llvm-ir/types.js';
+import type { Target } from '../../target/target.js';
+import { isAccess, mayAlias } from '../analyze/aliases.js';
+import type { Block } from '../ir/body.js';
+import { alignmentAt } from '../ir/bytes.js';
+import { trailingZeros } from '../ir/known-bits.js';
+import { Effect, type Node, Op } from '../ir/node.js';
+import { isLegal } from './access-rules.js';
+
+/** Loads are made where the first of them is, and stores where the last is. */
+export interface Merged {
+  /** In the order of their offsets. */
+  readonly members: readonly Node[];
+  readonly bytes: number;
+  readonly alignment: number;
+  /** In LDS, the distance between two halves that do not touch. */
+  readonly stride: number | undefined;
+  /** How many members have not been passed yet, and the load once it is made. */
+  left: number;
+  made: Node | undefined;
+}
+
+const MOST_OPEN = 24;
+const LARGEST_GROUP = 128;
+
+const mergedOf = (members: Node[], bytes: number, alignment: number, stride?: number): Merged => ({
+  members,
+  bytes,
+  alignment,
+  stride,
+  left: members.length,
+  made: undefined,
+});
+
+const belongTogether = (a: Node, b: Node): boolean =>
+  a.op === b.op &&
+  a.args[0] === b.args[0] &&
+  a.args[1] === b.args[1] &&
+  a.access.space === b.access.space &&
+  a.access.isScalar === b.access.isScalar &&
+  a.access.isNontemporal === b.access.isNontemporal &&
+  a.access.object === b.access.object &&
+  !a.access.isInvariant === !b.access.isInvariant;
+
+/** The best that any member says of the address at an offset. */
+function alignmentIn(group: readonly Node[], offset: number): number {
+  const [base, index] = group[0].args;
+  const known = alignmentAt(2 ** Math.min(trailingZeros(base), trailingZeros(index), 6), offset);
+  return group.reduce((best, { access, imm }) => Math.max(best, alignmentAt(access.alignment, offset - imm)), known);
+}
+
+/** The longest run from `first` on. A scalar load may pass over a gap, since it is within one object. */
+function runFrom(target: Target, group: readonly Node[], first: number): Merged {
+  const { imm: start, access } = group[first];
+  const alignment = alignmentIn(group, start);
+  let best = mergedOf([group[first]], access.bytes, alignment);
+  let end = start + access.bytes;
+  for (let i = first + 1; i < group.length; i++) {
+    const {
+      imm,
+      access: { bytes },
+    } = group[i];
+    const gap = imm - end;
+    if (
+      gap < 0 ||
+      gap > (access.isScalar && access.isInvariant ? 12 : 0) ||
+      (imm - start) % Math.min(bytes, 4) !== 0 ||
+      imm + bytes - start > 64
+    )
+      break;
+    end = imm + bytes;
+    if (isLegal(target, access, end - start, alignment))
+      best = mergedOf(group.slice(first, i + 1), end - start, alignment);
+  }
+  return best;
+}
+
+/** The two offsets of a pair count in units of its halves, or of 64 times that. */
+function paired(a: Merged, b: Merged): Merged | undefined {
+  const stride = b.members[0].imm - a.members[0].imm;
+  const { bytes } = a;
+  if (bytes !== b.bytes || (bytes !== 4 && bytes !== 8) || Math.min(a.alignment, b.alignment) < bytes || stride < bytes)
+    return undefined;
+  const fits = (unit: number) => stride % unit === 0 && stride / unit <= 255;
+  return fits(bytes) || fits(64 * bytes) ? mergedOf([...a.members, ...b.members], 2 * bytes, bytes, stride) : undefined;
+}
+
+function close(target: Target, group: Node[], plan: Map<Node, Merged>): void {
+  if (group.length < 2) return;
+  group.sort((a, b) => a.imm - b.imm);
+  const runs: Merged[] = [];
+  for (let first = 0; first < group.length; ) {
+    const run = runFrom(target, group, first);
+    const last = runs.at(-1);
+    const pair =
+      last && last.stride === undefined && group[0].access.space === AddressSpace.Local ? paired(last, run) : undefined;
+    if (pair) runs.pop();
+    runs.push(pair ?? run);
+    first += run.members.length;
+  }
+  for (const run of runs) if (run.members.length > 1) for (const member of run.members) plan.set(member, run);
+}
+
+export function planMerges({ nodes }: Block, target: Target, plan: Map<Node, Merged>): void {
+  let open: Node[][] = [];
+  for (const node of nodes) {
+    if (node.op < Op.Machine || node.effect < Effect.Reads) continue;
+    const isPlain =
+      isAccess(node) &&
+      node.op !== Op.Atomic &&
+      !node.access.isVolatile &&
+      !node.access.atomicity &&
+      !node.access.modifiers;
+    const own = isPlain ? open.find(([member]) => belongTogether(member, node)) : undefined;
+    const isRead = node.effect === Effect.Reads;
+    // A later load would pass this write with the rest of its group, whatever its own offset is.
+    const blocks = (group: Node[]): boolean => {
+      const [first] = group;
+      if (first.op === Op.Load)
+        return (
+          !isRead &&
+          (!isPlain || group.some((member) => mayAlias(member, node)) || first.args[0] === node.args[0]) &&
+          !first.access.isInvariant
+        );
+      return (!isPlain && !isRead) || group.some((member) => mayAlias(member, node));
+    };
+    const closed = open.filter(
+      (group, i) => blocks(group) || group.length >= LARGEST_GROUP || (i === 0 && open.length >= MOST_OPEN),
+    );
+    for (const group of closed) close(target, group, plan);
+    if (closed.length > 0) open = open.filter((group) => !closed.includes(group));
+    if (own && !closed.includes(own)) own.push(node);
+    else if (isPlain) open.push([node]);
+  }
+  for (const group of open) close(target, group, plan);
+}

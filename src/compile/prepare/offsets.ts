@@ -1,0 +1,110 @@
+/** Takes an address apart into a base, a 32-bit index and a constant, so that accesses share the first two. */
+import { Flag } from '../../llvm-ir/module.js';
+import { AddressSpace } from '../../llvm-ir/types.js';
+import type { Builder } from '../ir/builder.js';
+import { unextended } from '../ir/fold/integers.js';
+import { MOST_SIGNED, MOST_WORD, trailingZeros } from '../ir/known-bits.js';
+import { type Access, type Node, Op } from '../ir/node.js';
+
+type Split = readonly [rest: Node, offset: number];
+
+const DEEPEST = 6;
+const LARGEST_OFFSET = 2 ** 30;
+
+/** Undefined for a constant that is too large to be an offset. */
+function offsetOf(node: Node): number | undefined {
+  return node.isConstant && node.is(node.imm) && Math.abs(node.imm) < LARGEST_OFFSET ? node.imm : undefined;
+}
+
+const scaleOf = ({ op, args }: Node): number | undefined =>
+  op === Op.Shl && args[1].isConstant && args[1].imm < 30
+    ? 2 ** args[1].imm
+    : op === Op.Mul
+      ? offsetOf(args[1])
+      : undefined;
+
+/** `flag` is one that every step must have, so that the sum holds among the integers too. */
+function splitSum(b: Builder, node: Node, flag: Flag, depth: number): Split {
+  const own = offsetOf(node);
+  if (own !== undefined && !(flag && own < 0)) return [b.integer(0, node.size), own];
+  if (depth === 0 || (node.flags & flag) !== flag) return [node, 0];
+  const { op, args, size } = node;
+  let result: Split | undefined;
+  const scale = scaleOf(node);
+  if (op === Op.Add || (op === Op.Sub && !flag)) {
+    const [[x, p], [y, q]] = [splitSum(b, args[0], flag, depth - 1), splitSum(b, args[1], flag, depth - 1)];
+    if (p !== 0 || q !== 0) result = [b.binary(op, x, y, flag), op === Op.Add ? p + q : p - q];
+  } else if (scale !== undefined && !(flag && scale < 0)) {
+    const [x, p] = splitSum(b, args[0], flag, depth - 1);
+    if (p !== 0) result = [b.binary(op, x, args[1], flag), p * scale];
+  } else if (size === 2) result = splitExtension(b, node, depth - 1);
+  return result && Math.abs(result[1]) < LARGEST_OFFSET ? result : [node, 0];
+}
+
+/** A word that is extended, and perhaps scaled. */
+function splitExtension(b: Builder, node: Node, depth: number): Split | undefined {
+  const { op, args } = node;
+  const isProduct = op === Op.MulWide && args[1].isConstant && args[1].imm > 0;
+  if (!isProduct && op !== Op.Tuple) return undefined;
+  const signed = isProduct ? node.imm === 1 : node.most > MOST_WORD;
+  const word = isProduct ? args[0] : unextended(b, node, signed);
+  if (!word) return undefined;
+  const scale = isProduct ? args[1].imm : 1;
+  // Of a signed sum, only the last term can be taken off and leave what is sure not to overflow.
+  const last = word.op === Op.Add && word.flags & Flag.NoSignedWrap ? offsetOf(word.args[1]) : undefined;
+  const [rest, offset] = signed ? [word.args[0], last ?? 0] : splitSum(b, word, Flag.NoUnsignedWrap, depth);
+  return offset === 0 ? undefined : [b.mulWide(rest, scale, signed), offset * scale];
+}
+
+function termsOf(node: Node, terms: Node[], depth = 3): Node[] {
+  if (node.op !== Op.Add || depth === 0) terms.push(node);
+  else for (const arg of node.args) termsOf(arg, terms, depth - 1);
+  return terms;
+}
+
+const loopDepthOf = ({ block }: Node): number => block?.loop?.depth ?? 0;
+
+/** What loops leave alone is added first, so that it can be hoisted. */
+const sumOf = (b: Builder, terms: readonly Node[]): Node =>
+  terms
+    .toSorted((x, y) => loopDepthOf(x) - loopDepthOf(y) || Number(x.isDivergent) - Number(y.isDivergent))
+    .reduce((sum, term) => b.add(sum, term));
+
+/** The terms that fit in the index register: each lane's own for a vector access, and any aligned one for a scalar load. */
+function splitIndex(b: Builder, address: Node, isScalar: boolean): [base: Node, index: Node] {
+  const terms = termsOf(address, []);
+  const narrow = terms
+    .filter((term) =>
+      isScalar ? term.most <= MOST_WORD && trailingZeros(term) >= 2 && !term.isConstant : term.isDivergent,
+    )
+    .slice(0, isScalar ? 1 : undefined);
+  const wide = terms.filter((term) => !narrow.includes(term));
+  // gfx1250 takes the index as signed.
+  const fits = narrow.reduce((sum, { most }) => sum + most, 0) <= (b.isa.has('gfx1250') ? MOST_SIGNED : MOST_WORD);
+  if (fits && narrow.length > 0 && wide.length > 0)
+    return [
+      sumOf(b, wide),
+      sumOf(
+        b,
+        narrow.map((term) => b.low(term)),
+      ),
+    ];
+  const isMixed = terms.length > 2 && new Set(terms.map(loopDepthOf)).size > 1;
+  return [isMixed ? sumOf(b, terms) : address, b.word(0)];
+}
+
+export function splitAddress(
+  b: Builder,
+  address: Node,
+  { space, isScalar, bytes }: Access,
+): [base: Node, index: Node, offset: number] {
+  const { major } = b.isa.processor;
+  // The base alone chooses the aperture of a flat address, and before gfx12 that of scratch must not be negative.
+  if (space === AddressSpace.Flat || (space === AddressSpace.Private && major < 12)) {
+    const [rest, offset] = splitSum(b, address, Flag.NoUnsignedWrap, space === AddressSpace.Flat ? 1 : DEEPEST);
+    return [rest, b.word(0), offset];
+  }
+  const [rest, offset] = splitSum(b, address, Flag.None, DEEPEST);
+  if (address.size === 1 || major < 9 || (isScalar && bytes < 4)) return [rest, b.word(0), offset];
+  return [...splitIndex(b, rest, isScalar === true), offset];
+}

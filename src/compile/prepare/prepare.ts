@@ -1,0 +1,55 @@
+/** Brings an optimised body down to what selection has instructions for. */
+import type { InstructionSet } from '../../isa/instruction-set.js';
+import { isAccess } from '../analyze/aliases.js';
+import { arrange } from '../analyze/arrange.js';
+import { findDivergence } from '../analyze/divergence.js';
+import type { WaveFlow } from '../analyze/wave-flow.js';
+import type { Body } from '../ir/body.js';
+import { type Node, Op } from '../ir/node.js';
+import { hoistInvariants } from '../optimize/hoist.js';
+import { type Rule, rewrite } from '../optimize/rewrite.js';
+import type { Settings } from '../settings.js';
+import { AccessSplitter } from './accesses.js';
+import { finishAccess } from './addressing.js';
+import { expandDivision } from './division.js';
+import { expand } from './expand.js';
+import { type FrameLayout, lowerCast } from './frame.js';
+import { type Merged, planMerges } from './merge.js';
+import { addWaterfalls } from './waterfall.js';
+
+/** What merging stores makes may need expanding in its turn. */
+const needsExpansion = (isa: InstructionSet, { op, size }: Node): boolean =>
+  op === Op.Bytes || (op === Op.Mul && size === 2) || (op === Op.Halves && !isa.findOp('v_perm_b32'));
+
+export function prepare(
+  body: Body,
+  isa: InstructionSet,
+  settings: Settings,
+  frame: FrameLayout,
+  check: (pass: string) => void,
+): WaveFlow {
+  const run = (pass: string, rule: Rule) => {
+    rewrite(body, isa, rule, { keepsBlocks: true });
+    check(pass);
+  };
+  findDivergence(body);
+  const splitter = new AccessSplitter(body, settings);
+  run('splitting addresses', (b, node) => {
+    const { op } = node;
+    if (op >= Op.UDiv && op <= Op.SRem) return expandDivision(b, node);
+    if (op >= Op.ToFlat && op <= Op.Cast) return lowerCast(b, node);
+    return op === Op.Frame ? frame.place(b, node) : isAccess(node) ? splitter.split(b, node) : undefined;
+  });
+  const merges = new Map<Node, Merged>();
+  for (const block of body.blocks) planMerges(block, settings.target, merges);
+  run('merging accesses', (b, node) =>
+    isAccess(node) ? finishAccess(b, settings.target, node, merges.get(node)) : expand(b, node),
+  );
+  while (body.blocks.some(({ nodes }) => nodes.some((node) => needsExpansion(isa, node)))) run('expanding', expand);
+  hoistInvariants(body);
+  const flow = findDivergence(body);
+  if (!addWaterfalls(body, isa)) return flow;
+  arrange(body, isa);
+  check('adding waterfalls');
+  return findDivergence(body);
+}

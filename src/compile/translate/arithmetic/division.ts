@@ -1,0 +1,166 @@
+/** Quotients and roots of floats: correctly rounded, unless flags or `!fpmath` allow less. */
+import { Flag, type Instruction } from '../../../llvm-ir/module.js';
+import type { Builder } from '../../ir/builder.js';
+import { FloatBuilder, FloatClass } from '../../ir/float-builder.js';
+import { numberOf } from '../../ir/fold/floats.js';
+import { BOOL, Format, type Node, Op, Relation } from '../../ir/node.js';
+import { integersOf } from '../../settings.js';
+import type { Translation } from '../translation.js';
+import { convertFloat, type FloatName } from './conversions.js';
+import { inSingles } from './floats.js';
+
+export interface Accuracy {
+  readonly flags: Flag;
+  /** The error that a single may have, in units of its last place. */
+  readonly ulps: number;
+}
+
+export function accuracyOf({ flags, metadata }: Instruction): Accuracy {
+  const [bits = 0] = integersOf(metadata?.get('fpmath')) ?? [];
+  return { flags, ulps: new Float32Array(Uint32Array.of(bits).buffer)[0] };
+}
+
+export const flushesSingles = ({ settings: { singleDenormals } }: Translation): boolean =>
+  singleDenormals.flushesInputs || singleDenormals.flushesOutputs;
+
+/** The sequence that the three division instructions were made for. Its steps need denormals. */
+function exactQuotient(b: Builder, format: Format, x: Node, y: Node): Node {
+  const f = new FloatBuilder(b, format);
+  const [divisor, dividend] = [y, x].map((each) => f.compute('div_scale', each, y, x));
+  const isScaled = b.node(Op.FlagOf, BOOL, [dividend]);
+  const reciprocal = f.reciprocal(divisor, format === Format.F64 ? 2 : 1);
+  const remainderOf = (estimate: Node) => f.fma(f.neg(divisor), estimate, dividend);
+  let quotient = f.mul(dividend, reciprocal);
+  if (format === Format.F32) quotient = f.fma(remainderOf(quotient), reciprocal, quotient);
+  return f.compute('div_fixup', f.compute('div_fmas', remainderOf(quotient), reciprocal, quotient, isScaled), y, x);
+}
+
+/** Within 2.5 units of the last place. The reciprocal instruction takes and gives no denormals, so it gets mantissas. */
+function closeQuotient(f: FloatBuilder, x: Node, y: Node): Node {
+  const quotient = f.mul(f.compute('frexp_mant', x), f.compute('rcp', f.compute('frexp_mant', y)));
+  return f.ldexp(quotient, f.b.sub(f.compute('frexp_exp_i32', x), f.compute('frexp_exp_i32', y)));
+}
+
+/** What to multiply by in place of dividing by a constant. */
+function constantReciprocal(f: FloatBuilder, y: Node, flags: Flag): number | undefined {
+  const size = Math.abs(numberOf(y, f.format) ?? 0);
+  if (!(size >= 2 ** -126 && size <= 2 ** 126)) return undefined;
+  return flags & Flag.Reciprocal || 2 ** Math.round(Math.log2(size)) === size
+    ? 1 / (numberOf(y, f.format) as number)
+    : undefined;
+}
+
+/** The quotient of two halves is never so near a tie that the error of one correction would show. */
+function halfQuotient(f: FloatBuilder, x: Node, y: Node): Node {
+  const reciprocal = f.compute('rcp', y);
+  const estimate = f.mul(x, reciprocal);
+  const corrected = f.fma(f.fma(f.neg(y), estimate, x), reciprocal, estimate);
+  return f.select(f.compare(f.abs(corrected), Relation.Greater, 0), corrected, estimate);
+}
+
+export function floatQuotient(t: Translation, name: FloatName, x: Node, y: Node, { flags, ulps }: Accuracy): Node {
+  const { b } = t;
+  const isRough = (flags & Flag.Approximate) !== 0;
+  if (name === 'half' && !isRough) return inSingles(b, name, [x, y], Flag.None, (f, [p, q]) => halfQuotient(f, p, q));
+  if (name === 'half' || name === 'bfloat')
+    return inSingles(b, name, [x, y], flags, (_, [p, q]) => floatQuotient(t, 'float', p, q, { flags, ulps: 0 }));
+  const f = new FloatBuilder(b, name === 'double' ? Format.F64 : Format.F32, flags & ~Flag.Contract);
+  const factor = constantReciprocal(f, y, flags);
+  if (factor !== undefined) return new FloatBuilder(b, f.format, flags).mul(x, factor);
+  if (name === 'double') {
+    if (!isRough) return exactQuotient(b, Format.F64, x, y);
+    const reciprocal = f.reciprocal(y, 2);
+    const estimate = f.mul(x, reciprocal);
+    return f.fma(f.fma(f.neg(y), estimate, x), reciprocal, estimate);
+  }
+  if (isRough) return new FloatBuilder(b, f.format, flags).mul(x, f.compute('rcp', y));
+  if (ulps >= 1 && flushesSingles(t) && Math.abs(numberOf(x, f.format) ?? 0) === 1)
+    return f.mul(f.compute('rcp', y), x);
+  if (ulps >= 2.5) return closeQuotient(f, x, y);
+  if (!flushesSingles(t)) return exactQuotient(b, Format.F32, x, y);
+  const [p, q] = [x, y].map((each) => convertFloat(b, each, 'float', 'double'));
+  return convertFloat(b, exactQuotient(b, Format.F64, p, q), 'double', 'float');
+}
+
+const OWN_ROOTS = FloatClass.Zero | FloatClass.PositiveInfinity;
+
+/** Goldschmidt's iteration on the root and half its reciprocal, and then corrections by the remainder. */
+function iteratedRoot(f: FloatBuilder, x: Node, corrections: number): Node {
+  const reciprocal = f.compute('rsq', x);
+  let [root, half] = [f.mul(x, reciprocal), f.mul(reciprocal, 0.5)];
+  const error = f.fma(f.neg(half), root, 0.5);
+  [root, half] = [f.fma(root, error, root), f.fma(half, error, half)];
+  for (let i = 0; i < corrections; i++) root = f.fma(f.fma(f.neg(root), root, x), half, root);
+  return root;
+}
+
+/** The instruction's root is within one place, so the sign of each neighbour's remainder decides. */
+function chosenRoot(f: FloatBuilder, x: Node): Node {
+  const { b } = f;
+  const root = f.compute('sqrt', x);
+  const [below, above] = [b.add(root, -1), b.add(root, 1)];
+  const lower = b.select(f.compare(f.fma(f.neg(below), root, x), Relation.LessOrEqual, 0), below, root);
+  return b.select(f.compare(f.fma(f.neg(above), root, x), Relation.Greater, 0), above, lower);
+}
+
+/** A small number is made larger by an even power of two first. */
+function scaledRoot(f: FloatBuilder, x: Node, least: number, power: number, root: (scaled: Node) => Node): Node {
+  const isSmall = f.compare(x, Relation.Less, least);
+  return f.ldexp(root(f.ldexp(x, f.b.select(isSmall, power, 0))), f.b.select(isSmall, -power / 2, 0));
+}
+
+export function floatRoot(t: Translation, name: FloatName, x: Node, { flags, ulps }: Accuracy): Node {
+  const { b } = t;
+  // No root of a half is within a single's last place of a tie.
+  if (name === 'half') return inSingles(b, name, [x], Flag.None, (f, [single]) => f.compute('sqrt', single));
+  if (name === 'bfloat')
+    return inSingles(b, name, [x], flags, (_, [single]) => floatRoot(t, 'float', single, { flags, ulps: 1 }));
+  const f = new FloatBuilder(b, name === 'double' ? Format.F64 : Format.F32);
+  const guarded = (root: (scaled: Node) => Node) => (scaled: Node) =>
+    b.select(f.isIn(scaled, OWN_ROOTS), scaled, root(scaled));
+  if (name === 'double')
+    return scaledRoot(
+      f,
+      x,
+      2 ** -767,
+      256,
+      guarded((scaled) => iteratedRoot(f, scaled, 2)),
+    );
+  if (flags & Flag.Approximate || (ulps >= 1 && flushesSingles(t))) return f.compute('sqrt', x);
+  if (ulps >= 1) return scaledRoot(f, x, 2 ** -126, 32, (scaled) => f.compute('sqrt', scaled));
+  return scaledRoot(
+    f,
+    x,
+    2 ** -64,
+    64,
+    guarded((scaled) => chosenRoot(f, scaled)),
+  );
+}
+
+/** The exact remainder. Each turn takes off a multiple of the divisor that is small enough for a product to be exact. */
+export function floatRemainder(t: Translation, name: FloatName, x: Node, y: Node): Node {
+  const { b } = t;
+  const f = new FloatBuilder(b, Format.F64);
+  const [dividend, signedDivisor] = [x, y].map((each) => convertFloat(b, each, name, 'double'));
+  const [start, divisor] = [f.abs(dividend), f.abs(signedDivisor)];
+  const isDefined = b.and(
+    f.compare(start, Relation.Less, Number.POSITIVE_INFINITY),
+    f.compare(divisor, Relation.Greater, 0),
+  );
+  const reduce = () => {
+    const [mantissa, exponent] = [f.compute('frexp_mant', divisor), f.compute('frexp_exp_i32', divisor)];
+    const reciprocal = f.reciprocal(mantissa, 2);
+    const gap = b.sub(f.compute('frexp_exp_i32', start), exponent);
+    const [rest] = t.repeat([f.compute('frexp_mant', start), gap], ([before, left]) => {
+      const step = b.binary(Op.SMin, left, 26);
+      const scaled = f.ldexp(before, step);
+      const near = f.fma(f.neg(f.compute('rndne', f.mul(scaled, reciprocal))), mantissa, scaled);
+      const next = [f.select(f.compare(near, Relation.Less, 0), f.add(near, mantissa), near), b.sub(left, step)];
+      return { again: b.ne(next[1], 0), next };
+    });
+    return [f.ldexp(rest, exponent)];
+  };
+  const [size] = t.when(b.and(isDefined, f.compare(start, Relation.GreaterOrEqual, divisor)), reduce, [start]);
+  const signed = b.tuple([b.extract(size, 0), b.or(b.high(size), b.and(b.high(dividend), 1 << 31))]);
+  return convertFloat(b, f.select(isDefined, signed, Number.NaN), 'double', name);
+}

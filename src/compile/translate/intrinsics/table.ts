@@ -1,0 +1,67 @@
+/** Finds an intrinsic by its name, and checks the call against its signature. */
+import { readable } from '../../../core/text.js';
+import type { CallDetails, Instruction } from '../../../llvm-ir/module.js';
+import { type FunctionType, formatType } from '../../../llvm-ir/types.js';
+import { MissingOperation } from '../../ir/builder.js';
+import type { Translation } from '../translation.js';
+import { undefinedOf, type Values } from '../values.js';
+import { AMD_INTRINSICS } from './amd.js';
+import { GENERIC_INTRINSICS } from './generic.js';
+import { type Handler, type Intrinsic, matchSignature } from './intrinsic.js';
+
+const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map(
+  [GENERIC_INTRINSICS, AMD_INTRINSICS].flatMap((table) => Object.entries(table)),
+);
+
+/** A suffix that spells a type. Some generators write the type as IR does. */
+const TYPE_SUFFIX = /\.(v\d+)?([if]\d+|bf16|p\d+\w*|half|bfloat|float|double|sl_\w+)$/;
+
+export interface KnownIntrinsic {
+  readonly name: string;
+  readonly type: FunctionType;
+  readonly handler: Handler;
+  readonly immediates: readonly number[];
+}
+
+function lookUp(t: Translation, spelling: string, type: FunctionType): KnownIntrinsic | undefined {
+  let name = spelling.slice('llvm.'.length);
+  while (!INTRINSICS.has(name) && TYPE_SUFFIX.test(name)) name = name.replace(TYPE_SUFFIX, '');
+  const [signature, handler] = INTRINSICS.get(name) ?? [];
+  if (signature === undefined || !handler) return undefined;
+  const immediates = matchSignature(signature, type.result, type.parameters);
+  if (!immediates) throw t.error(`@${readable(spelling)} cannot have the type ${formatType(type)}`);
+  return { name, type, handler, immediates };
+}
+
+export function translateIntrinsic(
+  t: Translation,
+  spelling: string,
+  instruction: Instruction,
+  args: readonly Values[],
+): Values {
+  const {
+    b,
+    program: { intrinsics },
+  } = t;
+  const { type } = instruction.call as CallDetails;
+  const refuse = (why: string): Values => {
+    t.refuseIfReached(`the intrinsic @${readable(spelling)} ${why}`);
+    return undefinedOf(b, type.result);
+  };
+  let known = intrinsics.get(spelling);
+  if (known?.type !== type) known = lookUp(t, spelling, type);
+  if (!known) return refuse('is not supported');
+  intrinsics.set(spelling, known);
+  const variable = known.immediates.find((at) => !args[at].every(({ isConstant }) => isConstant));
+  if (variable !== undefined) throw t.error(`argument ${variable + 1} of @${readable(spelling)} must be a constant`);
+  const { block } = b;
+  try {
+    return known.handler({ t, b, name: known.name, instruction, type: type.result, types: type.parameters, args });
+  } catch (error) {
+    if (!(error instanceof MissingOperation)) throw error;
+    const lack = `is not available on ${t.target.processor.name}`;
+    // A loop that was left half made could not be put right.
+    if (b.block !== block) throw t.error(`the intrinsic @${readable(spelling)} ${lack}`);
+    return refuse(lack);
+  }
+}

@@ -1,0 +1,120 @@
+/** The addresses of globals, address arithmetic, and casts between address spaces. */
+import { readable } from '../../../core/text.js';
+import { bitsOf, layoutOf, sizeOf } from '../../../llvm-ir/layout.js';
+import { Flag, type Global, type Instruction, type Value } from '../../../llvm-ir/module.js';
+import { AddressSpace, type ScalarType, type Type } from '../../../llvm-ir/types.js';
+import type { Builder } from '../../ir/builder.js';
+import { type Node, Op } from '../../ir/node.js';
+import { isDefinitive } from '../../program/references.js';
+import { resized } from '../arithmetic/integers.js';
+import { apertureOf, loadConstant } from '../inputs.js';
+import type { Translation } from '../translation.js';
+import { elementOf, type Values } from '../values.js';
+
+export const isSegment = (space: AddressSpace): boolean =>
+  space === AddressSpace.Local || space === AddressSpace.Private;
+export const isGlobalMemory = (space: AddressSpace): boolean =>
+  space === AddressSpace.Global || space === AddressSpace.Constant;
+
+export const toFlat = (t: Translation, space: AddressSpace, pointer: Node, isNeverNull = false): Node =>
+  t.b.node(Op.ToFlat, 2, isSegment(space) ? [pointer, apertureOf(t, space)] : [pointer], space, Number(isNeverNull));
+
+export function addressOf(t: Translation, global: Global): Node {
+  const { b } = t;
+  const { space } = global.type;
+  if (space === AddressSpace.Local && global.kind === 'variable')
+    return b.word(t.program.lds.addressOf(global, t.func));
+  if (space !== AddressSpace.Flat && !isGlobalMemory(space) && space !== AddressSpace.Constant32) {
+    throw t.error(`@${readable(global.name)} is in address space ${space}, where no global can be`);
+  }
+  const isNear =
+    isDefinitive(global) ||
+    (global.linkage !== 'extern_weak' && (global.isDsoLocal || global.visibility !== 'default'));
+  const near = b.node(Op.Address, 2, [], Number(!isNear), 0, global);
+  const address = isNear ? near : loadConstant(t, near, 0, 8);
+  if (space === AddressSpace.Constant32) return b.low(address);
+  return space === AddressSpace.Flat && global.kind === 'variable' ? toFlat(t, AddressSpace.Global, address) : address;
+}
+
+/** A 32-bit constant address has its high word in an attribute. */
+export function widenedConstant(t: Translation, pointer: Node): Node {
+  return t.b.tuple([pointer, t.b.word(Number(t.func.attributes.get('amdgpu-32bit-address-high-bits') ?? 0))]);
+}
+
+export function castSpace(
+  t: Translation,
+  pointer: Node,
+  from: AddressSpace,
+  to: AddressSpace,
+  isNeverNull = false,
+): Node {
+  const { b } = t;
+  const isWide = (space: AddressSpace) => space === AddressSpace.Flat || isGlobalMemory(space);
+  if (from === AddressSpace.Constant32 && isWide(to))
+    return castSpace(t, widenedConstant(t, pointer), AddressSpace.Constant, to);
+  if (to === AddressSpace.Constant32 && isWide(from)) return b.low(pointer);
+  if (isGlobalMemory(from) && isGlobalMemory(to)) return pointer;
+  if (to === AddressSpace.Flat && (isSegment(from) || isGlobalMemory(from)))
+    return toFlat(t, from, pointer, isNeverNull);
+  if (from === AddressSpace.Flat && isGlobalMemory(to)) return pointer;
+  if (from === AddressSpace.Flat && isSegment(to)) {
+    // Only gfx1250's scratch starts at an address whose low word is not zero.
+    const start = to === AddressSpace.Private && t.isa.has('gfx1250') ? apertureOf(t, to) : b.integer(0, 2);
+    return b.node(Op.FromFlat, 1, [pointer, start], to, Number(isNeverNull));
+  }
+  throw t.error(`a pointer cannot be cast from address space ${from} to ${to}`);
+}
+
+/** `ptrtoint` or `inttoptr`. */
+export function castPointer(b: Builder, x: Node, from: ScalarType, to: ScalarType): Node {
+  const hidden = (type: ScalarType, node: Node) =>
+    type.kind === 'pointer' && type.space === AddressSpace.Flat && !node.isConstant ? b.node(Op.Cast, 2, [node]) : node;
+  return hidden(to, resized(b, hidden(from, x), bitsOf(from), bitsOf(to)));
+}
+
+export function elementAddress(
+  t: Translation,
+  { elementType, operands, flags }: Instruction,
+  values: readonly Values[],
+  lane: number,
+): Node {
+  const { b } = t;
+  const at = (i: number) => values[i][values[i].length === 1 ? 0 : lane];
+  let pointer = at(0);
+  if (pointer.size > 2) throw t.error('getelementptr on a buffer pointer is not supported');
+  const { size } = pointer;
+  let type = elementType as Type;
+  let offset = 0n;
+  let staysAbove = (flags & Flag.NoSignedWrap) !== 0;
+  for (let i = 1; i < operands.length; i++) {
+    const index = at(i);
+    if (i > 1 && type.kind === 'struct') {
+      offset += BigInt(layoutOf(type).offsets[index.imm]);
+      type = (type.fields as readonly Type[])[index.imm];
+      continue;
+    }
+    if (i > 1 && (type.kind === 'array' || type.kind === 'vector')) type = type.element;
+    const steps = resized(b, index, bitsOf(elementOf(operands[i].type)), 32 * size, true);
+    if (steps.isConstant) offset += BigInt.asIntN(32 * size, steps.bits) * BigInt(sizeOf(type));
+    else {
+      pointer = b.add(pointer, b.mul(steps, sizeOf(type), flags & Flag.NoSignedWrap));
+      // The constant part is added last, so the sum so far need not lie within the object.
+      staysAbove &&= offset === 0n;
+    }
+  }
+  return offset === 0n
+    ? pointer
+    : b.add(pointer, b.integer(offset, size), staysAbove && offset > 0n ? Flag.NoUnsignedWrap : Flag.None);
+}
+
+const MOST_STEPS = 12;
+
+/** What a pointer was made from by address arithmetic and casts alone. */
+export function originOf(pointer: Value): Value {
+  let value = pointer;
+  for (let steps = 0; steps < MOST_STEPS && value.kind === 'instruction'; steps++) {
+    if (value.opcode !== 'getelementptr' && value.opcode !== 'bitcast' && value.opcode !== 'addrspacecast') break;
+    [value] = value.operands;
+  }
+  return value;
+}
