@@ -1,7 +1,7 @@
 // Bundles the library, and each command on its own, so that a run parses only the code it needs.
 // The commands are CommonJS because Node starts those faster than ES modules.
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './build-notices.js';
 import { buildPage } from './build-page.js';
@@ -19,6 +19,14 @@ const separateCommands = {
         module.exports = loadBundle(require('node:path').join(__dirname, '${path.replace(/\.js$/, '.cjs')}'));`,
       resolveDir: 'src/cli',
     }));
+  },
+};
+
+/** Makes the commands load the compiler of LLVM IR only when they need it. */
+const separateCompiler = {
+  name: 'separate-compiler',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/compile-ir\.js$/ }, () => ({ path: resolve('src/cli/startup/load-compiler.ts') }));
   },
 };
 
@@ -59,10 +67,11 @@ const buildEntries = () =>
 const buildHelper = () => buildPrograms(['threads/helper']);
 
 const buildCommands = () =>
-  buildPrograms(
-    commands.map((name) => `cli/commands/${name}`),
-    { banner: { js: '(function (require, module, exports, __filename, __dirname) {' }, footer: { js: '})' } },
-  );
+  buildPrograms([...commands.map((name) => `cli/commands/${name}`), 'api/compile-ir'], {
+    banner: { js: '(function (require, module, exports, __filename, __dirname) {' },
+    footer: { js: '})' },
+    plugins: [separateCompiler],
+  });
 
 /** Splitting keeps what is imported on demand, such as the decompressors, out of the first load. */
 const buildLibrary = () =>

@@ -5,12 +5,12 @@ import type { Finding } from '../check/findings.js';
 import { readAll } from '../core/byte-source.js';
 import type { Diagnostic } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
-import { formatOf } from '../object/containers/formats.js';
 import { makeTarget, type TargetOptions } from '../target/target.js';
 import { toCodeObject } from './binaries.js';
 import { Builder, type BuilderSettings } from './builder.js';
 import { isGpuList, ONE_GPU_ONLY, splitGpus } from './bundle-gpus.js';
 import { type Input, toFile, toFiles, toSource } from './input.js';
+import { isBinary } from './ir-input.js';
 import type { GpuOptions } from './target.js';
 
 export interface SourceOptions extends GpuOptions {
@@ -26,7 +26,7 @@ export interface SourceOptions extends GpuOptions {
 }
 
 export interface AssembleOptions extends SourceOptions {
-  /** Write a DWARF line table for the source, as `-g` does. */
+  /** Write a DWARF line table for the source, as `-g` does. IR with debug information always gets one. */
   readonly debug?: boolean;
   /** Fill in the result's `placements`. */
   readonly placements?: boolean;
@@ -123,8 +123,13 @@ function checkRules({ ignore = [] }: RuleOptions): void {
 
 type Steps = (builder: Builder) => Uint8Array | undefined;
 
-function run(checking: BuilderSettings['checking'], options: RuleOptions, steps: Steps): BuildResult {
-  const builder = new Builder({ checking, ignore: options.ignore });
+function run(
+  checking: BuilderSettings['checking'],
+  options: RuleOptions,
+  steps: Steps,
+  locatesIr = false,
+): BuildResult {
+  const builder = new Builder({ checking, ignore: options.ignore, locatesIr });
   const bytes = builder.attempt(() => {
     checkRules(options);
     return steps(builder);
@@ -133,9 +138,9 @@ function run(checking: BuilderSettings['checking'], options: RuleOptions, steps:
   return { bytes, diagnostics, placements, printed };
 }
 
-/** A source to a relocatable object. */
+/** A source or a module of LLVM IR to a relocatable object. */
 export function assemble(source: Input, options: AssembleOptions = {}): BuildResult {
-  return run('calls', {}, (builder) => builder.assemble(toFile(source), assemblerOptions(options, builder)));
+  return run('calls', {}, (builder) => builder.translate(toFile(source), assemblerOptions(options, builder)));
 }
 
 /** Objects and archives to a loadable code object, with one metadata note that lists all their kernels. */
@@ -147,7 +152,7 @@ export function link(inputs: Input | readonly Input[], options: LinkOptions = {}
 }
 
 /**
- * Sources to a loadable code object. Objects and archives among the inputs are linked in. With a list of GPUs in
+ * Sources and LLVM IR to a loadable code object. Objects and archives among the inputs are linked in. With a list of GPUs in
  * `mcpu`, the result is an offload bundle.
  */
 export function build(inputs: Input | readonly Input[], options: BuildOptions = {}): BuildResult {
@@ -157,18 +162,19 @@ export function build(inputs: Input | readonly Input[], options: BuildOptions = 
   );
 }
 
-/** The mistakes in a source or in one code object. */
+/** The mistakes in a source, in what LLVM IR compiles to, or in one code object. */
 export function check(input: Input, options: CheckOptions = {}): CheckResult {
   const { ignore, strict } = options;
   let findings: Finding[] = [];
-  const { diagnostics } = run('all', options, (builder) => {
+  const steps: Steps = (builder) => {
     const file = toSource(input);
     const { name, contents } = file;
-    if (formatOf(contents)) findings = checkObject(name, readAll(toCodeObject(file).contents), { ignore, strict });
-    else if (builder.assemble({ name, bytes: readAll(contents) }, assemblerOptions(options, builder))) {
-      findings = builder.check({ ignore, strict });
-    }
+    findings = isBinary(name, contents)
+      ? checkObject(name, readAll(toCodeObject(file).contents), { ignore, strict })
+      : (builder.check({ name, bytes: readAll(contents) }, assemblerOptions(options, builder), { ignore, strict }) ??
+        []);
     return undefined;
-  });
+  };
+  const { diagnostics } = run('all', options, steps, true);
   return { findings, diagnostics };
 }

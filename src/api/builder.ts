@@ -2,6 +2,7 @@
 import { assemble } from '../asm/assemble.js';
 import type { AssemblerOptions, SourceFile } from '../asm/options.js';
 import type { Placement } from '../asm/output/placements.js';
+import { check } from '../check/check.js';
 import { type Finding, toDiagnostic } from '../check/findings.js';
 import { type Diagnostic, formatDiagnostic, printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
@@ -18,6 +19,8 @@ import {
   checkLinked,
   type Linked,
 } from './checked-build.js';
+import { compileIr } from './compile-ir.js';
+import { isIrFile } from './ir-input.js';
 
 export interface BuilderSettings {
   /**
@@ -27,6 +30,8 @@ export interface BuilderSettings {
   readonly checking: 'all' | 'headers' | 'calls';
   readonly ignore?: readonly string[];
   readonly fatalWarnings?: boolean;
+  /** The output is only run or checked, so code from IR gets a line table for the findings. */
+  readonly locatesIr?: boolean;
 }
 
 /** Whether a file goes straight to the linker. */
@@ -42,6 +47,8 @@ export class Builder {
   /** What the last link made. */
   linked: Linked | undefined = undefined;
   private readonly sources: AssembledSource[] = [];
+  /** The compiler has written all the code and its headers, which then need no check unless one is asked for. */
+  private isWholeProgram = false;
 
   constructor(private readonly settings: BuilderSettings) {}
 
@@ -82,15 +89,24 @@ export class Builder {
     return output;
   }
 
-  /** The findings in the source that was assembled. */
-  check(choices: Choices): Finding[] {
-    return this.sources[0].check(choices);
+  /** Assembles a source or compiles IR, and does not link. */
+  translate(file: SourceFile, options: AssemblerOptions): Uint8Array | undefined {
+    return isIrFile(file) ? this.compileIr([file], options, false) : this.assemble(file, options);
   }
 
-  /** Assembles and checks. */
+  /** Translates and checks. */
   compile(file: SourceFile, options: AssemblerOptions): Uint8Array | undefined {
-    const object = this.assemble(file, options);
-    return object && this.passes((choices) => this.check(choices)) ? object : undefined;
+    const object = this.translate(file, options);
+    if (!object || options.output === 'text') return object;
+    const find = (choices: Choices) => this.sources[0]?.check(choices) ?? check(file.name, object, choices);
+    return this.passes(find) ? object : undefined;
+  }
+
+  /** The findings in a source or in IR. Only linked code has the addresses that a line table needs. */
+  check(file: SourceFile, options: AssemblerOptions, choices: Choices): Finding[] | undefined {
+    if (!isIrFile(file)) return this.assemble(file, options) && this.sources[0].check(choices);
+    const bytes = this.compileIr([file], options, true);
+    return bytes && check(file.name, link([{ name: file.name, bytes }], { allowUndefined: true }), choices);
   }
 
   /** `name` is the output's, for messages. */
@@ -103,6 +119,7 @@ export class Builder {
     const bytes = link(inputs, { ...options, mergeMetadata: true, followRecorded: true, placed, warn: this.warn });
     const linked = { name, bytes, sections, sources: this.sources };
     this.linked = linked;
+    if (this.isWholeProgram && this.settings.checking !== 'all') return bytes;
     const onlyCalls = this.settings.checking === 'calls';
     if (onlyCalls && !callsAcrossObjects(linked)) return bytes;
     const find = (choices: Choices) => checkLinked(linked, choices).filter((each) => !onlyCalls || breaksLink(each));
@@ -117,11 +134,38 @@ export class Builder {
     linker: LinkOptions,
   ): Uint8Array | undefined {
     if (isGpuList(assembler.target)) return this.buildBundle(name, files, assembler, linker);
-    const objects = files.flatMap((file) => {
-      const bytes = isLinkable(file.bytes) ? file.bytes : this.assemble(file, assembler);
-      return bytes ? [{ name: file.name, bytes }] : [];
+    const modules = files.filter(isIrFile);
+    const objects: LinkInput[] = [];
+    let failed = false;
+    for (const file of files) {
+      // All the modules become one object, in the place of the first.
+      if (modules.indexOf(file) > 0) continue;
+      const bytes =
+        file === modules[0]
+          ? this.compileIr(modules, assembler, modules.length === files.length)
+          : isLinkable(file.bytes)
+            ? file.bytes
+            : this.assemble(file, assembler);
+      if (bytes) objects.push({ name: file.name, bytes });
+      else failed = true;
+    }
+    return failed ? undefined : this.link(name, objects, linker);
+  }
+
+  private compileIr(
+    files: readonly SourceFile[],
+    options: AssemblerOptions,
+    wholeProgram: boolean,
+  ): Uint8Array | undefined {
+    const { bytes, diagnostics } = compileIr(files, {
+      target: options.target,
+      output: options.output === 'text' ? 'text' : 'object',
+      wholeProgram,
+      recordLines: options.recordLines || this.settings.locatesIr,
     });
-    return objects.length === files.length ? this.link(name, objects, linker) : undefined;
+    this.diagnostics.push(...diagnostics);
+    this.isWholeProgram = wholeProgram;
+    return bytes;
   }
 
   /** It stops at the first GPU that fails. What was said for an earlier GPU is not said again. */

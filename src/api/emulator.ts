@@ -13,12 +13,12 @@ import type { LaunchOptions } from '../emulate/launch/request.js';
 import { Launcher, type Observation, type RunResult } from '../emulate/launcher.js';
 import type { Locate } from '../emulate/sites.js';
 import { CHECK_RULES } from '../emulate/state/plan.js';
-import { formatOf } from '../object/containers/formats.js';
 import { toCodeObject } from './binaries.js';
 import { assemblerOptions, type SourceOptions } from './build.js';
 import { Builder } from './builder.js';
 import { type Linked, locateLinked } from './checked-build.js';
 import { type Input, toSource } from './input.js';
+import { isBinary } from './ir-input.js';
 
 export interface LaunchSettings extends LaunchOptions, Controls, Observation {
   /** The rules of a checked run to say nothing of. */
@@ -44,16 +44,16 @@ export class Emulator {
     this.launcher = new Launcher(helpers);
   }
 
-  /** Builds a source, or links an object. Throws an `InputError` with the messages of any errors. */
+  /** Builds a source or IR, or links an object. Throws an `InputError` with the messages of any errors. */
   load(input: Input, options: SourceOptions): Runnable {
     const file = toSource(input);
     const { name } = file;
-    const isBinary = formatOf(file.contents) !== undefined;
-    const bytes = readAll((isBinary ? toCodeObject(file) : file).contents);
-    if (isBinary && new ElfFile(name, bytes).header.type !== FileType.Rel) {
+    const hasCode = isBinary(name, file.contents);
+    const bytes = readAll((hasCode ? toCodeObject(file) : file).contents);
+    if (hasCode && new ElfFile(name, bytes).header.type !== FileType.Rel) {
       return this.loadLinked(name, bytes);
     }
-    const builder = new Builder({ checking: 'calls' });
+    const builder = new Builder({ checking: 'calls', locatesIr: true });
     const built = builder.build(name, [{ name, bytes }], assemblerOptions(options, builder), { allowUndefined: false });
     if (built) return this.loadLinked(name, built, builder.linked);
     const errors = builder.diagnostics.filter(({ severity }) => severity === 'error');

@@ -10,7 +10,7 @@ async function start(): Promise<Emulator> {
 }
 
 /**
- * Runs a kernel on the CPU, and updates its buffers in place. The input is a source, an object or a code object.
+ * Runs a kernel on the CPU, and updates its buffers in place. The input is a source, LLVM IR, an object or a code object.
  * A wrong call throws an `InputError`, and a kernel's mistake is a finding.
  */
 export async function run(input: Input, options: RunOptions): Promise<RunResult> {

@@ -11,7 +11,7 @@ interface Entry {
 }
 
 const COMMANDS: Record<string, Entry> = {
-  build: { summary: 'Assemble and link sources into a code object', load: () => import('./commands/build.js') },
+  build: { summary: 'Make a code object from assembly and LLVM IR', load: () => import('./commands/build.js') },
   link: { summary: 'Link objects and archives into a code object', load: () => import('./commands/link.js') },
   info: { summary: 'List the kernels of any file, with their resources', load: () => import('./commands/info.js') },
   check: { summary: 'Find mistakes in a source or a binary', load: () => import('./commands/check.js') },
@@ -28,6 +28,7 @@ const COMMANDS: Record<string, Entry> = {
   explore: { summary: 'Write and read kernels in a web browser', load: () => import('./commands/explore.js') },
   clang: { summary: 'Assemble and link with the flags of clang', load: () => import('./commands/clang.js') },
   'ld.lld': { summary: 'Link with the flags of ld.lld', load: () => import('./commands/ld.lld.js') },
+  llc: { summary: 'Compile LLVM IR with the flags of llc', load: () => import('./commands/llc.js') },
   'llvm-mc': { summary: 'Assemble with the flags of llvm-mc', load: () => import('./commands/llvm-mc.js') },
   'llvm-objdump': { summary: 'Disassemble as llvm-objdump does', load: () => import('./commands/llvm-objdump.js') },
   'llvm-readelf': {

@@ -20,6 +20,12 @@ const NO_WAIT = `.amdgcn_target "amdgcn-amd-amdhsa--${GPU}"
   s_endpgm
 .end_kernel`;
 
+const IR = `define amdgpu_kernel void @clear(ptr addrspace(1) %out) {
+  store i32 0, ptr addrspace(1) %out
+  ret void
+}
+`;
+
 const NOTES = `--- !ELF
 FileHeader: {Class: ELFCLASS64, Data: ELFDATA2LSB, Type: ET_REL, Machine: EM_AMDGPU}
 Sections:
@@ -40,6 +46,7 @@ export function samples() {
     ...Object.fromEntries(['gemm', 'kernel', 'k', 'old', 'new'].map((name) => [`${name}.hsaco`, linked])),
     'kernels.hsaco': build([gemm, reduce]).bytes,
     ...Object.fromEntries(LIBRARY_NAMES.map((name) => [name, hostObject({ '.hip_fatbin': bundle(library) })])),
+    'kernel.ll': IR,
     'add.s': NO_WAIT,
     'tuned.hsaco': library.gfx1030,
     'notes.yaml': NOTES,

@@ -1,12 +1,15 @@
 /** Runs jobs on several threads. Each thread, the main one too, takes the next job whenever it is free. */
 import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
+import { hasIrName } from '../../api/ir-input.js';
 import { SharedLines } from '../../asm/line-cache/line-cache.js';
 import { totalSize } from '../io/files.js';
 import { type Job, type JobResult, type JobSettings, runJob } from './job.js';
 
 /** The speed of a warm thread on plain source. Macros make a source slower, which only its time can show. */
 const BYTES_PER_MILLISECOND = 10_000;
+/** A byte of LLVM IR takes about this many times as long. */
+const IR_WEIGHT = 10;
 /** The speed of the first jobs says little of the rest, since their code is cold. */
 const WARM_UP_MILLISECONDS = 200;
 
@@ -17,7 +20,11 @@ const WARM_UP_MILLISECONDS = 200;
 const threadsWorth = (milliseconds: number, cores: number): number =>
   Math.max(Math.min(cores / 2, milliseconds / 250), Math.min(cores, milliseconds / 2500));
 
-const inputSize = (jobs: readonly Job[]): number => totalSize(jobs.flatMap(({ inputs }) => inputs));
+/** In bytes of plain source. */
+function inputSize(jobs: readonly Job[]): number {
+  const paths = jobs.flatMap(({ inputs }) => inputs);
+  return totalSize(paths) + (IR_WEIGHT - 1) * totalSize(paths.filter(hasIrName));
+}
 
 interface Queue {
   readonly jobs: readonly Job[];

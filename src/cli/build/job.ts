@@ -1,7 +1,8 @@
 /** Making one output file of `build`. A job and its result are plain data, since they pass between threads. */
 import { Builder, type BuilderSettings, isLinkable } from '../../api/builder.js';
+import { isIrFile } from '../../api/ir-input.js';
 import type { SharedLines } from '../../asm/line-cache/line-cache.js';
-import type { AssemblerOptions } from '../../asm/options.js';
+import type { AssemblerOptions, SourceFile } from '../../asm/options.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { inputName, readInput, refuseToOverwrite, writeOutput, writeOutputInBackground } from '../io/files.js';
@@ -16,8 +17,8 @@ export interface Job {
 export interface JobSettings extends BuilderSettings {
   readonly assembler: Omit<AssemblerOptions, 'include'>;
   readonly includeFolders: readonly string[];
-  /** Write an object or text, and do not link. */
-  readonly compile: boolean;
+  /** The flag that asks for an object or text, and for no link. */
+  readonly stop: '-c' | '-S' | '--expand' | undefined;
   readonly allowUndefined: boolean;
 }
 
@@ -27,6 +28,13 @@ export interface JobResult {
   readonly messages: string;
   /** The files that were read besides the inputs. */
   readonly found: readonly string[];
+}
+
+function whyNot(stop: JobSettings['stop'], file: SourceFile): string | undefined {
+  if (isLinkable(file.bytes)) return `is already assembled, so ${stop} has nothing to do`;
+  if (stop === '--expand' && isIrFile(file)) return 'is LLVM IR, whose assembly -S writes';
+  if (stop === '-S' && !isIrFile(file)) return 'is not named .ll, so it is taken for assembly and -S has nothing to do';
+  return undefined;
 }
 
 function make(
@@ -46,14 +54,13 @@ function make(
     found.add(memberPath(archive, member));
     return readInput(memberPath(archive, member));
   }
-  const { compile, allowUndefined } = settings;
-  if (!compile) return builder.build(job.output, files, assembler, { allowUndefined, readMember });
+  const { stop, allowUndefined } = settings;
+  if (!stop) return builder.build(job.output, files, assembler, { allowUndefined, readMember });
 
   const [file] = files;
-  const expands = assembler.output === 'text';
-  if (!isLinkable(file.bytes)) return expands ? builder.assemble(file, assembler) : builder.compile(file, assembler);
-  const flag = expands ? '--expand' : '-c';
-  throw new InputError(printable(`${file.name} is already assembled, so ${flag} has nothing to do`));
+  const objection = whyNot(stop, file);
+  if (objection) throw new InputError(printable(`${file.name} ${objection}`));
+  return builder.compile(file, assembler);
 }
 
 /** A job of a batch has the batch's `sharedLines`, and is done but for the wait for its file when this returns. */
@@ -66,7 +73,7 @@ export async function runJob(job: Job, settings: JobSettings, sharedLines?: Shar
     if (bytes) {
       refuseToOverwrite(job.output, found);
       const write = sharedLines ? writeOutputInBackground : writeOutput;
-      await write(job.output, bytes, settings.compile ? undefined : LINKED_FILE_MODE);
+      await write(job.output, bytes, settings.stop ? undefined : LINKED_FILE_MODE);
       succeeded = true;
     }
   } catch (error) {

@@ -12,17 +12,19 @@ import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js
 
 const HELP = `usage: wavesmith build FILE... [-o OUT | --out-dir DIR] [OPTIONS]
 
-Assembles and links sources into a loadable code object. Objects and archives among the files are linked in.
+Assembles sources, compiles LLVM IR (.ll or bitcode), and links them into a loadable code object. Objects and archives
+among the files are linked in.
 The file - is standard input, and @FILE reads arguments from FILE.
 With a list of GPUs, as in --mcpu gfx90a,gfx1100, the output is an offload bundle with a code object for each.
 
   -o, --output OUT            Link all the files into OUT
-  --out-dir DIR               Build each x.s alone, as DIR/x.hsaco (the default, in the working directory)
+  --out-dir DIR               Build each x.s or x.ll alone, as DIR/x.hsaco (the default, in the working directory)
   -c                          Write a relocatable object, x.o, and do not link
+  -S                          Write the assembly of LLVM IR, x.s; with -o - it is printed
   -E, --expand                Print the source in plain form, without .kernel and macros, for llvm-mc
   -j, --jobs N                Build N files at a time; by default, on as many cores as the work is worth
   --depfile FILE              Write the files that each output was made from, as rules for Make or Ninja
-  -g                          Write a line table for the source
+  -g                          Write a line table for the source. IR with debug information always gets one
   --check                     Run every rule of wavesmith check, and fail on an error
   --ignore RULE[,RULE]        Say nothing of a rule of the checker
   --allow-undefined           Leave undefined symbols for the loader to define
@@ -37,6 +39,7 @@ const OPTIONS = {
   output: { type: 'string', short: 'o' },
   'out-dir': { type: 'string' },
   compile: { type: 'boolean', short: 'c' },
+  assembly: { type: 'boolean', short: 'S' },
   expand: { type: 'boolean', short: 'E' },
   jobs: { type: 'string', short: 'j' },
   depfile: { type: 'string' },
@@ -61,17 +64,27 @@ function expanding(inputs: readonly string[], flags: Flags): Flags {
   if (compile || debug || check || folder !== undefined || pair !== undefined) {
     refuse('--expand writes no object, so it cannot go with -c, -g, --check, --out-dir or --long-branches');
   }
-  return { output: STANDARD_STREAM, ...flags, compile: true };
+  return { output: STANDARD_STREAM, ...flags };
 }
 
-function planJobs(inputs: readonly string[], { output, 'out-dir': folder, compile, depfile }: Flags): Job[] {
+function stopOf({ expand, assembly, compile, check }: Flags): JobSettings['stop'] {
+  if (assembly && (expand || compile || check)) refuse('-S writes no object, so it cannot go with -c, -E or --check');
+  return expand ? '--expand' : assembly ? '-S' : compile ? '-c' : undefined;
+}
+
+function planJobs(
+  inputs: readonly string[],
+  { output, 'out-dir': folder, depfile }: Flags,
+  stop: JobSettings['stop'],
+): Job[] {
   if (inputs.length === 0) refuse('no input files');
   if (output !== undefined && folder !== undefined) refuse('give -o or --out-dir, not both');
-  if (output !== undefined && compile && inputs.length > 1)
-    refuse('-c with -o takes one input; use --out-dir for more');
+  if (output !== undefined && stop && inputs.length > 1)
+    refuse(`${stop} with -o takes one input; use --out-dir for more`);
   if (output === undefined && inputs.includes(STANDARD_STREAM)) refuse('standard input needs -o');
   if (inputs.indexOf(STANDARD_STREAM) !== inputs.lastIndexOf(STANDARD_STREAM)) refuse('standard input is named twice');
-  const named = (input: string): string => join(folder ?? '', parse(input).name + (compile ? '.o' : '.hsaco'));
+  const extension = stop === '-S' ? '.s' : stop ? '.o' : '.hsaco';
+  const named = (input: string): string => join(folder ?? '', parse(input).name + extension);
   const jobs =
     output === undefined ? inputs.map((input) => ({ inputs: [input], output: named(input) })) : [{ inputs, output }];
 
@@ -100,12 +113,13 @@ export const run = command('build', async (args) => {
     return Exit.Success;
   }
   const flags = given.expand ? expanding(positionals, given) : given;
-  const jobs = planJobs(positionals, flags);
+  const stop = stopOf(flags);
+  const jobs = planJobs(positionals, flags, stop);
   const threads = readThreads(flags.jobs);
   const settings: JobSettings = {
     assembler: {
-      ...sourceOptions('build', flags, !flags.compile),
-      output: flags.expand ? 'text' : 'object',
+      ...sourceOptions('build', flags, !stop),
+      output: flags.expand || flags.assembly ? 'text' : 'object',
       warnings: flags['fatal-warnings'] ? 'fatal' : 'report',
       recordLines: flags.debug,
     },
@@ -113,7 +127,7 @@ export const run = command('build', async (args) => {
     fatalWarnings: flags['fatal-warnings'],
     ignore: readIgnored(flags.ignore),
     includeFolders: flags['include-dir'] ?? [],
-    compile: flags.compile ?? false,
+    stop,
     allowUndefined: flags['allow-undefined'],
   };
   if (flags['out-dir'] !== undefined) makeDirectory(flags['out-dir']);

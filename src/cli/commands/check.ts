@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { AssembledSource } from '../../api/checked-build.js';
-import { assemble } from '../../asm/assemble.js';
+import { Builder } from '../../api/builder.js';
+import { isBinary, isIrFile } from '../../api/ir-input.js';
 import type { AssemblerOptions } from '../../asm/options.js';
 import { check } from '../../check/check.js';
 import { type Finding, RULE_NAMES } from '../../check/findings.js';
@@ -9,7 +9,6 @@ import { formatDiagnostic } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import { asciiJson } from '../../inspect/report/json.js';
-import { formatOf } from '../../object/containers/formats.js';
 import { command, Exit, UsageError } from '../command.js';
 import { inputName, openInput } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, membersOf } from '../io/open-input.js';
@@ -21,7 +20,7 @@ import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js
 
 const HELP = `usage: wavesmith check FILE... [--json] [OPTIONS]
 
-Finds mistakes in sources, code objects, archives, offload bundles and host binaries, each file on its own.
+Finds mistakes in sources, compiled LLVM IR, code objects, archives, offload bundles and host binaries, each on its own.
 An error is certain and a warning is likely. The exit status is 1 if there is an error.
 
 Rules: ${RULE_NAMES.slice(0, 5).join(', ')},
@@ -86,7 +85,7 @@ class Run {
     const name = inputName(path);
     const file = openInput(path);
     try {
-      if (!formatOf(file)) return await this.source(name, readAll(file));
+      if (!isBinary(path, file)) return await this.source(name, readAll(file));
       for await (const found of membersOf(path, file, this.flags, (fraction) => this.progress.update(name, fraction))) {
         if (found.kind === 'damage') this.fail(found.message);
         else if (found.kind === 'bitcode') this.say(`check: warning: ${found.name}: LLVM bitcode is not checked\n`);
@@ -101,16 +100,11 @@ class Run {
   }
 
   private async source(name: string, bytes: Uint8Array): Promise<void> {
-    const { output, diagnostics } = assemble({ name, bytes }, this.assembler);
-    this.say(diagnostics.map((diagnostic) => formatDiagnostic(diagnostic, name)).join(''));
-    if (!output) this.faults.push(`${name}: it does not assemble`);
-    else
-      await this.show(
-        new AssembledSource({ name, bytes }, this.assembler, output).check({
-          ignore: this.ignore,
-          strict: this.flags.strict,
-        }),
-      );
+    const builder = new Builder({ checking: 'all', locatesIr: true });
+    const findings = builder.check({ name, bytes }, this.assembler, { ignore: this.ignore, strict: this.flags.strict });
+    this.say(builder.diagnostics.map((diagnostic) => formatDiagnostic(diagnostic, name)).join(''));
+    if (findings) await this.show(findings);
+    else this.faults.push(`${name}: it does not ${isIrFile({ name, bytes }) ? 'compile' : 'assemble'}`);
   }
 
   private async show(findings: readonly Finding[]): Promise<void> {

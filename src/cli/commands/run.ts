@@ -28,8 +28,8 @@ import { jsonTrace, Tracer, textTrace } from '../run/trace.js';
 
 const HELP = `usage: wavesmith run FILE [--kernel NAME] --groups X[,Y,Z] --group-size X[,Y,Z] [OPTIONS] ARG...
 
-Runs a kernel on the CPU, and says what it changed. FILE is a source, an object, a code object, an archive, an offload
-bundle or a host binary. The exit status is 1 if the kernel makes a mistake or a result is not as expected.
+Runs a kernel on the CPU, and says what it changed. FILE is a source, LLVM IR, an object, a code object, an archive, an
+offload bundle or a host binary. The exit status is 1 if the kernel makes a mistake or a result is not as expected.
 
 Give an ARG for each of the kernel's arguments, in order or as NAME=ARG, where NAME may also be a number from 1:
   7, -1.5, 0x10               A number, of the type that the kernel declares

@@ -1,6 +1,7 @@
-/** Finds the kernel that `run` is asked for in a source, an object, a code object or a container, and loads it. */
+/** Finds the kernel that `run` is asked for in a source, IR, an object, a code object or a container, and loads it. */
 import { Builder } from '../../api/builder.js';
 import type { Emulator, Runnable } from '../../api/emulator.js';
+import { isBinary } from '../../api/ir-input.js';
 import type { AssemblerOptions, SourceFile } from '../../asm/options.js';
 import { readAll } from '../../core/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
@@ -9,7 +10,6 @@ import { readable } from '../../core/text.js';
 import { FileType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
 import { explainChoice, kernelsCalled } from '../../emulate/launch/kernel-names.js';
-import { formatOf } from '../../object/containers/formats.js';
 import type { Member } from '../../object/containers/member.js';
 import { headerFormatOf, kernelNameOf } from '../../object/headers/kernel-header.js';
 import { Symbols } from '../../program/symbols.js';
@@ -21,7 +21,7 @@ export interface Wanted {
   readonly path: string;
   readonly kernel: string | undefined;
   readonly choice: Choice;
-  /** It is called only for a source. */
+  /** It is called only for a source or for IR. */
   readonly assembler: () => AssemblerOptions;
 }
 
@@ -68,23 +68,21 @@ async function findMember({ path, kernel, choice }: Wanted, file: OpenFile, prog
 /** Undefined if the source or the object does not build, once the reasons have been shown. */
 export async function load(emulator: Emulator, wanted: Wanted, progress: Progress): Promise<Runnable | undefined> {
   const file = openInput(wanted.path);
-  const isBinary = formatOf(file) !== undefined;
+  const hasCode = isBinary(wanted.path, file);
   let input: SourceFile;
   try {
-    input = isBinary
-      ? await findMember(wanted, file, progress)
-      : { name: inputName(wanted.path), bytes: readAll(file) };
+    input = hasCode ? await findMember(wanted, file, progress) : { name: inputName(wanted.path), bytes: readAll(file) };
   } finally {
     progress.clear();
     file.close();
   }
   const { name, bytes } = input;
-  if (isBinary && new ElfFile(name, bytes).header.type !== FileType.Rel) return emulator.loadLinked(name, bytes);
-  const builder = new Builder({ checking: 'headers' });
-  const built = builder.attempt(() => {
-    const object = isBinary ? bytes : builder.assemble(input, wanted.assembler());
-    return object && builder.link(name, [{ name, bytes: object }], { allowUndefined: false });
-  });
+  if (hasCode && new ElfFile(name, bytes).header.type !== FileType.Rel) return emulator.loadLinked(name, bytes);
+  const builder = new Builder({ checking: 'headers', locatesIr: true });
+  const linker = { allowUndefined: false };
+  const built = builder.attempt(() =>
+    hasCode ? builder.link(name, [input], linker) : builder.build(name, [input], wanted.assembler(), linker),
+  );
   process.stderr.write(builder.messages('run'));
   return built && emulator.loadLinked(name, built, builder.linked);
 }

@@ -8,10 +8,10 @@ import { eagerly } from './v8-flags.js';
 const isMainThread = (): boolean =>
   (require('node:worker_threads') as typeof import('node:worker_threads')).isMainThread;
 
-function compileBundle(bundle: string): Script {
+function compileBundle(bundle: string, flags: number | undefined): Script {
   const source = readFileSync(bundle);
   const compile = (cachedData?: Uint8Array) => new Script(source.toString(), { filename: bundle, cachedData });
-  const entry = entryPath(bundle);
+  const entry = entryPath(bundle, flags);
   if (entry === undefined) return compile();
 
   const cached = readEntry(entry, source);
@@ -32,9 +32,12 @@ function compileBundle(bundle: string): Script {
   return script ?? compile();
 }
 
-/** As `require` does. The build makes each bundle one function expression that requires only Node's own modules. */
-export function loadBundle(bundle: string): unknown {
+/**
+ * As `require` does. The build makes each bundle one function expression that requires only Node's own modules. One that
+ * is loaded after the process may have been tuned needs the tag of V8's `flags`.
+ */
+export function loadBundle(bundle: string, flags?: number): unknown {
   const module = { exports: {} };
-  compileBundle(bundle).runInThisContext()(require, module, module.exports, bundle, dirname(bundle));
+  compileBundle(bundle, flags).runInThisContext()(require, module, module.exports, bundle, dirname(bundle));
   return module.exports;
 }

@@ -16,6 +16,9 @@ const LARGE_INPUT_FLAGS = [
 /** Loading `node:v8` takes 2 ms, which a short run should not pay. */
 const setFlag = (flag: string): void => (require('node:v8') as typeof import('node:v8')).setFlagsFromString(flag);
 
+/** It changes with the flags, and V8 refuses bytecode that was made under another. */
+export const flagsTag = (): number => (require('node:v8') as typeof import('node:v8')).cachedDataVersionTag();
+
 function namesLargeInput(args: readonly string[]): boolean {
   let bytes = 0;
   for (const arg of args) {
