@@ -98,7 +98,13 @@ function headerLines(text) {
     .flatMap((block) => block.split('\n'))
     .map((line) => line.replace(/^[\s-]+/, '').replace(/\s+/g, ' '));
   const kept = lines.filter(
-    (line) => line !== '' && line !== '.args: []' && !REGISTER_COUNTS.test(line) && !TYPE_NAMES.test(line),
+    // llc tells PAL of wave32 only for a shader.
+    (line) =>
+      line !== '' &&
+      line !== '.args: []' &&
+      !REGISTER_COUNTS.test(line) &&
+      !TYPE_NAMES.test(line) &&
+      !line.includes('0x2e00'),
   );
   return [...config, ...kept.map((line) => line.replace(/^.*RSRC1\)': (\w+)/, (_, value) => rsrc1(value)))];
 }

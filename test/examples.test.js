@@ -48,6 +48,19 @@ test.each(EXAMPLES)('%s gives the right results', async (name) => {
   expect(result).toEqual(expected);
 });
 
+test.each(EXAMPLES)(
+  '%s passes a strict check and a checked run with .auto_waits in place of its waits',
+  async (name) => {
+    const bare = sourceOf(name).replace(/^\s*(s_wait|s_nop|v_nop).*\n/gm, '');
+    expect(check(bare).findings).not.toEqual([]);
+    const source = bare.replace(/^\.kernel .*\n/m, '$&.auto_waits\n');
+    expect(check(source, { strict: true })).toEqual({ findings: [], diagnostics: [] });
+    const { result, expected, ...launch } = LAUNCHES[name]();
+    expect((await run(source, { ...launch, check: true })).findings).toEqual([]);
+    expect(result).toEqual(expected);
+  },
+);
+
 test('the kernel on the first page of the guide is the first example', () => {
   const guide = readFileSync(new URL('../docs/writing-kernels.md', import.meta.url), 'utf8');
   expect(guide).toContain(sourceOf('vector-add-gfx942.s'));

@@ -36,10 +36,16 @@ export class AssembledSource {
     return this.lines?.find(name, ordinal, offset);
   }
 
+  /** That of code with no kernel to say it, if the options choose one. */
+  get wavefrontSize(): 64 | undefined {
+    return /\+wavefrontsize64/i.test(this.options.target.mattr ?? '') ? 64 : undefined;
+  }
+
   check(choices: Choices): Finding[] {
     const locate = (section: ElfSection, offset: number) => this.locate(section, offset);
-    const wavefrontSize = /\+wavefrontsize64/i.test(this.options.target.mattr ?? '') ? 64 : undefined;
-    return withoutIgnored(check(this.file.name, this.object, { ...choices, wavefrontSize, locate }), [this]);
+    const accepts: Choices['accepts'] = (place, at) =>
+      isSilenced(place, this.ignored) || choices.accepts?.(place, at) === true;
+    return check(this.file.name, this.object, { ...choices, accepts, wavefrontSize: this.wavefrontSize, locate });
   }
 }
 

@@ -1,121 +1,39 @@
-import type { Diagnostic } from '../core/diagnostics.js';
-import { NameTable } from '../core/name-table.js';
-import { byteString, byteStringBytes, utf8Bytes } from '../core/text.js';
-import { constant } from '../expr/expression.js';
-import { formatName } from '../expr/print.js';
-import { AmdgpuPlatform } from './amdgpu/platform.js';
-import { Assembler } from './assembler.js';
-import { ALIGNMENT_DIRECTIVES } from './directives/alignment.js';
-import { CONDITIONAL_DIRECTIVES } from './directives/conditionals.js';
-import { CONTROL_DIRECTIVES } from './directives/control.js';
-import { DATA_DIRECTIVES } from './directives/data.js';
-import { Sections } from './directives/sections.js';
-import { SYMBOL_DIRECTIVES } from './directives/symbols.js';
-import { Dwarf } from './dwarf/dwarf.js';
-import { Macros } from './macros/macros.js';
-import { repeatDirectives } from './macros/repeats.js';
+/** The native dialect reads some sources more than once. */
+import { type Assembly, assembleOnce, type Reading } from './assemble-once.js';
+import { planAutoWaits } from './guards/auto-waits.js';
 import type { AssemblerOptions, SourceFile } from './options.js';
-import { LineMap } from './output/line-map.js';
-import { type Placement, Placements } from './output/placements.js';
-import { writeElf } from './output/write.js';
-
-export interface Assembly {
-  /** An object, which is missing after an error. Or text, which holds every statement that was accepted. */
-  readonly output: Uint8Array | undefined;
-  readonly diagnostics: readonly Diagnostic[];
-  readonly failed: boolean;
-  /** The text of `.print`. */
-  readonly printed: Uint8Array;
-  /** Empty unless the options ask for them. */
-  readonly placements: readonly Placement[];
-  readonly lineMap?: LineMap;
-}
-
-const COMMON_DIRECTIVES = new NameTable(
-  Object.entries({
-    ...ALIGNMENT_DIRECTIVES,
-    ...CONDITIONAL_DIRECTIVES,
-    ...CONTROL_DIRECTIVES,
-    ...DATA_DIRECTIVES,
-    ...SYMBOL_DIRECTIVES,
-  }),
-);
-
-function addLanguage(assembler: Assembler, macros: Macros): void {
-  assembler.addDirectives(repeatDirectives(macros));
-  assembler.extend(macros);
-  assembler.extend(new Sections(assembler));
-  assembler.extend(new Dwarf(assembler));
-}
-
-function defineSymbols({ options, object: { symbols }, listing }: Assembler): void {
-  for (const [name, value] of options.symbols ?? []) {
-    const symbol = symbols.named(byteString(utf8Bytes(name)));
-    symbol.assign(constant(value));
-    symbol.redefinable = true;
-    symbols.register(symbol);
-    listing?.line(`.set ${formatName(symbol.name)}, ${symbol.toBigInt()}`);
-  }
-}
-
-function reportLooseEnds({ input, object, reporter }: Assembler): void {
-  for (const conditional of input.conditionals) reporter.error('this conditional has no .endif', conditional);
-  for (const location of object.symbols.unmetNumbered()) reporter.error('no label with this number follows', location);
-}
-
-/** With what may call for another reading. */
-interface Reading extends Assembly {
-  readonly usedAltmacro: boolean;
-  readonly asksForWave64: boolean;
-}
-
-function run(file: SourceFile, options: AssemblerOptions): Reading {
-  const assembler = new Assembler(options, COMMON_DIRECTIVES, (host) => new AmdgpuPlatform(host));
-  const { reporter, listing } = assembler;
-  const macros = new Macros(assembler);
-  let object: Uint8Array | undefined;
-  const placements = options.placements ? new Placements(assembler) : undefined;
-  const lineMap = options.lineMap ? new LineMap(assembler) : undefined;
-  addLanguage(assembler, macros);
-  if (placements) assembler.extend(placements);
-  if (lineMap) assembler.extend(lineMap);
-  defineSymbols(assembler);
-  if (assembler.read(file)) {
-    reportLooseEnds(assembler);
-    // A statement that failed leaves symbols undefined, and the errors that follow from that would only mislead.
-    reporter.attempt(() => {
-      if (reporter.errorCount === 0) for (const extension of assembler.extensions) extension.finish?.();
-      if (reporter.errorCount === 0 && options.output === 'object') object = writeElf(assembler);
-    });
-  }
-  return {
-    output: listing?.sink.view() ?? object,
-    diagnostics: reporter.diagnostics,
-    failed: reporter.errorCount > 0,
-    printed: byteStringBytes(assembler.printed),
-    placements: placements?.list() ?? [],
-    lineMap,
-    usedAltmacro: macros.usedAlternate,
-    asksForWave64: assembler.statedWavefront.asksForWave64,
-  };
-}
+import { diagnosticAt, StatementError } from './parse/reporter.js';
 
 const better = (first: Reading, second: Reading): Reading =>
   !second.failed || (first.failed && second.diagnostics.length < first.diagnostics.length) ? second : first;
 
 /** Sources written for the older `.altmacro` get a second reading, which changes nothing that the present one takes. */
 function runWithEitherAltmacro(file: SourceFile, options: AssemblerOptions): Reading {
-  const result = run(file, options);
+  const result = assembleOnce(file, options);
   if (!result.failed || !result.usedAltmacro || options.oldAltmacro) return result;
-  return better(result, run(file, { ...options, oldAltmacro: true }));
+  return better(result, assembleOnce(file, { ...options, oldAltmacro: true }));
 }
 
-/** Assembles one source. Throws an `InputError` only if the options name no valid target. */
-export function assemble(file: SourceFile, options: AssemblerOptions): Assembly {
-  if (options.dialect === 'llvm') return run(file, options);
+function runNative(file: SourceFile, options: AssemblerOptions): Reading {
   const result = runWithEitherAltmacro(file, options);
   const { mattr = '' } = options.target;
   if (!result.asksForWave64 || /wavefrontsize/i.test(mattr)) return result;
   const target = { ...options.target, mattr: `${mattr},+wavefrontsize64` };
   return better(result, runWithEitherAltmacro(file, { ...options, target }));
+}
+
+/** Assembles one source. Throws an `InputError` only if the options name no valid target. */
+export function assemble(file: SourceFile, options: AssemblerOptions): Assembly {
+  if (options.dialect === 'llvm') return assembleOnce(file, options);
+  const plain = runNative(file, options);
+  if (!plain.hasAutoWaits || plain.failed) return plain;
+  const drafting = { ...options, output: 'object', lineMap: false, placements: false } as const;
+  try {
+    const guards = planAutoWaits(options.guards ?? new Map(), (plan) => runNative(file, { ...drafting, guards: plan }));
+    return runNative(file, { ...options, guards });
+  } catch (error) {
+    if (!(error instanceof StatementError)) throw error;
+    const diagnostics = [...plain.diagnostics, diagnosticAt('error', error.message, error.location)];
+    return { ...plain, output: undefined, failed: true, diagnostics };
+  }
 }

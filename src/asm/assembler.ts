@@ -9,6 +9,7 @@ import type { AsmSymbol } from '../expr/symbol.js';
 import type { Instruction } from '../isa/instruction.js';
 import { StatedWavefront } from './amdgpu/stated-wavefront.js';
 import type { Directive, DirectiveTable, Extension, Platform } from './extension.js';
+import { Statements } from './guards/statements.js';
 import { InstructionEmitter } from './instructions/emitter.js';
 import { ObjectBuilder } from './layout/builder.js';
 import { type AssemblerOptions, DEFAULT_LIMITS, type Limits, type SourceFile } from './options.js';
@@ -36,6 +37,10 @@ export class Assembler {
   /** A purged macro is undefined. */
   readonly macros = new NameTable<Directive | undefined>();
   readonly statedWavefront = new StatedWavefront();
+  /** Present if the options have a plan of guards. */
+  readonly numbered: Statements | undefined;
+  /** Whether some kernel has `.auto_waits`. */
+  hasAutoWaits = false;
   readonly extensions: Extension[] = [];
   private readonly directiveObservers: Extension[] = [];
   private readonly directives = new NameTable<Directive>();
@@ -71,6 +76,9 @@ export class Assembler {
     this.parser = new StatementParser(this.input, expressions, object.fixedDistance);
     this.platform = createPlatform(this);
     this.instructions = new InstructionEmitter(this);
+    this.numbered = options.guards && new Statements(this, options.guards);
+    // Guards go in before any other extension hears of their statement.
+    if (this.numbered) this.extend(this.numbered);
     this.extend(this.platform);
   }
 
@@ -198,7 +206,8 @@ export class Assembler {
     }
   }
 
-  private statement(): void {
+  /** Reads the statement that the scanner stands before. */
+  statement(): void {
     const { scanner } = this;
     if (!scanner.word()) {
       this.unusualStatement();

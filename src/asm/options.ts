@@ -1,5 +1,6 @@
 import { DEFAULT_EXPRESSION_DEPTH } from '../expr/evaluate.js';
 import type { TargetOptions } from '../target/target.js';
+import type { GuardPlan } from './guards/statements.js';
 import type { SharedLines } from './line-cache/line-cache.js';
 
 export interface SourceFile {
@@ -52,6 +53,8 @@ export interface AssemblerOptions {
   readonly placements?: boolean;
   /** Give the result a `lineMap`. */
   readonly lineMap?: boolean;
+  /** Instructions to put before some statements. With it, even if it is empty, the result has `statements`. */
+  readonly guards?: GuardPlan;
   /** Shared by the sources of a batch, which have most of their lines in common. */
   readonly sharedLines?: SharedLines;
   /** From 2 to 5. `.file 0` raises it to 5. */

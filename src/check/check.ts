@@ -28,7 +28,7 @@ export interface CheckOptions {
   /** Also report the guards that LLVM inserts though nothing is known to go wrong without them. */
   readonly strict?: boolean;
   /** Asked of each place that is not silenced, in order. The findings are made of those that it does not accept. */
-  readonly accepts?: (place: Finding) => boolean;
+  readonly accepts?: (place: Finding, imageAddress: number) => boolean;
   /** That of the code, if it has no kernel to say so. */
   readonly wavefrontSize?: 32 | 64;
   /** The line map, which gives the `source` of a site. It is asked only about findings. */
@@ -98,5 +98,5 @@ export function check(name: string, bytes: Uint8Array, options: CheckOptions = {
     program ??= new Program(image, headers.kernels, strict ? 'strict' : 'likely', options.wavefrontSize);
     onCode(program, reportFor(rule));
   }
-  return groupByCause(found.sort((a, b) => a.at - b.at).filter(({ finding }) => !accepts?.(finding)));
+  return groupByCause(found.sort((a, b) => a.at - b.at).filter(({ finding, at }) => !accepts?.(finding, at)));
 }

@@ -12,9 +12,10 @@ export enum Parsed {
 
 /** Registers that have been given a name. */
 export interface RegisterName {
-  readonly file: 's' | 'v' | 'ttmp';
+  readonly file: 's' | 'v' | 'a' | 'ttmp' | 'vcc' | 'exec';
   readonly first: number;
-  readonly count: number;
+  /** `wave` is a lane mask: one register in a wave of 32 lanes, and two in one of 64. */
+  readonly count: number | 'wave';
 }
 
 export interface RegisterNames {

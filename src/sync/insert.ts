@@ -52,7 +52,7 @@ class Inserter<S extends Step> {
     private readonly isa: InstructionSet,
     private readonly wrap: (made: Instruction, before: S) => S,
     hazards: HazardModel,
-    private readonly policy: Policy,
+    private readonly options: SyncOptions<S>,
   ) {
     const waits = shared(waitModels, isa, () => new WaitModel(isa));
     const clauses = new ClauseModel(target);
@@ -105,9 +105,10 @@ class Inserter<S extends Step> {
 
   private issue(step: S, summary: Summary): void {
     const { models, states, counters } = this;
+    const { policy = 'strict', meets } = this.options;
     for (let i = 0, fixes = 0; i < models.length; i++) {
-      const needs = models[i].needs(states[i], summary, this.policy);
-      if (needs.length === 0) continue;
+      const needs = models[i].needs(states[i], summary, policy);
+      if (needs.length === 0 || meets?.(step, i === 0 ? 'wait' : 'hazard') === false) continue;
       if (++fixes > MOST_FIXES) throw new Error(`no fix meets what ${summary.instruction.op} needs`);
       for (const made of needs[0].fix) this.add(made, step);
       i = -1;
@@ -128,10 +129,14 @@ class Inserter<S extends Step> {
   }
 }
 
-export interface SyncOptions {
+export interface SyncOptions<S> {
   /** The code is a function's. Its caller may have left operations under way, and may have read any SGPR. */
   readonly startsBusy?: boolean;
   readonly policy?: Policy;
+  /** The block where the code starts, if that is not the first. */
+  readonly entry?: number;
+  /** Whether to meet a step's needs of one kind. By default all are met. */
+  readonly meets?: (step: S, need: 'wait' | 'hazard') => boolean;
 }
 
 /** The model of only those hazards that the code can have. */
@@ -149,16 +154,18 @@ export function insertSync<S extends Step>(
   target: Target,
   isa: InstructionSet,
   wrap: (made: Instruction, before: S) => S,
-  { startsBusy = false, policy = 'strict' }: SyncOptions = {},
+  options: SyncOptions<S> = {},
 ): S[][] {
+  const { startsBusy = false, entry = 0 } = options;
   const summaries = blocks.map((steps) => steps.map(({ instruction }) => instruction && summarize(instruction, isa)));
   const hazards = hazardsOf(summaries, isa);
-  const inserter = new Inserter(target, isa, wrap, hazards, policy);
+  const inserter = new Inserter(target, isa, wrap, hazards, options);
   const initial = inserter.models.map((model) => (startsBusy && model === hazards ? hazards.afterCall : model.initial));
   const results = blocks.map((): S[] => []);
-  const starts: (State | undefined)[] = [{ models: initial, busy: startsBusy ? -1 : 0 }];
+  const starts: (State | undefined)[] = [];
   const isStale = new Uint8Array(blocks.length + 1);
-  isStale[0] = 1;
+  starts[entry] = { models: initial, busy: startsBusy ? -1 : 0 };
+  isStale[entry] = 1;
   for (let index = 0; index < blocks.length; ) {
     let next = index + 1;
     const from = index;

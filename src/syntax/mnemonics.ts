@@ -34,6 +34,13 @@ export class Mnemonics {
       : this.pairForms(mnemonic.definition, mnemonic.pairs, scanner);
   }
 
+  /** `s_and_wave` is `s_and_b32` in a wave of 32 lanes, and `s_cmp_eq_wave` is `s_cmp_eq_u64` in one of 64. */
+  formsForWave(spelling: string): readonly FormSyntax[] | undefined {
+    const [, stem] = /^(s_\w+_)wave$/.exec(spelling.toLowerCase()) ?? [];
+    const names = stem ? ['b', 'u'].map((type) => stem + type + this.machine.wavefrontSize) : [];
+    return names.map((name) => this.known.get(name) ?? this.learn(name)).find(Boolean)?.forms;
+  }
+
   private find(scanner: Scanner): Mnemonic | undefined {
     return this.known.find(scanner) ?? this.learn(scanner.wordText());
   }

@@ -49,9 +49,14 @@ export class PrintingEncoder extends Encoder {
   }
 }
 
-/** The text of a fix. Its numbers are counts, which read best in decimal. */
-export function describeInsertion(isa: InstructionSet, fix: readonly Instruction[]): string {
+/** The numbers of waits and guards are counts, which read best in decimal. */
+export function formatGuards(isa: InstructionSet, guards: readonly Instruction[]): string[] {
   const encoder = new PrintingEncoder(isa);
-  const texts = fix.map((each) => encoder.format(each).replace(/\b0x[\da-f]+/g, (digits) => `${Number(digits)}`));
-  return `insert ${texts.map((text) => `'${text}'`).join(' and ')} before it`;
+  return guards.map((each) => encoder.format(each).replace(/\b0x[\da-f]+/g, (digits) => `${Number(digits)}`));
+}
+
+/** The text of a fix. */
+export function describeInsertion(isa: InstructionSet, fix: readonly Instruction[]): string {
+  const texts = formatGuards(isa, fix).map((text) => `'${text}'`);
+  return `insert ${texts.join(' and ')} before it`;
 }

@@ -15,6 +15,7 @@ import type { FormSyntax, Keyword } from './form-syntax.js';
 import { miscasedRegisterHintAt } from './miscased-register.js';
 import { Mnemonics } from './mnemonics.js';
 import { type FixupKind, Parser } from './parse/parser.js';
+import { explainAbsentModifier, explainWaveSize } from './portability.js';
 import { UnknownMnemonics } from './unknown-mnemonic.js';
 
 /** A field of an instruction that waits for the value of an expression. */
@@ -51,6 +52,10 @@ export interface EncodedInstruction<Deferred> extends RegisterUse {
   print(sink: Sink, printExpression: (expression: Deferred) => void): void;
 }
 
+const NO_SUCH_OPERAND = 'the instruction takes no such operand or modifier';
+/** Each search reads an instruction's forms for every GPU, so a source full of mistakes gets only this many. */
+const MOST_SEARCHES = 50;
+
 const mnemonicsOf = perSubtarget((machine) => new Mnemonics(machine));
 
 /** Turns one statement at a time into words, which are left in its fields. */
@@ -65,13 +70,18 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
   private readonly mnemonics: Mnemonics;
   private readonly unknown: UnknownMnemonics;
   private readonly operandStarts = new Int32Array(MAX_OPERANDS);
+  private forOtherSize: StatementEncoder<unknown> | undefined = undefined;
+  private searches = 0;
   private statementStart = 0;
   private waivesRules = false;
   /** Of the form that got furthest. */
   private failureAt = 0;
   private reason: Refusal = '';
 
-  constructor(subtarget: Subtarget, expressions: ExpressionReader<Deferred>) {
+  constructor(
+    private readonly subtarget: Subtarget,
+    expressions: ExpressionReader<Deferred>,
+  ) {
     this.mnemonics = mnemonicsOf(subtarget);
     const { machine } = this.mnemonics;
     this.machine = machine;
@@ -103,13 +113,13 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
   }
 
   /** Encodes the statement whose mnemonic `scanner` has just scanned, and leaves it at the statement's end. */
-  encode(scanner: Scanner): boolean {
+  encode(scanner: Scanner, given?: readonly FormSyntax[]): boolean {
     const { parser } = this;
     const { wordStart, wordEnd, pos } = scanner;
     this.statementStart = wordStart;
     parser.scanner = scanner;
     parser.operands.beginStatement();
-    const forms = this.mnemonics.formsFor(scanner);
+    const forms = given ?? this.mnemonics.formsFor(scanner);
     if (forms === undefined || forms.length === 0) {
       this.failureAt = wordStart;
       this.reason = this.unknown.explain(byteString(scanner.bytes, wordStart, wordEnd));
@@ -148,6 +158,13 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     }
   }
 
+  /** After `encode` has failed: takes the statement if its mnemonic ends in `_wave`, for the size of a lane mask. */
+  encodeForWave(scanner: Scanner): boolean {
+    scanner.pos = this.statementStart;
+    const forms = scanner.word() && this.mnemonics.formsForWave(scanner.wordText());
+    return forms ? this.encode(scanner, forms) : false;
+  }
+
   /** After `encode` has failed: takes the statement if it ends in `flip:[…]`, which so costs the others nothing. */
   encodeFlipped(scanner: Scanner): boolean {
     const { parser, statementStart: start } = this;
@@ -174,6 +191,27 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     const message = explain(this.reason);
     const hint = miscasedRegisterHintAt(this.parser.scanner.bytes, this.failureAt);
     return { at: this.failureAt, message: hint ? `${message}; ${hint}` : message };
+  }
+
+  /** As `failure`, but it says so if the statement is for the other wave size, or has a modifier of other GPUs. */
+  portableFailure(): Remark {
+    const { machine, statementStart, parser } = this;
+    const { scanner, expressions } = parser;
+    const failure = this.failure();
+    if (machine.has('wave32') && !machine.has('gfx1250') && failure.at > statementStart) {
+      this.forOtherSize ??= new StatementEncoder(
+        { ...this.subtarget, wavefrontSize: machine.wavefrontSize === 32 ? 64 : 32 },
+        expressions,
+      );
+      scanner.pos = statementStart;
+      if (scanner.word() && this.forOtherSize.encode(scanner))
+        return { at: statementStart, message: explainWaveSize(machine) };
+    }
+    if (this.reason !== NO_SUCH_OPERAND || ++this.searches > MOST_SEARCHES) return failure;
+    return {
+      ...failure,
+      message: explainAbsentModifier(machine, scanner.bytes, statementStart, failure.at) ?? failure.message,
+    };
   }
 
   /** The last statement's value. A literal that waits for an expression is a symbol without a name. */
@@ -213,7 +251,7 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     while (!scanner.atEnd()) {
       const at = scanner.pos;
       const keyword = scanner.word() ? findKeyword(form, scanner) : undefined;
-      if (keyword === undefined) return parser.fail(at, 'the instruction takes no such operand or modifier');
+      if (keyword === undefined) return parser.fail(at, NO_SUCH_OPERAND);
       if (seen & keyword.bit) return parser.fail(at, `the modifier ${keyword.text} is given twice`);
       if (last !== undefined && keyword.rank < last.rank)
         return parser.fail(at, `${keyword.text} must come before ${last.text}`);

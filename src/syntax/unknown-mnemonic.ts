@@ -3,13 +3,19 @@
 import type { Machine } from '../codec/machine.js';
 import { nearestNames } from '../core/suggestions.js';
 import { ENCODINGS, InstructionSet, isMnemonic } from '../isa/instruction-set.js';
-import { PROCESSORS } from '../target/processors.js';
+import { PROCESSORS, type Processor } from '../target/processors.js';
 import { splitSuffix } from './mnemonics.js';
 
 const MOST_SUGGESTIONS = 4;
 
 /** Every real processor's tables, which never change once read. */
-let others: InstructionSet[] | undefined;
+const others = new Map<Processor, InstructionSet>();
+
+function tablesOf(processor: Processor): InstructionSet {
+  const tables = others.get(processor) ?? new InstructionSet(processor, 64);
+  others.set(processor, tables);
+  return tables;
+}
 
 export class UnknownMnemonics {
   private readonly messages = new Map<string, string>();
@@ -35,23 +41,20 @@ export class UnknownMnemonics {
         return `${name} names halves of registers, which needs the feature +real-true16`;
       return `${name} has no ${suffix.slice(1)} encoding on this GPU`;
     }
-    const gpus = isMnemonic(name) && this.gpusWith(name);
+    const gpus = isMnemonic(name) && describeGpus((processor) => tablesOf(processor).find(name));
     if (gpus) return `${machine.processor.name} lacks ${name}, which is on ${gpus}`;
     const names = ENCODINGS.flatMap((encoding) => machine.names(encoding));
     const near = nearestNames(name, names).slice(0, MOST_SUGGESTIONS);
     return `no instruction or macro has this name${near.length > 0 ? `: did you mean ${near.join(', ')}?` : ''}`;
   }
+}
 
-  /** Neighbours in the table of processors are given as a range. */
-  private gpusWith(name: string): string {
-    others ??= PROCESSORS.filter((other) => !other.name.includes('generic')).map(
-      (other) => new InstructionSet(other, 64),
-    );
-    const runs: string[][] = [[]];
-    for (const other of others) {
-      if (other.find(name)) runs[runs.length - 1].push(other.processor.name);
-      else runs.push([]);
-    }
-    return runs.flatMap((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run)).join(', ');
+/** Neighbours in the table of processors are given as a range. It is empty if there are none. */
+export function describeGpus(isMeant: (processor: Processor) => unknown): string {
+  const runs: string[][] = [[]];
+  for (const processor of PROCESSORS.filter(({ name }) => !name.includes('generic'))) {
+    if (isMeant(processor)) runs[runs.length - 1].push(processor.name);
+    else runs.push([]);
   }
+  return runs.flatMap((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run)).join(', ');
 }

@@ -22,6 +22,7 @@ import { codeObjectVersionNote, isaNameNote, isaVersionNote, v2MetadataNote } fr
 import { emitHsaMetadata } from './notes/notes.js';
 import { PalDirectives } from './notes/pal.js';
 import { PredefinedSymbols } from './predefined.js';
+import { SourceRegisterNames } from './register-names.js';
 import { type Abi, TargetChoice } from './target-choice.js';
 
 /** All that the assembler knows of AMD's ABIs: the target, its symbols and functions, and its directives. */
@@ -31,6 +32,7 @@ export class AmdgpuPlatform implements Platform {
   private readonly predefined: PredefinedSymbols;
   private readonly checks: FieldChecks;
   private readonly pal: PalDirectives;
+  private readonly registerNames: SourceRegisterNames;
   /** LLVM has no `.kernel`. */
   private readonly kernels: KernelDirectives | undefined;
   private kernelCodeLayout: KernelCodeLayout | undefined = undefined;
@@ -46,10 +48,16 @@ export class AmdgpuPlatform implements Platform {
     this.checks = new FieldChecks(assembler);
     this.pal = new PalDirectives(assembler);
     const native = assembler.options.dialect === 'native';
+    this.registerNames = new SourceRegisterNames(assembler);
+    if (native) assembler.parser.expressions.registerNames = this.registerNames;
     this.kernels = native
-      ? new KernelDirectives(assembler, this.choice, () => this.sharedKernelCodeLayout())
+      ? new KernelDirectives(assembler, this.choice, () => this.sharedKernelCodeLayout(), this.registerNames)
       : undefined;
-    this.directives = { ...this.makeDirectives(), ...this.kernels?.directives };
+    this.directives = {
+      ...this.makeDirectives(),
+      ...this.kernels?.directives,
+      ...(native && this.registerNames.directives),
+    };
     this.defineFunctions(current);
     if (!native && current.triple.os === 'amdhsa' && current.codeObjectVersion > 2) {
       assembler.listing?.line(`\t.amdgcn_target "${formatTargetId(current)}"`);
@@ -69,7 +77,7 @@ export class AmdgpuPlatform implements Platform {
   }
 
   ignoresInstructions(): boolean {
-    return !this.kernels?.isOpen;
+    return !this.kernels?.isOpen && !this.registerNames.hidesAgprs;
   }
 
   finish(): void {

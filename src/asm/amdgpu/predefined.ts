@@ -39,6 +39,7 @@ export class PredefinedSymbols {
       }
     };
     this.target = target;
+    if (native && isa.major > 0) this.define('.amdgcn.wavefront_size', target.wavefrontSize);
     if (native || modern) {
       defineVersion('.amdgcn.gfx_generation_', 'number', !modern);
       this.nextFreeVgpr ??= this.define('.amdgcn.next_free_vgpr', 0);

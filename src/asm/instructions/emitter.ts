@@ -55,7 +55,7 @@ export class InstructionEmitter {
     }
     cache.expressions.reset();
     const isPlain = encoder.encode(scanner);
-    if (!isPlain && !this.encodeFlipped(encoder)) this.reject(encoder);
+    if (!isPlain && !this.encodeNative(encoder)) this.reject(encoder);
     const { warning } = encoder;
     if (warning !== undefined) assembler.warn(warning.message, warning.at);
     else if (isPlain && usesCache) cache.add(encoder, scanner, start);
@@ -104,13 +104,14 @@ export class InstructionEmitter {
     return this.tools;
   }
 
-  private encodeFlipped(encoder: StatementEncoder<Expression>): boolean {
+  /** What only the native dialect has is tried last, so that it costs other statements nothing. */
+  private encodeNative(encoder: StatementEncoder<Expression>): boolean {
     const { options, scanner } = this.assembler;
-    return options.dialect === 'native' && encoder.encodeFlipped(scanner);
+    return options.dialect === 'native' && (encoder.encodeForWave(scanner) || encoder.encodeFlipped(scanner));
   }
 
   private reject(encoder: StatementEncoder<Expression>): never {
-    const { at, message } = encoder.failure();
+    const { at, message } = this.assembler.options.dialect === 'native' ? encoder.portableFailure() : encoder.failure();
     this.assembler.scanner.pos = this.assembler.input.statementStart;
     return this.assembler.parser.fail(message, at);
   }

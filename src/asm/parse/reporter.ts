@@ -18,6 +18,24 @@ const SHOWN_CALLS = 20;
 /** A warning inside a long repeat says nothing new after this many times. */
 const MOST_WARNINGS = 100_000;
 
+/** With a note for each macro call and include that led there. */
+export function diagnosticAt(
+  severity: Severity,
+  message: string,
+  location: Location | undefined,
+  placeOf = ({ source, offset }: Location): SourcePlace => source.place(offset),
+): Diagnostic {
+  const notes: Diagnostic[] = [];
+  for (let source = location?.source; source?.parent; source = source.parent) {
+    const place = placeOf({ source: source.parent, offset: source.calledAt });
+    const message =
+      source.kind === 'file' ? 'in the file included here' : 'in the macro or repeat that is expanded here';
+    notes.push({ severity: 'note', message, place });
+  }
+  notes.splice(SHOWN_CALLS / 2, notes.length - SHOWN_CALLS);
+  return { severity, message, place: location && placeOf(location), notes };
+}
+
 /** Collects the diagnostics of one run. */
 export class Reporter {
   readonly diagnostics: Diagnostic[] = [];
@@ -49,15 +67,7 @@ export class Reporter {
   }
 
   private add(severity: Severity, message: string, location: Location | undefined): void {
-    const notes: Diagnostic[] = [];
-    for (let source = location?.source; source?.parent; source = source.parent) {
-      const place = this.place({ source: source.parent, offset: source.calledAt });
-      const message =
-        source.kind === 'file' ? 'in the file included here' : 'in the macro or repeat that is expanded here';
-      notes.push({ severity: 'note', message, place });
-    }
-    notes.splice(SHOWN_CALLS / 2, notes.length - SHOWN_CALLS);
-    this.diagnostics.push({ severity, message, place: location && this.place(location), notes });
+    this.diagnostics.push(diagnosticAt(severity, message, location, (each) => this.place(each)));
   }
 
   private place({ source, offset }: Location): SourcePlace {

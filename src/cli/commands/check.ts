@@ -1,16 +1,23 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
+import manifest from '../../../package.json' with { type: 'json' };
 import { Builder } from '../../api/builder.js';
+import type { Choices } from '../../api/checked-build.js';
+import { fixSource } from '../../api/fix.js';
 import { isBinary, isIrFile } from '../../api/ir-input.js';
 import type { AssemblerOptions } from '../../asm/options.js';
 import { check } from '../../check/check.js';
 import { type Finding, RULE_NAMES } from '../../check/findings.js';
+import { type Located, sarifLog } from '../../check/sarif.js';
 import { readAll } from '../../core/byte-source.js';
-import { formatDiagnostic } from '../../core/diagnostics.js';
+import { formatDiagnostic, printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import { asciiJson } from '../../inspect/report/json.js';
 import { command, Exit, UsageError } from '../command.js';
-import { inputName, openInput } from '../io/files.js';
+import { BaselineFile } from '../io/baseline-file.js';
+import { inputName, openInput, permissionsOf, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, membersOf } from '../io/open-input.js';
 import { expandResponseFiles } from '../io/response-files.js';
 import { Progress, print } from '../io/terminal.js';
@@ -18,7 +25,7 @@ import { formatFinding, readIgnored } from '../options/check.js';
 import { includeSearch } from '../options/limits.js';
 import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js';
 
-const HELP = `usage: wavesmith check FILE... [--json] [OPTIONS]
+const HELP = `usage: wavesmith check FILE... [--json | --sarif] [OPTIONS]
 
 Finds mistakes in sources, compiled LLVM IR, code objects, archives, offload bundles and host binaries, each on its own.
 An error is certain and a warning is likely. The exit status is 1 if there is an error.
@@ -27,6 +34,10 @@ Rules: ${RULE_NAMES.slice(0, 5).join(', ')},
        ${RULE_NAMES.slice(5).join(', ')}
 
   --json                      Write the findings as data
+  --sarif                     Write them as SARIF, for a code-scanning service
+  --baseline FILE             Accept the findings in FILE and fail on any other. If there is no FILE, write it
+  --update-baseline           Write today's findings of these inputs to the baseline
+  --fix                       Write the missing waits and guards into each source, and report what is left
   --strict                    Also report the guards that LLVM inserts though nothing is known to need them
   --ignore RULE[,RULE]        Say nothing of a rule, or of one case such as hazard/sgpr-mask
   -h, --help                  Show this text
@@ -40,6 +51,7 @@ In a source, the comment '; wavesmith-ignore RULE' silences its line, and '; wav
 
 Examples:
   wavesmith check gemm.s --mcpu gfx942
+  wavesmith check kernels/*.s --baseline accepted.json
   wavesmith check librocrand.so --gpu gfx90a --ignore hazard/xnack-clause
 `;
 
@@ -47,12 +59,24 @@ const OPTIONS = {
   ...CHOICE_OPTIONS,
   ...SOURCE_OPTIONS,
   json: { type: 'boolean' },
+  sarif: { type: 'boolean' },
+  baseline: { type: 'string' },
+  'update-baseline': { type: 'boolean' },
+  fix: { type: 'boolean' },
   strict: { type: 'boolean' },
   ignore: { type: 'string', multiple: true },
   help: { type: 'boolean', short: 'h' },
 } as const;
 
 type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values'];
+
+/** Services match a relative URI against the root of the repository, where they have the command run. */
+function uriOf(path: string): string {
+  const parts = relative('.', path).split(sep);
+  return parts[0] === '..' || isAbsolute(relative('.', path))
+    ? pathToFileURL(path).href
+    : parts.map(encodeURIComponent).join('/');
+}
 
 /** One run of the command. Findings are written as they come, since a library may take minutes. */
 class Run {
@@ -62,11 +86,16 @@ class Run {
   private readonly counts = { error: 0, warning: 0 };
   /** What kept a file, or a part of one, from being checked. */
   private readonly faults: string[] = [];
+  private readonly baseline: BaselineFile | undefined;
+  /** For SARIF, which lists its rules before its results. */
+  private readonly located: Located[] = [];
 
   constructor(private readonly flags: Flags) {
     this.ignore = readIgnored(flags.ignore);
     const include = includeSearch(flags['include-dir'] ?? [], true);
     this.assembler = { ...sourceOptions('check', flags), include };
+    this.baseline =
+      flags.baseline === undefined ? undefined : new BaselineFile(flags.baseline, flags['update-baseline'] === true);
     this.progress = new Progress(!(flags.json && process.stdout.isTTY));
   }
 
@@ -76,47 +105,72 @@ class Run {
     for (const path of paths) await this.attempt(() => this.file(path));
     this.progress.clear();
     if (flags.json) await print(`\n],"errors":${asciiJson(faults)}}\n`);
+    else if (flags.sarif)
+      await print(`${asciiJson(sarifLog({ version: manifest.version, findings: this.located, faults, uriOf }))}\n`);
     else if (counts.error + counts.warning > 0)
       await print(`${plural(counts.error, 'error')} and ${plural(counts.warning, 'warning')}\n`);
-    return counts.error + faults.length > 0 ? Exit.BadInput : Exit.Success;
+    // What could not be checked would lose its entries.
+    if (this.baseline?.isRecording && faults.length === 0) this.say(`check: ${printable(this.baseline.save())}\n`);
+    return this.failures + faults.length > 0 ? Exit.BadInput : Exit.Success;
+  }
+
+  /** With a baseline, any new finding is one. */
+  private get failures(): number {
+    return this.counts.error + (this.baseline ? this.counts.warning : 0);
   }
 
   private async file(path: string): Promise<void> {
     const name = inputName(path);
     const file = openInput(path);
+    const choices = { ignore: this.ignore, strict: this.flags.strict, accepts: this.baseline?.forInput(path) };
     try {
-      if (!isBinary(path, file)) return await this.source(name, readAll(file));
+      if (!isBinary(path, file)) return await this.source(path, readAll(file), choices);
+      if (this.flags.fix) return this.fail(`${printable(name)}: --fix needs a source, which disasm can make of this`);
       for await (const found of membersOf(path, file, this.flags, (fraction) => this.progress.update(name, fraction))) {
         if (found.kind === 'damage') this.fail(found.message);
         else if (found.kind === 'bitcode') this.say(`check: warning: ${found.name}: LLVM bitcode is not checked\n`);
-        else
-          await this.attempt(() =>
-            this.show(check(found.name, readAll(found.contents), { ignore: this.ignore, strict: this.flags.strict })),
-          );
+        else await this.attempt(() => this.show(path, check(found.name, readAll(found.contents), choices)));
       }
     } finally {
       file.close();
     }
   }
 
-  private async source(name: string, bytes: Uint8Array): Promise<void> {
+  private async source(path: string, given: Uint8Array, choices: Choices): Promise<void> {
+    const name = inputName(path);
+    const isIr = isIrFile({ name, bytes: given });
+    if (isIr && this.flags.fix) return this.fail(`${printable(name)}: --fix needs assembly, and this is LLVM IR`);
+    const bytes = this.flags.fix ? this.fix(path, given, choices) : given;
     const builder = new Builder({ checking: 'all', locatesIr: true });
-    const findings = builder.check({ name, bytes }, this.assembler, { ignore: this.ignore, strict: this.flags.strict });
+    const findings = builder.check({ name, bytes }, this.assembler, choices);
     this.say(builder.diagnostics.map((diagnostic) => formatDiagnostic(diagnostic, name)).join(''));
-    if (findings) await this.show(findings);
-    else this.faults.push(`${name}: it does not ${isIrFile({ name, bytes }) ? 'compile' : 'assemble'}`);
+    if (findings) await this.show(path, findings);
+    else this.faults.push(`${name}: it does not ${isIr ? 'compile' : 'assemble'}`);
   }
 
-  private async show(findings: readonly Finding[]): Promise<void> {
+  /** Gives the source as it is afterwards. */
+  private fix(path: string, given: Uint8Array, choices: Choices): Uint8Array {
+    const { bytes, added, diagnostics } = fixSource({ name: path, bytes: given }, this.assembler, choices);
+    this.say(diagnostics.map((diagnostic) => formatDiagnostic(diagnostic, path)).join(''));
+    if (diagnostics.some(({ severity }) => severity === 'error')) this.faults.push(`${path}: it cannot be fixed`);
+    if (added === 0) return given;
+    writeOutput(path, bytes, permissionsOf(path));
+    this.say(`check: added ${plural(added, 'line')} to ${printable(path)}\n`);
+    return bytes;
+  }
+
+  private async show(path: string, findings: readonly Finding[]): Promise<void> {
     const { counts, flags } = this;
     if (findings.length === 0) return;
     const separator = counts.error + counts.warning === 0 ? '\n' : ',\n';
     for (const { severity } of findings) counts[severity]++;
     // The verdict must survive a reader that closes the pipe.
-    if (counts.error > 0) process.exitCode = Exit.BadInput;
+    if (this.failures > 0) process.exitCode = Exit.BadInput;
     this.progress.clear();
-    for (const [i, finding] of findings.entries())
-      await print(flags.json ? (i === 0 ? separator : ',\n') + asciiJson(finding) : formatFinding(finding));
+    for (const [i, finding] of findings.entries()) {
+      if (flags.sarif) this.located.push({ finding, uri: uriOf(inputName(path)) });
+      else await print(flags.json ? (i === 0 ? separator : ',\n') + asciiJson(finding) : formatFinding(finding));
+    }
   }
 
   private async attempt(step: () => Promise<void>): Promise<void> {
@@ -150,5 +204,12 @@ export const run = command('check', async (args) => {
     return Exit.Success;
   }
   if (positionals.length === 0) throw new UsageError('no input files');
+  if (values.json && values.sarif) throw new UsageError('give --json or --sarif, not both');
+  if (values['update-baseline'] && !values.baseline) throw new UsageError('--update-baseline needs --baseline FILE');
+  if (values.baseline === '' || values.baseline === STANDARD_STREAM)
+    throw new UsageError('--baseline takes the name of a file');
+  if (values.fix && values.baseline) throw new UsageError('give --fix or --baseline, not both');
+  if (values.fix && positionals.includes(STANDARD_STREAM))
+    throw new UsageError('--fix changes files, so it cannot read standard input');
   return new Run(values).run(positionals);
 });

@@ -1,5 +1,5 @@
 /** The assembler as `llvm-mc` and `clang` run it: in LLVM's dialect, and with LLVM's wording. */
-import { type Assembly, assemble } from '../../asm/assemble.js';
+import { type Assembly, assembleOnce } from '../../asm/assemble-once.js';
 import type { AssemblerOptions, SourceFile } from '../../asm/options.js';
 import type { Diagnostic } from '../../core/diagnostics.js';
 import type { TargetOptions } from '../../target/target.js';
@@ -60,6 +60,6 @@ export const rewordingWarnings = (target: TargetOptions): TargetOptions => ({
 });
 
 export function assembleAsLlvm(file: SourceFile, options: McOptions): Assembly {
-  const assembly = assemble(file, { ...options, dialect: 'llvm', target: rewordingWarnings(options.target) });
+  const assembly = assembleOnce(file, { ...options, dialect: 'llvm', target: rewordingWarnings(options.target) });
   return { ...assembly, diagnostics: assembly.diagnostics.map(reworded) };
 }

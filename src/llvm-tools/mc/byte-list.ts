@@ -1,6 +1,6 @@
 /** The input of `llvm-mc --disassemble`: byte values as numbers, where brackets enclose a run that decodes alone. */
 
-import type { Assembly } from '../../asm/assemble.js';
+import type { Assembly } from '../../asm/assemble-once.js';
 import { DEFAULT_LIMITS, type SourceFile } from '../../asm/options.js';
 import { Listing } from '../../asm/output/listing.js';
 import { Input } from '../../asm/parse/input.js';

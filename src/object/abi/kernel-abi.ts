@@ -87,6 +87,7 @@ export function kernelAbi(target: Target, request: KernelRequest): KernelAbi {
 
   const scratch = hasScratch ? scratchSetup(target, convention) : NO_SCRATCH;
   const prologue = new Prologue(target, convention, loaded.preloads);
+  prologue.setUpReplay();
   prologue.setUpScratch(scratch);
   const hasDynamicLds =
     inputs.has('hidden_dynamic_lds_size') || args.some(({ kind }) => kind === 'dynamic_shared_pointer');

@@ -56,6 +56,8 @@ const whole = (registers: Registers): Register => part(registers, 0, registers.c
 const FLAT_SCRATCH = [register('flat_scratch', 0), register('flat_scratch', 1)];
 /** The immediates of `s_setreg_b32` for all 32 bits of HW_REG_FLAT_SCR_LO and HW_REG_FLAT_SCR_HI. */
 const FLAT_SCRATCH_HWREGS = [20, 21].map((id) => constant((31 << 11) | id));
+/** It writes bit 25 of MODE. */
+const SET_REPLAY_MODE = instruction('s_setreg_imm32_b32', [], [constant((25 << 6) | 1), constant(1)]);
 const WAIT_FOR_SCALAR_LOADS = instruction('s_waitcnt', [], [], { lgkmcnt: 0 });
 
 export class Prologue {
@@ -83,6 +85,11 @@ export class Prologue {
     else if (buffer !== 'private_segment_buffer') this.buildResource(resource, buffer);
     this.add64(resource, waveOffset);
     this.registers.scratch_buffer = { file: 's', first: resource.first, count: 4 };
+  }
+
+  /** gfx1250 must be told to replay accesses after a page fault in several groups, as compiled code expects. */
+  setUpReplay(): void {
+    if (this.target.processor.features.has('gfx1250')) this.instructions.push(SET_REPLAY_MODE);
   }
 
   /** Up to gfx8, LDS addresses are checked against M0. */

@@ -125,6 +125,9 @@ export function configRegisters(kernel: KernelResources | undefined): [number, n
   ];
 }
 
+const COMPUTE_DISPATCH_INITIATOR = 0x2e00;
+const CS_W32_EN = 1 << 15;
+
 /** A pipeline of one compute stage. PAL numbers its registers in words. */
 export function palMetadata(kernel: KernelResources): MsgpackMap {
   const [rsrc1, rsrc2] = resourceRegisters(kernel);
@@ -137,6 +140,7 @@ export function palMetadata(kernel: KernelResources): MsgpackMap {
     '.agpr_count': kernel.target.processor.features.has('cdna1') ? kernel.agprs : undefined,
   });
   const registers = new Map<MsgpackValue, MsgpackValue>([
+    ...(kernel.target.wavefrontSize === 32 ? [[COMPUTE_DISPATCH_INITIATOR, CS_W32_EN] as const] : []),
     [Register.ComputePgmRsrc1 / 4, rsrc1],
     [Register.ComputePgmRsrc2 / 4, rsrc2],
   ]);

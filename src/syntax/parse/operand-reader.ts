@@ -4,7 +4,7 @@ import { Char, isDigit, isWordPart, isWordStart, Letter, LOWER_CASE } from '../.
 import type { Scanner } from '../../core/scanner.js';
 import { scanReal, startsFraction } from '../../expr/literals.js';
 import { Parsed } from '../../expr/reader.js';
-import type { RegisterFile } from '../../isa/registers.js';
+import type { InstructionSet } from '../../isa/instruction-set.js';
 import { Forced } from '../text-draft.js';
 import type { Parser } from './parser.js';
 import { RegisterReader, Scanned } from './register-reader.js';
@@ -42,9 +42,9 @@ export class OperandReader {
 
   constructor(
     private readonly parser: Parser,
-    registers: RegisterFile,
+    { registers, wavefrontSize }: InstructionSet,
   ) {
-    this.registers = new RegisterReader(parser, registers);
+    this.registers = new RegisterReader(parser, registers, wavefrontSize);
   }
 
   beginStatement(): void {

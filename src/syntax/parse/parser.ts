@@ -29,7 +29,7 @@ export class Parser {
     machine: Machine,
     readonly expressions: ExpressionReader<unknown>,
   ) {
-    this.operands = new OperandReader(this, machine.registers);
+    this.operands = new OperandReader(this, machine);
   }
 
   /** Starts an attempt at a form. */

@@ -1,5 +1,6 @@
 import { Half } from '../../codec/operands/location.js';
 import { Char, isDigit, isWordPart, Letter } from '../../core/chars.js';
+import type { RegisterName } from '../../expr/reader.js';
 import { ABSENT, ANY_SIZE, Code, Place, type RegisterFile } from '../../isa/registers.js';
 import type { Parser } from './parser.js';
 import { WrittenKind, type WrittenOperand } from './written-operand.js';
@@ -21,6 +22,7 @@ export class RegisterReader {
   constructor(
     private readonly parser: Parser,
     private readonly registers: RegisterFile,
+    private readonly wavefrontSize: number,
   ) {}
 
   read(operand: WrittenOperand): Scanned {
@@ -32,7 +34,9 @@ export class RegisterReader {
     else if (char === Letter.S) scanned = this.numbered(operand, pos + 1, 0, this.registers.sgprCount);
     else if (char === Letter.A) {
       const isAcc = bytes[pos + 1] === Letter.C && bytes[pos + 2] === Letter.C;
-      scanned = this.numbered(operand, pos + (isAcc ? 3 : 1), Code.Agpr, 256);
+      // A source may give `acc` a meaning of its own.
+      if (isAcc && !isWordPart(bytes[pos + 3])) scanned = this.named(operand);
+      if (scanned === Scanned.Nothing) scanned = this.numbered(operand, pos + (isAcc ? 3 : 1), Code.Agpr, 256);
     } else if (char === Letter.T && String.fromCharCode(bytes[pos + 1], bytes[pos + 2], bytes[pos + 3]) === 'tmp') {
       scanned = this.numbered(operand, pos + 4, this.registers.firstTtmp, this.registers.ttmpCount);
     } else if (char === Char.OpenBracket) return this.list(operand);
@@ -53,7 +57,7 @@ export class RegisterReader {
     return Scanned.Register;
   }
 
-  /** A name such as `kernarg_ptr`, which is the last scanned word. */
+  /** A name such as `kernarg_ptr`, perhaps with an index or a range after it. The name is the last scanned word. */
   private namedBySource(operand: WrittenOperand, start: number): Scanned {
     const { parser } = this;
     const name = parser.expressions.registerNames?.find(parser.scanner);
@@ -62,8 +66,31 @@ export class RegisterReader {
       return Scanned.Nothing;
     }
     operand.half = Half.None;
-    const file = name.file === 's' ? 0 : name.file === 'v' ? Code.Vgpr : this.registers.firstTtmp;
-    return this.range(operand, start, file + name.first, name.count);
+    const { scanner } = parser;
+    const text = scanner.wordText();
+    const count = name.count === 'wave' ? this.wavefrontSize / 32 : name.count;
+    let [low, high] = [0, count - 1];
+    if (scanner.bytes[scanner.pos] === Char.OpenBracket) {
+      scanner.pos++;
+      low = this.index();
+      high = low >= 0 && scanner.accept(Char.Colon) ? this.index() : low;
+      if (high < 0 || !parser.expect(Char.CloseBracket)) return Scanned.Failed;
+      if (high < low) return this.fail(start, 'this range ends before it starts');
+      if (high >= count)
+        return this.fail(start, `${text} has the registers 0 to ${count - 1}, so there is no ${text}[${high}]`);
+      if (high === low && scanner.bytes[scanner.pos] === Char.Dot) scanner.pos = this.half(operand, scanner.pos);
+    }
+    const [first, size] = this.fileOf(name);
+    if (name.first + high >= size) return this.fail(start, `this GPU has only ${size} registers of this kind`);
+    return this.range(operand, start, first + name.first + low, high - low + 1);
+  }
+
+  /** Its first code and its size. */
+  private fileOf({ file }: RegisterName): readonly [number, number] {
+    const { sgprCount, firstTtmp, ttmpCount } = this.registers;
+    if (file === 'v' || file === 'a') return [file === 'v' ? Code.Vgpr : Code.Agpr, 256];
+    if (file === 'vcc' || file === 'exec') return [file === 'vcc' ? Code.Vcc : Code.Exec, 2];
+    return file === 's' ? [0, sgprCount] : [firstTtmp, ttmpCount];
   }
 
   /** `pos` is just past the prefix of a file of `count` registers from `first` on. */

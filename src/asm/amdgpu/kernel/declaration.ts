@@ -6,7 +6,15 @@ import type { Culprit, KernelRequest, Parameter } from '../../../object/abi/requ
 import { DIRECTIVE_PREFIX } from '../../../object/headers/kernel-descriptor.js';
 import type { Assembler } from '../../assembler.js';
 
-export const SETTINGS = ['.inputs', '.workgroup_size', '.wavefront_size', '.lds', '.scratch'];
+export const SETTINGS = ['.inputs', '.workgroup_size', '.wavefront_size', '.lds', '.scratch', '.auto_waits', '.printf'];
+
+/** A source may have had macros with these names before they were settings. */
+const NEWER_SETTINGS = ['.auto_waits', '.printf'];
+const ASSIGNMENTS = ['.set', '.equ', '.equiv'];
+/** An ID, the number of arguments, the size of each, and the text. */
+const PRINTF_FORMAT = /^\d+:(\d+):((?:\d+:)*)/;
+
+export const PRINTF_BUFFER = 'hidden_printf_buffer';
 
 export const LARGEST_WORKGROUP = 1024;
 
@@ -26,6 +34,9 @@ export class Declaration implements KernelRequest {
   ldsBytes = 0;
   workgroupSize: readonly number[] | undefined = undefined;
   wavefrontSize: Placed | undefined = undefined;
+  hasAutoWaits = false;
+  /** As byte strings, each with where it starts. */
+  readonly printfFormats: { readonly text: string; readonly at: number }[] = [];
   /** The `.amdhsa_` directives, without that prefix. They are placed at their names. */
   readonly fields = new Map<string, Placed>();
   private readonly argumentPlaces: number[] = [];
@@ -42,14 +53,52 @@ export class Declaration implements KernelRequest {
     if (!scanner.atEnd()) parser.fail(`expected the arguments in parentheses, ${FORM}`);
     for (;;) {
       const end = scanner.pos;
-      const word = parser.nextStatement() && scanner.word() ? scanner.wordText() : '';
-      if (!SETTINGS.includes(word) && !word.startsWith(DIRECTIVE_PREFIX)) {
-        this.refuseMisspelling(word);
+      // Assignments after the last setting are left to the body, where they can use the kernel's names.
+      const assignments: number[] = [];
+      let word = this.nextWord();
+      for (; this.startsAssignment(word); word = this.nextWord()) {
+        assignments.push(scanner.wordStart);
+        parser.skipStatement();
+      }
+      if (!this.isSetting(word)) {
+        if (assignments.length === 0) this.refuseMisspelling(word);
         scanner.pos = end;
         return;
       }
-      this.readSetting(word, scanner.wordStart);
+      const { wordStart, pos } = scanner;
+      for (const start of assignments) this.assignAt(start);
+      scanner.pos = pos;
+      this.readSetting(word, wordStart);
       parser.end();
+    }
+  }
+
+  private nextWord(): string {
+    const { parser, scanner } = this.assembler;
+    return parser.nextStatement() && scanner.word() ? scanner.wordText() : '';
+  }
+
+  private isSetting(word: string): boolean {
+    if (NEWER_SETTINGS.includes(word) && this.assembler.macros.get(word)) return false;
+    return SETTINGS.includes(word) || word.startsWith(DIRECTIVE_PREFIX);
+  }
+
+  private startsAssignment(word: string): boolean {
+    const { scanner } = this.assembler;
+    if (word === '' || word === '.') return false;
+    return (
+      ASSIGNMENTS.includes(word) || (scanner.peek() === Char.Equals && scanner.bytes[scanner.pos + 1] !== Char.Equals)
+    );
+  }
+
+  private assignAt(start: number): void {
+    const { input, scanner } = this.assembler;
+    const { statementStart } = input;
+    scanner.pos = start;
+    try {
+      this.assembler.statement();
+    } finally {
+      input.statementStart = statementStart;
     }
   }
 
@@ -89,12 +138,15 @@ export class Declaration implements KernelRequest {
 
   private readSetting(word: string, wordAt: number): void {
     const { parser } = this.assembler;
-    if (word !== '.inputs' && this.places.has(word)) parser.fail(`the kernel already has a ${word}`, wordAt);
+    if (word !== '.inputs' && word !== '.printf' && this.places.has(word))
+      parser.fail(`the kernel already has a ${word}`, wordAt);
     const at = parser.position();
     this.places.set(word, at);
     if (word === '.inputs') this.readInputs();
     else if (word === '.workgroup_size') this.readWorkgroupSize(at);
     else if (word === '.wavefront_size') this.wavefrontSize = { value: parser.absolute(), at };
+    else if (word === '.auto_waits') this.hasAutoWaits = true;
+    else if (word === '.printf') this.readPrintf(at);
     else if (word === '.lds') this.ldsBytes = parser.absolute();
     else if (word === '.scratch') this.scratchBytes = parser.absolute();
     else this.fields.set(word.slice(DIRECTIVE_PREFIX.length), { value: parser.absolute(), at: wordAt });
@@ -108,6 +160,19 @@ export class Declaration implements KernelRequest {
       this.inputs.push(input);
       this.places.set(input, at);
     } while (scanner.accept(Char.Comma));
+  }
+
+  private readPrintf(at: number): void {
+    const { parser } = this.assembler;
+    const text = parser.string();
+    const [, count, sizes = ''] = PRINTF_FORMAT.exec(text) ?? [];
+    if (count === undefined || sizes.split(':').length <= Number(count)) {
+      parser.fail('a format has its ID, its number of arguments and the size of each, as in "1:2:4:8:%d %f"', at);
+    }
+    this.printfFormats.push({ text, at });
+    if (this.inputs.includes(PRINTF_BUFFER)) return;
+    this.inputs.push(PRINTF_BUFFER);
+    this.places.set(PRINTF_BUFFER, at);
   }
 
   private readWorkgroupSize(at: number): void {

@@ -19,8 +19,9 @@ import { StatementError } from '../../parse/reporter.js';
 import type { Location } from '../../parse/source.js';
 import type { KernelCodeLayout } from '../headers/kernel-code.js';
 import { emitHsaMetadata } from '../notes/notes.js';
+import type { SourceRegisterNames } from '../register-names.js';
 import type { TargetChoice } from '../target-choice.js';
-import { Declaration, SETTINGS } from './declaration.js';
+import { Declaration, PRINTF_BUFFER, SETTINGS } from './declaration.js';
 import { configText, descriptorText, kernelCodeText, palText } from './headers.js';
 import { DeclaredKernel } from './kernel.js';
 import { kernelInterface } from './metadata.js';
@@ -37,6 +38,8 @@ interface OpenKernel {
   /** Where the kernel starts, in the section's fixed bytes and in the listing. */
   readonly start: number;
   readonly listedAt: number;
+  /** The number of the first statement after any header, where statements are numbered. */
+  readonly firstStatement: number;
   readonly restoreTarget: () => void;
 }
 
@@ -70,6 +73,10 @@ export class KernelDirectives {
   private readonly sections = new Set<Section>();
   /** The source's own metadata, which would be a second note. */
   private ownMetadata: Location | undefined = undefined;
+  /** By ID. */
+  private readonly printfFormats = new Map<string, string>();
+  /** Where a kernel first asks for the buffer of `printf`. */
+  private printfUser: Location | undefined = undefined;
   /** Whether a kernel has had a wavefront size that is not the file's. */
   changedWavefrontSize = false;
 
@@ -77,6 +84,7 @@ export class KernelDirectives {
     private readonly assembler: Assembler,
     private readonly choice: TargetChoice,
     private readonly kernelCodeLayout: () => KernelCodeLayout,
+    private readonly registerNames: SourceRegisterNames,
   ) {}
 
   get isOpen(): boolean {
@@ -110,8 +118,13 @@ export class KernelDirectives {
     }
     for (const section of this.sections) assembler.insert([formatSection(section), ...codeEnd(target)]);
     if (os !== 'amdhsa') return;
+    const printf = [...this.printfFormats.values()];
+    if (this.printfUser && printf.length === 0) {
+      const message = `the runtime fills ${PRINTF_BUFFER} only if the code object has a format: add one with .printf`;
+      assembler.reporter.warning(message, this.printfUser);
+    }
     if (target.codeObjectVersion === 2) assembler.insert(['.hsa_code_object_version 2, 1', '.hsa_code_object_isa']);
-    emitHsaMetadata(assembler, target, metadataDocument(target, described));
+    emitHsaMetadata(assembler, target, metadataDocument(target, described, printf.length > 0 ? printf : undefined));
   }
 
   /** After a faulty declaration the body is skipped, since each use of its names would be another error. */
@@ -130,6 +143,7 @@ export class KernelDirectives {
       const declaration = new Declaration(assembler);
       declaration.read();
       this.checkName(declaration.name);
+      this.notePrintf(declaration);
       restoreTarget = this.chooseWavefrontSize(declaration);
       this.start(new DeclaredKernel(assembler, declaration, this.choice.current), restoreTarget);
     } catch (error) {
@@ -152,6 +166,17 @@ export class KernelDirectives {
     if (this.sections.size > 0 && this.choice.current.triple.os === 'amdpal') {
       fail('a PAL pipeline has one kernel: put this one in a file of its own');
     }
+  }
+
+  private notePrintf(declaration: Declaration): void {
+    const { parser, input } = this.assembler;
+    for (const { text, at } of declaration.printfFormats) {
+      const [id] = text.split(':', 1);
+      if ((this.printfFormats.get(id) ?? text) !== text) parser.fail(`another format already has the ID ${id}`, at);
+      this.printfFormats.set(id, text);
+    }
+    if (declaration.inputs.includes(PRINTF_BUFFER))
+      this.printfUser ??= input.locate(declaration.placeOf({ input: PRINTF_BUFFER }));
   }
 
   private chooseWavefrontSize({ wavefrontSize }: Declaration): () => void {
@@ -183,9 +208,12 @@ export class KernelDirectives {
       `${name}:`,
     ]);
     names.define();
+    this.registerNames.enterKernel(names);
+    assembler.hasAutoWaits ||= declaration.hasAutoWaits;
+    const firstStatement = assembler.numbered?.all.length ?? 0;
     const { section } = object;
     const [start, listedAt] = [section.data.length, listing?.sink.length ?? 0];
-    this.open = { kernel, names, location: input.locate(), section, start, listedAt, restoreTarget };
+    this.open = { kernel, names, location: input.locate(), section, start, listedAt, firstStatement, restoreTarget };
     this.sections.add(section);
     if (hasOldHeader) section.data.fill(0, KERNEL_CODE_SIZE);
     if (listing) assembler.insert(describeNames(abi));
@@ -204,6 +232,8 @@ export class KernelDirectives {
         parser.fail(`the kernel must end in ${readable(open.section.name)}, where it began`, input.statementStart);
       }
       open.kernel.checkRegisters();
+      const { declaration, target } = open.kernel;
+      if (declaration.hasAutoWaits) assembler.numbered?.endAutoKernel(open.firstStatement, target.wavefrontSize);
       this.describe(open);
     } finally {
       this.close(open);
@@ -212,6 +242,7 @@ export class KernelDirectives {
 
   private close({ names, restoreTarget }: OpenKernel): void {
     names.undefine();
+    this.registerNames.leaveKernel();
     restoreTarget();
     this.open = undefined;
   }

@@ -6,7 +6,7 @@ import type { RegisterName, RegisterNames } from '../../../expr/reader.js';
 import { type AsmSymbol, SymbolKind } from '../../../expr/symbol.js';
 import { REGISTER_INPUTS } from '../../../object/abi/inputs.js';
 import type { KernelAbi } from '../../../object/abi/kernel-abi.js';
-import { formatRegisters } from '../../../object/headers/preloaded-registers.js';
+import { formatRegisters, type Registers } from '../../../object/headers/preloaded-registers.js';
 import type { Assembler } from '../../assembler.js';
 import { InputWatch } from './input-watch.js';
 
@@ -31,7 +31,7 @@ export const describeNames = (abi: KernelAbi): string[] => [
 
 export class KernelNames implements RegisterNames {
   readonly watch: InputWatch;
-  private readonly registers = new NameTable<RegisterName>();
+  private readonly registers = new NameTable<Registers>();
   private readonly symbols: AsmSymbol[] = [];
   private readonly argumentNames: ReadonlySet<string>;
 
@@ -67,7 +67,6 @@ export class KernelNames implements RegisterNames {
       symbol.redefinable = false;
       this.symbols.push(symbol);
     }
-    parser.expressions.registerNames = this;
     parser.expressions.objection = (name) => this.objection(name);
   }
 
@@ -77,7 +76,6 @@ export class KernelNames implements RegisterNames {
       symbol.detachReferences();
       symbol.kind = SymbolKind.Undefined;
     }
-    expressions.registerNames = undefined;
     expressions.objection = undefined;
   }
 
