@@ -5,13 +5,13 @@ import { type FunctionType, formatType } from '../../../llvm-ir/types.js';
 import { MissingOperation } from '../../ir/builder.js';
 import type { Translation } from '../translation.js';
 import { undefinedOf, type Values } from '../values.js';
-import { AMD_INTRINSICS } from './amd.js';
+import { findAmdIntrinsic, purposeOf } from './amd/table.js';
 import { GENERIC_INTRINSICS } from './generic.js';
 import { type Handler, type Intrinsic, matchSignature } from './intrinsic.js';
 
-const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map(
-  [GENERIC_INTRINSICS, AMD_INTRINSICS].flatMap((table) => Object.entries(table)),
-);
+const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map(Object.entries(GENERIC_INTRINSICS));
+
+const find = (name: string): Intrinsic | undefined => INTRINSICS.get(name) ?? findAmdIntrinsic(name);
 
 /** A suffix that spells a type. Some generators write the type as IR does. */
 const TYPE_SUFFIX = /\.(v\d+)?([if]\d+|bf16|p\d+\w*|half|bfloat|float|double|sl_\w+)$/;
@@ -25,8 +25,8 @@ export interface KnownIntrinsic {
 
 function lookUp(t: Translation, spelling: string, type: FunctionType): KnownIntrinsic | undefined {
   let name = spelling.slice('llvm.'.length);
-  while (!INTRINSICS.has(name) && TYPE_SUFFIX.test(name)) name = name.replace(TYPE_SUFFIX, '');
-  const [signature, handler] = INTRINSICS.get(name) ?? [];
+  while (!find(name) && TYPE_SUFFIX.test(name)) name = name.replace(TYPE_SUFFIX, '');
+  const [signature, handler] = find(name) ?? [];
   if (signature === undefined || !handler) return undefined;
   const immediates = matchSignature(signature, type.result, type.parameters);
   if (!immediates) throw t.error(`@${readable(spelling)} cannot have the type ${formatType(type)}`);
@@ -50,7 +50,10 @@ export function translateIntrinsic(
   };
   let known = intrinsics.get(spelling);
   if (known?.type !== type) known = lookUp(t, spelling, type);
-  if (!known) return refuse('is not supported');
+  if (!known) {
+    const purpose = purposeOf(spelling.slice('llvm.'.length));
+    return refuse(purpose ? `is for ${purpose}, which the compiler does not support` : 'is not supported');
+  }
   intrinsics.set(spelling, known);
   const variable = known.immediates.find((at) => !args[at].every(({ isConstant }) => isConstant));
   if (variable !== undefined) throw t.error(`argument ${variable + 1} of @${readable(spelling)} must be a constant`);
