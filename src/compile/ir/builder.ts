@@ -88,6 +88,16 @@ export class Builder {
     return this.insert(node);
   }
 
+  /** The same operation on other arguments, in the present block. */
+  copy({ op, size, imm, extra, detail, flags, origin, zeros, most }: Node, args: Node[]): Node {
+    const node = new Node(op, size, args, imm, op === Op.Load ? 0 : extra, detail);
+    node.flags = flags;
+    node.zeros = zeros;
+    node.most = most;
+    this.origin = origin;
+    return this.insert(node);
+  }
+
   /** Whether the GPU has an operation. */
   has(op: IsaOp): boolean {
     return this.isa.findOp(op) !== undefined;

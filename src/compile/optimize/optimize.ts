@@ -8,6 +8,8 @@ import { readConstant } from './constant-loads.js';
 import { hoistInvariants } from './hoist.js';
 import { promoteSlots } from './promote.js';
 import { type Rule, rewrite } from './rewrite.js';
+import { rotateLoops } from './rotate.js';
+import { sinkValues } from './sink.js';
 import { removeUnreachable } from './tidy-blocks.js';
 import { unrollLoops } from './unroll.js';
 
@@ -30,9 +32,15 @@ export function optimize(body: Body, isa: InstructionSet, check: (pass: string) 
     return rounds > 0;
   };
   simplify('translation');
-  promote(false);
+  // An optimiser leaves no slot that is easy to promote, and few loops to rotate.
+  let wasOptimised = !promote(false);
   arrange(body, isa);
-  for (let round = 0; round < MOST_ROUNDS && body.loops.length > 0 && unrollLoops(body, isa); round++) {
+  if (rotateLoops(body, isa)) {
+    wasOptimised = false;
+    simplify('rotation');
+    arrange(body, isa);
+  }
+  for (let round = 0; round < MOST_ROUNDS && body.loops.length > 0 && unrollLoops(body, isa, wasOptimised); round++) {
     simplify('unrolling');
     promote(false);
     arrange(body, isa);
@@ -40,4 +48,7 @@ export function optimize(body: Body, isa: InstructionSet, check: (pass: string) 
   if (promote(true)) arrange(body, isa);
   hoistInvariants(body);
   check('hoisting');
+  if (wasOptimised) return;
+  sinkValues(body);
+  check('sinking');
 }

@@ -3,7 +3,7 @@ import { Flag } from '../../llvm-ir/module.js';
 import { AddressSpace } from '../../llvm-ir/types.js';
 import type { Builder } from '../ir/builder.js';
 import { unextended } from '../ir/fold/integers.js';
-import { MOST_SIGNED, MOST_WORD, trailingZeros } from '../ir/known-bits.js';
+import { isNonNegative, MOST_SIGNED, MOST_WORD, trailingZeros } from '../ir/known-bits.js';
 import { type Access, type Node, Op } from '../ir/node.js';
 
 type Split = readonly [rest: Node, offset: number];
@@ -27,7 +27,7 @@ const scaleOf = ({ op, args }: Node): number | undefined =>
 function splitSum(b: Builder, node: Node, flag: Flag, depth: number): Split {
   const own = offsetOf(node);
   if (own !== undefined && !(flag && own < 0)) return [b.integer(0, node.size), own];
-  if (depth === 0 || (node.flags & flag) !== flag) return [node, 0];
+  if (depth <= 0 || (node.flags & flag) !== flag) return [node, 0];
   const { op, args, size } = node;
   let result: Split | undefined;
   const scale = scaleOf(node);
@@ -50,10 +50,41 @@ function splitExtension(b: Builder, node: Node, depth: number): Split | undefine
   const word = isProduct ? args[0] : unextended(b, node, signed);
   if (!word) return undefined;
   const scale = isProduct ? args[1].imm : 1;
-  // Of a signed sum, only the last term can be taken off and leave what is sure not to overflow.
-  const last = word.op === Op.Add && word.flags & Flag.NoSignedWrap ? offsetOf(word.args[1]) : undefined;
-  const [rest, offset] = signed ? [word.args[0], last ?? 0] : splitSum(b, word, Flag.NoUnsignedWrap, depth);
-  return offset === 0 ? undefined : [b.mulWide(rest, scale, signed), offset * scale];
+  if (signed) return splitSigned(b, word, scale, depth);
+  const [rest, offset] = splitSum(b, word, Flag.NoUnsignedWrap, depth);
+  return offset === 0 ? undefined : [b.mulWide(rest, scale), offset * scale];
+}
+
+/** A signed word as a smaller word and a constant, such that no step on the way overflows. */
+function lowered(b: Builder, word: Node, depth: number): Split {
+  if (isNonNegative(word)) {
+    const split = splitSum(b, word, Flag.NoUnsignedWrap, depth);
+    if (split[1] > 0 && isNonNegative(split[0])) return split;
+  }
+  if (word.op !== Op.Add || !(word.flags & Flag.NoSignedWrap) || depth <= 0) return [word, 0];
+  const last = offsetOf(word.args[1]);
+  if (last !== undefined) return [word.args[0], last];
+  const [[x, p], [y, q]] = word.args.map((arg) => lowered(b, arg, depth - 1));
+  // The new sum is no less than its other term, and no more than the old sum.
+  const fits = p + q > 0 && (isNonNegative(x) || isNonNegative(y));
+  return fits ? [b.add(x, y, Flag.NoSignedWrap), p + q] : [word, 0];
+}
+
+/** The product of a signed word and a scale. What might overflow without its constant is summed in 64 bits. */
+function splitSigned(b: Builder, word: Node, scale: number, depth: number): Split | undefined {
+  const [rest, offset] = lowered(b, word, depth);
+  if (offset !== 0) {
+    const [further, more] = splitSigned(b, rest, scale, depth - 1) ?? [b.mulWide(rest, scale, true), 0];
+    return [further, offset * scale + more];
+  }
+  if (!(word.flags & Flag.NoSignedWrap) || depth <= 0) return undefined;
+  const factor = scaleOf(word) ?? 0;
+  if (factor > 0)
+    return scale * factor < LARGEST_OFFSET ? splitSigned(b, word.args[0], scale * factor, depth - 1) : undefined;
+  const parts = word.op === Op.Add ? word.args.map((arg) => splitSigned(b, arg, scale, depth - 1)) : [];
+  if (!parts.some(Boolean)) return undefined;
+  const [[x, p], [y, q]] = parts.map((part, i): Split => part ?? [b.mulWide(word.args[i], scale, true), 0]);
+  return [b.add(x, y), p + q];
 }
 
 function termsOf(node: Node, terms: Node[], depth = 3): Node[] {

@@ -15,7 +15,13 @@ export const isBoundary = ({ op, detail }: Node): boolean =>
 export const isPart = ({ op }: Node): boolean => op === Op.Extract || op === Op.FlagOf;
 
 /** `isWaiting` has room for every node, and is left as it was found. */
-export function delayed(block: Block, pressure: Pressure, isWaiting: Uint8Array): Node[] {
+export function delayed(
+  block: Block,
+  nodes: readonly Node[],
+  pressure: Pressure,
+  isWaiting: Uint8Array,
+  isEager?: (node: Node) => boolean,
+): Node[] {
   const order: Node[] = [];
   const parts = new Map<Node, Node[]>();
   let waiting: Node[] = [];
@@ -49,7 +55,7 @@ export function delayed(block: Block, pressure: Pressure, isWaiting: Uint8Array)
     for (const node of nodes) if (isWaiting[node.id]) place(node);
   };
   pressure.enter(block);
-  for (const node of block.nodes) {
+  for (const node of nodes) {
     const { effect } = node;
     if (isBoundary(node)) {
       placeAll(waiting);
@@ -62,7 +68,8 @@ export function delayed(block: Block, pressure: Pressure, isWaiting: Uint8Array)
     }
     isWaiting[node.id] = 1;
     if (isPart(node) && isWaiting[node.args[0].id]) parts.set(node.args[0], [node, ...(parts.get(node.args[0]) ?? [])]);
-    else if (effect === Effect.Writes || node.op === Op.Input || isPart(node) || freesAsMuch(node)) place(node);
+    else if (effect === Effect.Writes || node.op === Op.Input || isPart(node) || isEager?.(node) || freesAsMuch(node))
+      place(node);
     else {
       waiting.push(node);
       if (effect === Effect.Reads) loads.push(node);

@@ -8,12 +8,14 @@ import { branchDiverges, type WaveFlow } from '../analyze/wave-flow.js';
 import type { Block } from '../ir/body.js';
 import { BOOL, type Node, Op } from '../ir/node.js';
 import { type Inst, isIn, isVirtual, type MachineBlock } from '../machine/code.js';
-import { COPY, UNDEFINE } from '../machine/operations.js';
+import { COPY, DRAIN, UNDEFINE } from '../machine/operations.js';
 import { activeLanes, mergeLanes, putInScc } from './conditions.js';
 import { type Selector, ZERO } from './selector.js';
 
 /** Fewer instructions than this are quicker to run with no lanes than to branch over. */
 const WORTH_SKIPPING = 6;
+
+const SCALAR_LOADS = ['scalar'] as const;
 
 export class Control {
   private readonly plans: MaskPlan[];
@@ -71,6 +73,8 @@ export class Control {
     if (successors.length === 0) return;
     const next = this.flow.next[index];
     const diverges = branchDiverges(block);
+    // A wait for these within the loop would run in every turn, and would wait for LDS too.
+    if (successors[0].loop?.preheader === block) s.push(DRAIN, [], []).drains = SCALAR_LOADS;
     this.prepareAnchored(block);
     for (const successor of successors) this.addLanes(block, successor);
     for (const successor of successors) this.passPhis(block, successor, true);

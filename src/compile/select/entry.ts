@@ -37,6 +37,7 @@ export class Entry {
   /** Only for a kernel. */
   preloads: Preloads | undefined = undefined;
   private readonly locations = new Map<string, Location>();
+  private readonly copies = new Map<string, Register>();
   private returnAddress: Register | undefined = undefined;
   private callersFrame: Register | undefined = undefined;
 
@@ -119,17 +120,25 @@ export class Entry {
 
   private read(node: Node): Register {
     const { s } = this;
-    const { detail, size } = node;
-    const copy = s.temp(node.imm === 1 ? 'v' : 's', size);
-    if (detail === 'frame') s.copy(copy, s.func.frame.base as Register);
-    else if (typeof detail === 'string') {
-      const { file, first } = this.locations.get(detail) as Location;
-      s.copy(copy, register(file, first, size));
-    } else {
-      const { place, index } = detail as Home;
-      s.copy(copy, register(place === 's' ? 's' : 'v', index));
-    }
+    const source = this.sourceOf(node);
+    // Several IDs may be packed into one register.
+    const key = `${source.file}${source.index} ${node.size}`;
+    const known = this.copies.get(key);
+    if (known) return known;
+    const copy = s.temp(node.imm === 1 ? 'v' : 's', node.size);
+    s.copy(copy, source);
+    this.copies.set(key, copy);
     return copy;
+  }
+
+  private sourceOf({ detail, size }: Node): Register {
+    if (detail === 'frame') return this.s.func.frame.base as Register;
+    if (typeof detail === 'string') {
+      const { file, first } = this.locations.get(detail) as Location;
+      return register(file, first, size);
+    }
+    const { place, index } = detail as Home;
+    return register(place === 's' ? 's' : 'v', index);
   }
 
   private unpack(node: Node, copy: Register): void {

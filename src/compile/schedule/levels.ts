@@ -1,0 +1,42 @@
+/**
+ * Orders a block by each node's distance from the loads that it depends on. Generators write one sum after another,
+ * and this advances them side by side, so that what they share is loaded once and is soon dead.
+ */
+import type { Block } from '../ir/body.js';
+import { Effect, type Node } from '../ir/node.js';
+import { isBoundary, isPart } from './delay.js';
+
+export interface Levelled {
+  readonly nodes: readonly Node[];
+  /** Whether a node computes with what the block loads. The others can wait until they are needed. */
+  readonly isEager: (node: Node) => boolean;
+}
+
+/** `levels` has room for every node. */
+export function levelled(block: Block, nodes: readonly Node[], levels: Int32Array): Levelled {
+  const consumers = new Set<Node>();
+  const rows: Node[][] = [];
+  // Nothing passes a boundary, no effect passes a write, and a write passes no effect.
+  let [floor, lastWrite, lastEffect] = [0, 0, 0];
+  for (const node of nodes) {
+    const { args, effect, id } = node;
+    let level = isBoundary(node) ? Math.max(rows.length - 1, 0) : floor;
+    for (const arg of args) {
+      if (arg.block !== block) continue;
+      const isLoaded = consumers.has(arg);
+      if (isLoaded) consumers.add(node);
+      level = Math.max(level, levels[arg.id] + (isLoaded && !isPart(node) ? 1 : 0));
+    }
+    if (effect >= Effect.Reads) {
+      level = Math.max(level, effect === Effect.Writes ? lastEffect : lastWrite);
+      lastEffect = Math.max(lastEffect, level);
+      if (effect === Effect.Writes) lastWrite = level;
+      else consumers.add(node);
+    }
+    if (isBoundary(node)) floor = level;
+    levels[id] = level;
+    while (rows.length <= level) rows.push([]);
+    rows[level].push(node);
+  }
+  return { nodes: rows.flat(), isEager: (node) => node.effect < Effect.Reads && consumers.has(node) };
+}
