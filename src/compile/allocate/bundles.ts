@@ -1,5 +1,5 @@
 /** Coalescing: virtual registers that are copied to each other join a bundle, which gets one range of real ones. */
-import type { Register } from '../../isa/instruction.js';
+import type { Operand, Register } from '../../isa/instruction.js';
 import type { File } from '../ir/node.js';
 import { FIRST_VIRTUAL, type Inst, type MachineFunction, type Virtual } from '../machine/code.js';
 import { COPY } from '../machine/operations.js';
@@ -73,9 +73,16 @@ export class Bundles {
       }
     }
     // The copies in the deepest loops cost most.
+    const inPlace: Inst[] = [];
     for (const { insts } of func.blocks.toSorted((a, b) => b.loopDepth - a.loopDepth)) {
-      for (let i = 0; i < insts.length; i++) this.consider(insts[i]);
+      for (let i = 0; i < insts.length; i++) {
+        const { operation, defs, uses } = insts[i];
+        if (operation === COPY) this.consider(defs[0] as Register, uses[0]);
+        else if (operation.inPlace) inPlace.push(insts[i]);
+      }
     }
+    // A sum that stays in its register only has a shorter encoding, so the copies come first.
+    for (const { defs, uses } of inPlace) this.consider(defs[0] as Register, uses[2]);
   }
 
   inFile(file: File): Bundle[] {
@@ -97,11 +104,7 @@ export class Bundles {
     return code < 0 ? code : code + this.offsetOf(word);
   }
 
-  private consider({ operation, defs, uses }: Inst): void {
-    const isCopy = operation === COPY;
-    if (!isCopy && !operation.inPlace) return;
-    const def = defs[0] as Register;
-    const source = uses[isCopy ? 0 : 2];
+  private consider(def: Register, source: Operand): void {
     if (source.kind !== 'register' || fileOf(source) !== fileOf(def)) return;
     const to = firstWordOf(def);
     const from = firstWordOf(source);
@@ -109,7 +112,7 @@ export class Bundles {
     if (Math.min(to, from) < FIRST_VIRTUAL) {
       const word = Math.max(to, from);
       if (this.of(word).wanted < 0) this.of(word).wanted = Math.min(to, from) - this.offsetOf(word);
-    } else if (!isCopy || !this.join(to, from)) {
+    } else if (!this.join(to, from)) {
       this.pair(to, from);
       this.pair(from, to);
     }

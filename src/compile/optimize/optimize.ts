@@ -5,13 +5,14 @@ import type { Body } from '../ir/body.js';
 import { Op } from '../ir/node.js';
 import { inferSpace } from './address-spaces.js';
 import { readConstant } from './constant-loads.js';
-import { hoistInvariants } from './hoist.js';
+import { hoistInvariants } from './loops/hoist.js';
+import { rotateLoops } from './loops/rotate.js';
+import { unrollLoops } from './loops/unroll.js';
+import { narrowLongs } from './narrow.js';
 import { promoteSlots } from './promote.js';
 import { type Rule, rewrite } from './rewrite.js';
-import { rotateLoops } from './rotate.js';
 import { sinkValues } from './sink.js';
 import { removeUnreachable } from './tidy-blocks.js';
-import { unrollLoops } from './unroll.js';
 
 /** A slot may hold the address of another, and a loop may hold another. */
 const MOST_ROUNDS = 6;
@@ -46,6 +47,7 @@ export function optimize(body: Body, isa: InstructionSet, check: (pass: string) 
     arrange(body, isa);
   }
   if (promote(true)) arrange(body, isa);
+  narrowLongs(body, isa);
   hoistInvariants(body);
   check('hoisting');
   if (wasOptimised) return;

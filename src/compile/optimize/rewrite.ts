@@ -7,7 +7,7 @@ import { negated } from '../ir/fold/conditions.js';
 import { learn } from '../ir/known-bits.js';
 import { type Behaviour, Effect, type Node, Op, resolve } from '../ir/node.js';
 import { removeDeadCode, trivialValue } from './dead-code.js';
-import { learnFromStep } from './induction.js';
+import { learnFromStep } from './loops/induction.js';
 import { tidyBlocks } from './tidy-blocks.js';
 
 /** Gives what stands for a node, or undefined to keep it. It may add nodes first. */

@@ -6,7 +6,7 @@ import { findDivergence } from '../analyze/divergence.js';
 import type { WaveFlow } from '../analyze/wave-flow.js';
 import type { Body } from '../ir/body.js';
 import { type Node, Op } from '../ir/node.js';
-import { hoistInvariants } from '../optimize/hoist.js';
+import { hoistInvariants } from '../optimize/loops/hoist.js';
 import { type Rule, rewrite } from '../optimize/rewrite.js';
 import type { Settings } from '../settings.js';
 import { AccessSplitter } from './accesses.js';

@@ -3,6 +3,7 @@ import { resourcesOf } from '../../target/resources.js';
 import { leastWavesOf, limitsOf, vgprsFor } from '../allocate/limits.js';
 import type { Body } from '../ir/body.js';
 
+import type { Node } from '../ir/node.js';
 import type { Settings } from '../settings.js';
 import { delayed } from './delay.js';
 import { type Budget, withEarlyLoads } from './early-loads.js';

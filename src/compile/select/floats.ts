@@ -45,11 +45,13 @@ function packedSource(s: Selector, node: Node, format: Format): [operand: Operan
       : [s.operand(node), 0, 1];
   }
   const [first, second] = node.op === Op.Tuple ? node.args : [];
-  if (first && first === second && first.op === Op.Extract && first.args[0].size >= (first.imm | 1) + 1) {
-    const whole = s.operand(first.args[0]);
-    if (whole.kind === 'register' && whole.file === 'v')
-      return [part(whole, first.imm & ~1, 2), first.imm & 1, first.imm & 1];
+  if (first?.op === Op.Extract && second.op === Op.Extract && first.args[0] === second.args[0]) {
+    const [whole, start] = [s.operand(first.args[0]), first.imm & ~1];
+    if (whole.kind === 'register' && whole.file === 'v' && whole.size >= start + 2 && (second.imm & ~1) === start)
+      return [part(whole, start, 2), first.imm & 1, second.imm & 1];
   }
+  const takesScalars = !s.isa.has('packed-scalar-splat');
+  if (first && first === second) return [s.splat(first.file === 's' && takesScalars ? 's' : 'v', first), 0, 0];
   if (
     node.isConstant &&
     node.imm === node.extra &&
@@ -57,7 +59,6 @@ function packedSource(s: Selector, node: Node, format: Format): [operand: Operan
   )
     return [wordConstant(node.imm), 0, 0];
   const operand = s.operand(node);
-  const takesScalars = !s.isa.has('packed-scalar-splat');
   return [
     takesScalars && !isIn('v', operand) && !isIn('a', operand) ? s.inFile('s', operand, 2) : s.inFile('v', operand, 2),
     0,

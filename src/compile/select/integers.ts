@@ -92,7 +92,7 @@ function fuse(s: Selector, node: Node): boolean {
       const first = args[i];
       if (
         !s.isAbsorbable(first, inner) ||
-        first.file !== 'v' ||
+        (first.file !== 'v' && inner !== Op.Shl) ||
         s.hasAbsorbed(first) ||
         !s.has(fused) ||
         applies?.(first) === false
@@ -236,9 +236,15 @@ function selectLongSum(s: Selector, node: Node): void {
     }
     if (s.has('v_lshl_add_u64')) {
       const shifted = args.find(
-        (arg) => s.isAbsorbable(arg, Op.Shl) && arg.file === 'v' && arg.args[1].isConstant && arg.args[1].imm <= 4,
+        (arg) =>
+          arg.op === Op.Shl &&
+          arg.block?.loop === s.block.loop &&
+          arg.file === 'v' &&
+          arg.args[1].isConstant &&
+          arg.args[1].imm <= 4,
       );
-      if (shifted || (isWhole && !s.has('v_add_nc_u64'))) {
+      // On these GPUs a carry must wait two cycles for its reader, so one more move is no loss.
+      if (shifted || (!s.has('v_add_nc_u64') && args.some((arg) => arg.op !== Op.Tuple))) {
         s.become(node, 'v_lshl_add_u64', shifted?.args[0] ?? a, shifted?.args[1] ?? ZERO, shifted === b ? a : b);
         return;
       }

@@ -3,6 +3,7 @@ import { type Op as IsaOp, OFF, type Operand, type Register, register } from '..
 import type { Body } from '../ir/body.js';
 import { type Behaviour, BOOL, type File, type Node, Op, VOID } from '../ir/node.js';
 import { isIn, type MachineFunction, part, wordConstant, wordOf } from '../machine/code.js';
+import { UNDEFINE } from '../machine/operations.js';
 import { Emitter } from './emitter.js';
 
 /** What an `Op.Custom` node does. Its result goes to `result(node)`: an SGPR if it is uniform, and otherwise a VGPR. */
@@ -48,6 +49,14 @@ export class Selector extends Emitter {
     const operand = this.operand(node);
     if (node.op === Op.Tuple && !isIn(file, operand) && !this.block.loop) return this.gather(file, this.words(node));
     return this.inFile(file, operand, node.size);
+  }
+
+  /** A pair of registers whose first holds the word, for a packed instruction that reads it twice. */
+  splat(file: File, node: Node): Register {
+    const pair = this.temp(file, 2);
+    this.copy(part(pair, 0), this.operand(node));
+    this.push(UNDEFINE, [part(pair, 1)], []);
+    return pair;
   }
 
   define(node: Node, operand: Operand): void {

@@ -74,6 +74,12 @@ export function floatArithmetic(
       results.push(pair, b.lshr(pair, 16));
     }
   }
+  if (length > 1 && name === 'float' && b.has('v_pk_add_f32')) {
+    while (results.length + 1 < length) {
+      const pairs = operands.map((values) => singlesOf(b, values[results.length], values[results.length + 1]));
+      results.push(...b.words(b.float(op, Format.V2F32, pairs, flags)));
+    }
+  }
   for (let i = results.length; i < length; i++) {
     const args = operands.map((values) => values[i]);
     if (isNative(b, name)) results.push(b.float(op, layoutFormat(name), args, flags));
@@ -86,6 +92,11 @@ export function floatArithmetic(
 function pairOf(b: Builder, low: Node, high: Node): Node {
   const areNegated = [low, high].every(({ op, imm }) => op === Op.FNeg && imm === Format.F16);
   return areNegated ? b.float(Op.FNeg, Format.V2F16, [b.halves(low.args[0], high.args[0])]) : b.halves(low, high);
+}
+
+function singlesOf(b: Builder, low: Node, high: Node): Node {
+  const areNegated = [low, high].every(({ op, imm }) => op === Op.FNeg && imm === Format.F32);
+  return areNegated ? b.float(Op.FNeg, Format.V2F32, [b.tuple([low.args[0], high.args[0]])]) : b.tuple([low, high]);
 }
 
 export const negation = (b: Builder, name: FloatName, x: Node): Node => b.float(Op.FNeg, layoutFormat(name), [x]);

@@ -41,7 +41,7 @@ export function resized(b: Builder, x: Node, from: number, to: number, signed = 
   const size = sizeOfBits(to);
   if (to > from) return extended(b, x, from, signed, size);
   if (to === from) return x;
-  return to === 1 ? fromBit(b, b.extract(x, 0)) : size === 1 ? b.low(x) : b.extract(x, 0, size);
+  return to === 1 ? fromBit(b, b.extract(x, 0)) : b.extract(x, 0, size);
 }
 
 /** On values that fill their words. It takes every size, but no division of four words. */

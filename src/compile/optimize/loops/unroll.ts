@@ -1,11 +1,11 @@
 /** Unrolls the loops whose number of turns is known: wholly if it is small, and otherwise in part. The blocks must be arranged. */
-import type { InstructionSet } from '../../isa/instruction-set.js';
-import { Block, type Body, type Loop } from '../ir/body.js';
-import { Builder } from '../ir/builder.js';
-import { learn } from '../ir/known-bits.js';
-import { type Node, Op, resolve } from '../ir/node.js';
+import type { InstructionSet } from '../../../isa/instruction-set.js';
+import { Block, type Body, type Loop } from '../../ir/body.js';
+import { Builder } from '../../ir/builder.js';
+import { learn } from '../../ir/known-bits.js';
+import { type Node, Op, resolve } from '../../ir/node.js';
+import { findSlotAddresses } from '../promote.js';
 import { countLinearTurns, exitingBlock, learnFromTurns } from './induction.js';
-import { findSlotAddresses } from './promote.js';
 
 /**
  * How many nodes a loop may grow to: where an optimiser has left it, where none has seen it, where unrolling would take

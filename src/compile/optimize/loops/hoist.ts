@@ -1,8 +1,8 @@
 /** Moves what is the same in every turn of a loop to before it. The blocks must be arranged. */
-import { mayAlias } from '../analyze/aliases.js';
-import type { Block, Body, Loop } from '../ir/body.js';
-import { Effect, type Node, Op } from '../ir/node.js';
-import { writesMemory } from './rewrite.js';
+import { mayAlias } from '../../analyze/aliases.js';
+import type { Block, Body, Loop } from '../../ir/body.js';
+import { Effect, type Node, Op } from '../../ir/node.js';
+import { writesMemory } from '../rewrite.js';
 
 const MOST_WRITES = 64;
 

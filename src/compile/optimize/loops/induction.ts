@@ -1,8 +1,8 @@
 /** The phis that go up or down by a constant in each turn of a loop, and what they say of the number of turns. */
-import { Flag } from '../../llvm-ir/module.js';
-import type { Block, Loop } from '../ir/body.js';
-import { isNonNegative, learn, MOST_SIGNED, trailingZeros } from '../ir/known-bits.js';
-import { type Node, Op, Relation, resolve } from '../ir/node.js';
+import { Flag } from '../../../llvm-ir/module.js';
+import type { Block, Loop } from '../../ir/body.js';
+import { isNonNegative, learn, MOST_SIGNED, trailingZeros } from '../../ir/known-bits.js';
+import { type Node, Op, Relation, resolve } from '../../ir/node.js';
 
 interface Induction {
   readonly start: Node;

@@ -2,10 +2,10 @@
  * Moves the test at the top of a loop to its end, with a copy before the loop, so that a turn takes one branch. The
  * blocks must be arranged.
  */
-import type { InstructionSet } from '../../isa/instruction-set.js';
-import type { Block, Body, Loop } from '../ir/body.js';
-import { Builder } from '../ir/builder.js';
-import { Effect, type Node } from '../ir/node.js';
+import type { InstructionSet } from '../../../isa/instruction-set.js';
+import type { Block, Body, Loop } from '../../ir/body.js';
+import { Builder } from '../../ir/builder.js';
+import { Effect, type Node } from '../../ir/node.js';
 import { exitingBlock } from './induction.js';
 
 const LARGEST_HEADER = 24;
