@@ -196,7 +196,7 @@ export class RegisterFile {
   }
 
   private fileOf(code: number): [prefix: RegisterFileName, first: number] {
-    if (code >= Code.Agpr) return ['a', Code.Agpr];
+    if (code >= Code.Agpr && !this.vgprsOverhang) return ['a', Code.Agpr];
     if (code >= Code.Vgpr) return ['v', Code.Vgpr];
     return code >= this.firstTtmp ? ['ttmp', this.firstTtmp] : ['s', 0];
   }

@@ -27,8 +27,11 @@ interface State {
 /** An instruction that still has needs after so many fixes has one that no fix meets. */
 const MOST_FIXES = 64;
 
+/** How often a block may run on average before loops are no longer settled one by one. */
+const MOST_RUNS = 8;
+
 /** The guards that can themselves be the first or the second instruction of a hazard. */
-const GUARDS = ['v_mov_b32', 's_mov_b32', 's_mov_b64'].map((op) => instruction(op, [], []));
+const GUARDS = ['v_mov_b32', 'v_cmp_eq_u32', 's_mov_b32', 's_mov_b64'].map((op) => instruction(op, [], []));
 
 const hazardChoosers = new WeakMap<InstructionSet, ReturnType<typeof hazardModels>>();
 const waitModels = new WeakMap<InstructionSet, WaitModel>();
@@ -166,20 +169,28 @@ export function insertSync<S extends Step>(
   const isStale = new Uint8Array(blocks.length + 1);
   starts[entry] = { models: initial, busy: startsBusy ? -1 : 0 };
   isStale[entry] = 1;
-  for (let index = 0; index < blocks.length; ) {
+  let runs = 0;
+  /** Gives the first block that it has made stale, or else the next one. */
+  function visit(index: number): number {
     let next = index + 1;
-    const from = index;
-    if (isStale[index]) {
-      isStale[index] = 0;
-      results[index] = inserter.run(blocks[index], summaries[index], starts[index] as State, (state, to = from + 1) => {
-        const known = starts[to];
-        starts[to] = known ? inserter.join(known, state) : state;
-        if (starts[to] === known) return;
-        isStale[to] = 1;
-        next = Math.min(next, to);
-      });
-    }
-    index = next;
+    if (!isStale[index]) return next;
+    isStale[index] = 0;
+    runs++;
+    results[index] = inserter.run(blocks[index], summaries[index], starts[index] as State, (state, to = index + 1) => {
+      const known = starts[to];
+      starts[to] = known ? inserter.join(known, state) : state;
+      if (starts[to] === known) return;
+      isStale[to] = 1;
+      next = Math.min(next, to);
+    });
+    return next;
+  }
+  // A loop is settled before what follows it runs, so that code does not wait for what the loop's own waits will end.
+  for (let index = 0; index < blocks.length && runs < MOST_RUNS * blocks.length; ) index = visit(index);
+  // That is slow for a chain of backward branches, down which one sweep carries every change.
+  while (isStale.subarray(0, blocks.length).includes(1)) {
+    for (let index = 0; index < blocks.length; index++) visit(index);
+    for (let index = blocks.length - 1; index >= 0; index--) visit(index);
   }
   return results;
 }

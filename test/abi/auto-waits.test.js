@@ -38,6 +38,18 @@ test('a wait for what comes round a loop goes after its label, in macros too', (
   expect(expanded('gfx1030', code).slice(2, 5)).toEqual(['x:', 's_waitcnt vmcnt(1)', 'v_mov_b32_e32']);
 });
 
+test('a chain of backward branches, which is settled by sweeps, gets all its waits', () => {
+  const link = (i) =>
+    `L${i}: ${LOAD(1 + (i % 100))}; v_mov_b32 v101, v${1 + ((i + 40) % 100)}; s_cbranch_execz L${Math.max(i - 1, 0)}`;
+  const chain = Array.from({ length: 200 }, (_, i) => link(i)).join(';');
+  expect(expanded('gfx1030', `${START}; ${chain}; s_endpgm`)).toContain('s_waitcnt vmcnt(40)');
+});
+
+test('on gfx1250 a register is known by its bank too', () => {
+  const code = `${START}; s_set_vgpr_msb 0x40; ${LOAD(1)}; s_set_vgpr_msb 0x80; ${LOAD(1)}; s_set_vgpr_msb 1; v_mov_b32 v2, v1; s_endpgm`;
+  expect(expanded('gfx1250', code).filter((line) => line.includes('loadcnt'))).toEqual(['s_wait_loadcnt 0x1']);
+});
+
 test('an instruction that is written as a word gets its wait too', () => {
   const words = objectOf(kernel(`${START}; .long 0x7e020204; s_endpgm`), { mcpu: 'gfx942' }).words('.text');
   expect(words.slice(2, 4)).toEqual([0xbf8cc07f, 0x7e020204]);

@@ -155,6 +155,7 @@ export const PAIRS = [
   ['cmpx-permlane', 'gfx1010', CMPX10, PERMLANE, WRITE],
   ['cmpx-permlane', 'gfx1030', CMPX10, PERMLANE, '1v', 'warning'],
   ['cmpx-permlane', 'gfx1201', CMPX10, PERMLANE, WRITE],
+  ['cmpx-permlane', 'gfx1250', CMPX10, PERMLANE, 'v_cmp_eq_u32 null, 0, 0'],
   ['cmpx-permlane', 'gfx1010', `${CMPX10}; v_nop`, PERMLANE, WRITE, 'warning'],
   ['cmpx-permlane', 'gfx1100', `${CMPX10}; v_nop`, PERMLANE, WRITE, 'warning'],
   ['wmma-factor', 'gfx1100', WMMA11(), WMMA11(32, 0), '1v'],
@@ -175,9 +176,9 @@ export const PAIRS = [
   ['state-getreg', 'gfx1201', 's_sethalt 0', 's_getreg_b32 s0, hwreg(2)', '1'],
   ['state-getreg', 'gfx1201', 's_setprio 0', 's_getreg_b32 s0, hwreg(4)', '1'],
 
-  ['trans-result', 'gfx1250', RCP, READ, '1v'],
+  ['trans-result', 'gfx1250', RCP, READ, '1v', 'warning'],
   ['trans-result', 'gfx1250', `${RCP}; s_nop 0`, READ, 'v_nop', 'warning'],
-  ['trans-source', 'gfx1250', RCP, 'v_mov_b32 v1, 0', '1v'],
+  ['trans-source', 'gfx1250', RCP, 'v_mov_b32 v1, 0', '1v', 'warning'],
   ['wmma-factor', 'gfx1250', WMMA_F32(), WMMA(32, 0), '1v'],
   ['wmma-factor', 'gfx1250', WMMA(), WMMA_F32(32, 0), '1v'],
   ['wmma-factor', 'gfx1250', SPARSE, WMMA(32, 0), '3v'],
@@ -189,6 +190,7 @@ export const PAIRS = [
   ['wmma-result', 'gfx1250', WMMA(), READ, '4v'],
   ['wmma-result', 'gfx1250', formats('MATRIX_FMT_FP4', 8), READ, '4v'],
   ['wmma-result', 'gfx1250', formats('MATRIX_FMT_BF8', 16), READ, '8v'],
+  ['wmma-result', 'gfx1250', `${WMMA()}; ${WMMA(32)}`, READ, '4v', 'warning'],
   ['wmma-overwrite', 'gfx1250', SPARSE, 'v_mov_b32 v120, 0', '2v'],
   ['wmma-overwrite', 'gfx1250', SPARSE_IU8, 'v_mov_b32 v96, 0', '4v'],
   ['wmma-overwrite', 'gfx1250', WMMA(), 'v_mov_b32 v96, 0', '4v'],
@@ -217,6 +219,7 @@ const S8 = 'v_mov_b32 v2, s8';
 const SMEM = 's_load_dword s8, s[0:1], 0';
 const VCCZ = 's_cbranch_vccz 0';
 const DEALLOC = 's_sendmsg sendmsg(MSG_DEALLOC_VGPRS)';
+const ARRIVE = 'ds_atomic_async_barrier_arrive_b64 v1';
 const EXPORT = 'exp mrt0 v0, v0, v0, v0';
 const spill = (n) => `buffer_store_dword v${n}, off, s[0:3], s32 offset:${4 * n}`;
 
@@ -282,7 +285,20 @@ export const SEQUENCES = [
     's_wait_idle; s_getreg_b32 s8, hwreg(2)',
     's_getreg_b32 s8, hwreg(1)',
   ],
-  ['async-arrive', 'gfx1250', `ds_atomic_async_barrier_arrive_b64 v1; ${alu('vm_vsrc')}`, 'warning'],
+  [
+    'async-arrive',
+    'gfx1250',
+    `${ARRIVE}; ${alu('vm_vsrc')}`,
+    'warning',
+    `${alu('vm_vsrc')}; ${ARRIVE}; ${alu('vm_vsrc')}`,
+  ],
+  [
+    'trans-result',
+    'gfx1250',
+    `s_set_vgpr_msb 0x41; ${RCP}; ${READ}`,
+    'warning',
+    `s_set_vgpr_msb 0x40; ${RCP}; ${READ}`,
+  ],
   [
     'xnack-clause',
     'gfx1010',
@@ -298,7 +314,7 @@ export const SEQUENCES = [
     `${LOAD10}; global_load_dword v1, v1, s[0:1]`,
   ],
   ['xnack-clause', 'gfx906:xnack+', `${VMEM}; ${spill(2)}`, 'warning', `${spill(2)}; ${VMEM}`],
-  ['xnack-clause', 'gfx906', `${VMEM}; ${spill(2)}`, 'strict'],
+  ['xnack-clause', 'gfx906', `${VMEM}; ${spill(2)}`, 'strict', `${VMEM}; s_nop 0; ${spill(2)}`],
   [
     'xnack-clause',
     'gfx906',
@@ -344,7 +360,7 @@ export const SEQUENCES = [
     'scratch_load_u8 v0, v1, off offset:3',
   ],
   ['lds-alignment', 'gfx1010', 'ds_read_b64 v[0:1], v2 offset:4', 'warning', 'ds_read_b64 v[0:1], v2 offset:8'],
-  ['inst-prefetch', 'gfx1010', 's_inst_prefetch 1', 'warning'],
+  ['inst-prefetch', 'gfx1010', 's_inst_prefetch 1', 'warning', 's_nop 1'],
   ['nsa-clause', 'gfx1010', `s_clause 1; ${VMEM}; ${NSA}`, 'warning', `s_clause 1; ${VMEM}; ${VMEM}; ${NSA}`],
   ['export-priority', 'gfx1151', `${EXPORT}; s_endpgm`, 'warning', `${EXPORT}; ${EXPORT}; s_setprio 0; s_endpgm`],
 ];

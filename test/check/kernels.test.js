@@ -14,6 +14,8 @@ describe('register-count', () => {
     ['gfx900', 'v_lshlrev_b64 v[7:8], 0, 0', {}, ['2: error register-count']],
     ['gfx900', 's_mov_b32 s16, 0', {}, ['2: error register-count']],
     ['gfx1030', 's_mov_b32 s100, 0', {}, []],
+    ['gfx1250', 's_set_vgpr_msb 0x80; v_mov_b32 v15, 0', { next_free_vgpr: 528 }, []],
+    ['gfx1250', 's_set_vgpr_msb 0x80; v_mov_b32 v16, 0', { next_free_vgpr: 528 }, ['3: error register-count']],
     ['gfx90a', 'v_accvgpr_write_b32 a3, 0', { accum_offset: 4 }, []],
     ['gfx90a', 'v_accvgpr_write_b32 a4, 0', { accum_offset: 4 }, ['2: error register-count']],
     ['gfx90a', 'v_mov_b32 v7, 0', { accum_offset: 4 }, []],
@@ -108,6 +110,13 @@ describe('one cause is one finding', () => {
     expect(counts(findings('gfx900', `${loads}v_mov_b32 v3, v1\nv_mov_b32 v3, v2`))).toEqual([1]);
   });
 
+  test('and a size that is too small for several arguments', () => {
+    const args = [8, 12].map((offset) => ({ offset, size: 4, value_kind: 'by_value' }));
+    expect(findings('gfx900', kernel(END, {}, { args }))).toMatchObject([
+      { otherPlaces: 1, fix: expect.stringContaining('to 16') },
+    ]);
+  });
+
   test('a silenced place does not hide the others', () => {
     const source = `.macro m\n${PAIR}.endm\nm ; wavesmith-ignore hazard\nm`;
     expect(findings('gfx900', source)).toMatchObject([{ source: [{ line: 3 }, { line: 7 }] }]);
@@ -131,6 +140,17 @@ describe('uninitialized-register', () => {
     ['gfx900', 'ds_write_b32 v0, v0', { group_segment_fixed_size: 4 }, []],
   ])('%s: %s', (gpu, code, settings, expected) => {
     expect(summary(gpu, kernel(`${code}; ${END}`, settings))).toEqual(expected);
+  });
+
+  test('each bank of gfx1250 has registers of its own', () => {
+    const code = `s_set_vgpr_msb 0xc0; v_mov_b32 v1, 0; s_set_vgpr_msb 0x0e; v_add_f32 v2, v1, v1; ${END}`;
+    expect(messages('gfx1250', kernel(code, { next_free_vgpr: 1024 }))).toEqual([
+      'error: v513 is read, but nothing has written or preloaded it',
+    ]);
+  });
+
+  test('but the scales of a WMMA are always in the first', () => {
+    expect(summary('gfx1250', kernel(`s_set_vgpr_msb 5; v_wmma_ld_scale_paired_b32 v0, v0; ${END}`))).toEqual([]);
   });
 
   test("a compiler's undefined value matters only as an address", () => {

@@ -108,6 +108,7 @@ const DMA = 'global_load_lds_dword v0, s[0:1]';
 const MODE2 = 's_setreg_imm32_b32 hwreg(26, 0, 2), 2';
 const SAMPLE = 'image_sample v1, v0, s[0:7], s[0:3] dmask:1 dim:1D';
 const D16 = 'global_load_d16_b16 v1, v0, s[0:1]';
+const PREFETCH = 's_prefetch_data s[2:3], 0, null, 1';
 const SYSTEM_STORE = `${STORE} scope:SCOPE_SYS`;
 
 /** The last instruction needs the wait, and with it there is nothing to say. */
@@ -140,6 +141,15 @@ test.each([
   ['gfx1250', 's_load_b32 s4, s[0:1], 0; s_mov_b32 s0, 0', 'warning', 's_wait_xcnt 0'],
   ['gfx1250', `${STORE}; s_mov_b32 exec_lo, 1`, 'warning', 's_wait_xcnt 0'],
   ['gfx1250', `${STORE}; global_atomic_add_u32 v0, v1, s[0:1]`, 'warning', 's_wait_xcnt 0'],
+  ['gfx1250', `${STORE}; ${PREFETCH}`, 'warning', 's_wait_xcnt 0'],
+  ['gfx1250', `${PREFETCH}; s_mov_b32 s2, 0`, 'strict', 's_wait_xcnt 0'],
+  ['gfx1250', `s_set_vgpr_msb 0xc0; ${load(1)}; s_set_vgpr_msb 3; ${USE}`, 'error', 's_wait_loadcnt 0'],
+  [
+    'gfx1250',
+    `s_set_vgpr_msb 0x80; ${load(1)}; s_setreg_imm32_b32 hwreg(1, 14, 2), 2; ${USE}`,
+    'error',
+    's_wait_loadcnt 0',
+  ],
   ['gfx1250', `${MODE2}; v_mov_b32 v0, 0; ${load(1)}`, 'error', 's_wait_alu depctr_va_vdst(0)'],
   ['gfx1201', `${MODE2}; v_mov_b32 v0, 0; v_mov_b32 v9, 0; ${load(1)}`, 'warning', 's_wait_alu depctr_va_vdst(1)'],
   ['gfx1250', `${MODE2}; ds_store_b32 v0, v1; v_mov_b32 v1, 0`, 'warning', 's_wait_alu depctr_vm_vsrc(0)'],
@@ -161,6 +171,9 @@ test.each([
   ['gfx1250', `${STORE}; ${SYSTEM_STORE}`],
   ['gfx1250', `${STORE}; global_load_b32 v2, v3, s[0:1]; s_wait_loadcnt 0; v_mov_b32 v0, 0`],
   ['gfx1250', `${STORE}; s_load_b32 s4, s[2:3], 0; v_mov_b32 v0, 0`],
+  ['gfx1250', `${PREFETCH}; ${PREFETCH}`],
+  ['gfx1250', 'global_prefetch_b8 v0, s[0:1]; v_mov_b32 v0, 0'],
+  ['gfx1250', `s_set_vgpr_msb 0xc0; ${load(1)}; s_set_vgpr_msb 2; ${USE}`],
   ['gfx1250', `v_mov_b32 v0, 0; ${load(1)}`],
   ['gfx1250', `${MODE2}; s_setreg_imm32_b32 hwreg(26, 0, 2), 0; v_mov_b32 v0, 0; ${load(1)}`],
   ['gfx1250', `${MODE2}; ds_load_b32 v1, v0; s_wait_dscnt 0; v_mov_b32 v0, 0`],

@@ -87,7 +87,7 @@ test.each([
   ['gfx1100+wave64', 'v_cndmask_b32_e64 v0, 1, 2, s[0:1]; s_mov_b64 exec, 1; lds_direct_load v0 wait_vdst:2'],
   [
     'gfx1250',
-    `v_cmpx_eq_u32 0, v0; v_permlane16_b32 v1, v1, s0, s0; global_atomic_add_u32 v0, v1, s[0:1];
+    `s_prefetch_data s[0:1], 0, null, 1; v_cmpx_eq_u32 0, v0; v_permlane16_b32 v1, v1, s0, s0; global_atomic_add_u32 v0, v1, s[0:1];
     s_setreg_imm32_b32 hwreg(26, 0, 2), 2; s_getreg_b32 s0, hwreg(2); ds_atomic_async_barrier_arrive_b64 v1`,
   ],
 ])('on %s, code with its needs met has no finding', (gpu, extra) => {

@@ -77,12 +77,6 @@ export class AssembledCode {
       if (address > this.addressOf(this.statements.all[number])) {
         this.fail(address, 'a wait or a guard must go between the instructions that this statement makes');
       }
-      if (this.flow.instructions[index].banks !== 0 && guards.some(({ op }) => op === 'v_mov_b32')) {
-        this.fail(
-          address,
-          'this needs a vector instruction before it, but under other VGPR banks a copy is not harmless',
-        );
-      }
       if (!plan.has(number)) plan.set(number, guards);
     }
   }

@@ -16,7 +16,8 @@ export interface Headers {
 const ENTRY_ALIGNMENT = 256;
 const LARGEST_WORK_GROUP = 1024;
 
-type Complain = (severity: Severity, message: string, fix: string) => void;
+/** A kernel's complaints with one `cause` make one finding. */
+type Complain = (severity: Severity, message: string, fix: string, cause?: string) => void;
 
 export function entryAlignment({ image, kernels }: Headers, report: Report): void {
   for (const kernel of kernels) {
@@ -82,14 +83,15 @@ function compareFigures(kernel: CheckedKernel, metadata: KernelMetadata, complai
 function checkArguments({ name }: CheckedKernel, metadata: KernelMetadata, complain: Complain): void {
   const { kernargBytes = Infinity } = metadata;
   const sorted = [...metadata.arguments.entries()].sort(([, a], [, b]) => a.offset - b.offset);
+  const needed = sorted.reduce((most, [, { offset, size }]) => Math.max(most, offset + size), 0);
   let [end, lastNumber] = [0, 0];
   for (const [number, { offset, size, valueKind }] of sorted) {
     const subject = `argument ${number} of ${name}, ${plural(size, 'byte')} at offset ${offset},`;
     if (size > 0 && offset < end)
       complain('error', `${subject} overlaps argument ${lastNumber}`, `move it to ${end} or later`);
     else if (offset + size > kernargBytes) {
-      const fix = `correct its offset, or raise the size of the arguments to ${offset + size}`;
-      complain('error', `${subject} ends past the ${plural(kernargBytes, 'byte')} of arguments`, fix);
+      const fix = `correct its offset, or raise the size of the arguments to ${needed}`;
+      complain('error', `${subject} ends past the ${plural(kernargBytes, 'byte')} of arguments`, fix, 'size');
     } else if (valueKind === 'global_buffer' && offset % 4 !== 0)
       complain('warning', `${subject} is a misaligned pointer`, 'move it to a multiple of 8');
     if (offset + size > end) [end, lastNumber] = [offset + size, number];
@@ -123,7 +125,8 @@ export function metadataMismatch({ image, kernels }: Headers, report: Report): v
   }
   for (const kernel of kernels) {
     const { name, symbol } = kernel;
-    const complain: Complain = (severity, message, fix) => report({ severity, message, fix }, headerSpot(kernel));
+    const complain: Complain = (severity, message, fix, cause) =>
+      report({ severity, message, fix, causeKey: cause && `${cause} of ${name}` }, headerSpot(kernel));
     if (!kernel.metadata) {
       complain('warning', `${name} is not in the metadata, so a runtime cannot launch it`, 'add an entry for it');
       continue;

@@ -20,6 +20,7 @@ const CASES: { readonly [Name in Reason]?: string } = {
   'other-half': 'other-half',
   replay: 'replay',
   'atomic-replay': 'replay',
+  'prefetch-replay': 'replay',
   alu: 'scheduling-mode',
   source: 'scheduling-mode',
   'lds-at-barrier': 'barrier',

@@ -15,12 +15,13 @@ import { measureUsage, OwnPeak, type Peak, Usage } from './usage.js';
 function peaksOf({ instructions }: Program, routine: Routine) {
   const [sgprs, vcc, vgprs, agprs] = Array.from({ length: 4 }, () => new OwnPeak(routine));
   const { sgprCount } = routine.machine.registers;
+  const firstAgpr = routine.machine.has('cdna1') ? Code.Agpr : Infinity;
   for (let index = routine.start; index < routine.end; index++) {
     const { accesses } = instructions[index];
     for (let at = 0; at < accesses.length; at++) {
       const code = firstOf(accesses[at]);
       const end = endOf(accesses[at]);
-      if (code >= Code.Agpr) agprs.note(end - Code.Agpr, index);
+      if (code >= firstAgpr) agprs.note(end - Code.Agpr, index);
       else if (code >= Code.Vgpr) vgprs.note(end - Code.Vgpr, index);
       else if (code < sgprCount) sgprs.note(end, index);
       else if (code === Code.Vcc || code === Code.Vcc + 1) vcc.note(end - Code.Vcc, index);

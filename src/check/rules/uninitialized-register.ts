@@ -65,9 +65,7 @@ const SCALAR_SELECTS = ['s_cselect_b32', 's_cselect_b64'];
 
 class Initialization {
   /** After these, any register may have been written. */
-  private readonly writesAnything = perKind(
-    ({ flow, tags }) => flow === 'call' || tags.has('relative') || tags.has('banks'),
-  );
+  private readonly writesAnything = perKind(({ flow, tags }) => flow === 'call' || tags.has('relative'));
 
   constructor(
     private readonly program: Program,

@@ -1,9 +1,11 @@
 /** All that an instruction reads and writes, and where control goes after it. */
+
 import type { Instruction, Operand, Register } from '../instruction.js';
 import { type Definition, type InstructionSet, perOp } from '../instruction-set.js';
 import { Code, Place } from '../registers.js';
 import { type Role, type RoleSpec, type Roles, rolesOf, type Unit, unitOf } from '../roles.js';
 import type { ImplicitRegister } from '../signature.js';
+import { BANK_SIZE } from './banks.js';
 import { type MemoryEffect, mayAccessMemory, memoryEffect } from './memory.js';
 import { messageReadsM0 } from './messages.js';
 import { ALL_BITS, masksLanes, resultBits, sourceBits } from './partial.js';
@@ -144,9 +146,10 @@ class OperationEffects {
     out: Access[],
   ): void {
     const { registers, wavefrontSize } = this.isa;
-    const code = registers.encode(operand);
+    const isBanked = operand.index >= BANK_SIZE && operand.file === 'v' && this.isa.has('vgpr-banks');
+    const code = isBanked ? Code.Vgpr + operand.index : registers.encode(operand);
     if (code === undefined) throw new Error(`${this.isa.processor.name} has no ${operand.file}${operand.index}`);
-    if (registers.places[code] & Place.Storage) {
+    if (isBanked || registers.places[code] & Place.Storage) {
       out.push({ code, size: operand.size, bits, mode, role, operand, spec, indexed });
     } else if (mode !== 'read') return;
     else if (code === Code.Scc) out.push(whole(Code.Scc, 1, mode, role, operand));
@@ -189,7 +192,7 @@ function whole(code: number, size: number, mode: Mode, role: AccessRole, operand
 
 const operationEffects = perOp((definition, isa) => new OperationEffects(definition, isa));
 
-/** `isa` must have the instruction's operation and registers. */
+/** `isa` must have the instruction's operation and registers, which may be those that `withBanks` gives. */
 export function effects(instruction: Instruction, isa: InstructionSet): Effects {
   const operation = operationEffects(instruction.op, isa);
   const memory = operation.mayAccessMemory ? memoryEffect(instruction, operation.definition) : undefined;

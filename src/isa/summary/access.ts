@@ -1,16 +1,18 @@
 /** One use of a range of registers, packed into an integer: its first code, its size and its flags. */
+import { BANK_COUNT, BANK_SIZE } from '../effects/banks.js';
 import type { InstructionSet } from '../instruction-set.js';
 import { Code } from '../registers.js';
 
 export type PackedAccess = number;
 
-const CODE_BITS = 10;
+/** The codes of the VGPRs in higher banks follow those of the first. No processor has both them and AGPRs. */
+const CODE_BITS = 11;
 const SIZE_BITS = 6;
 
 /** They lie above the code and the size. */
 export enum Flag {
   None = 0,
-  Read = 1 << 16,
+  Read = 1 << 17,
   Write = Read << 1,
   Scalar = Read << 2,
   Vector = Read << 3,
@@ -39,7 +41,7 @@ export enum Flag {
 }
 
 /** One more than the last code that a range can reach. */
-export const REGISTER_CODES = Code.End + (1 << SIZE_BITS);
+export const REGISTER_CODES = Code.Vgpr + BANK_COUNT * BANK_SIZE + (1 << SIZE_BITS);
 
 export const makeAccess = (code: number, size: number, flags = Flag.None): PackedAccess =>
   code | (size << CODE_BITS) | flags | (code < Code.Vgpr ? Flag.Scalar : Flag.Vector);

@@ -1,13 +1,13 @@
 /** The decoded instructions of an image. */
 import type { Decoder } from '../../codec/decoder.js';
+import { withBanks } from '../../isa/effects/banks.js';
 import type { Instruction } from '../../isa/instruction.js';
-import { Flag, type PackedAccess } from '../../isa/summary/access.js';
+import type { PackedAccess } from '../../isa/summary/access.js';
 import { type Kind, type Summary, summarize } from '../../isa/summary/summary.js';
 
 /** Compiled code repeats itself, so instructions with the same words mostly share one of these. */
 export class Decoded implements Summary {
   readonly kind: Kind;
-  /** Under other banks, which VGPRs the fields name is not followed, so they are left out. */
   readonly accesses: readonly PackedAccess[];
   private value: Instruction | undefined = undefined;
 
@@ -18,19 +18,19 @@ export class Decoded implements Summary {
     private readonly offset: number,
     /** In bytes. */
     readonly size: number,
-    /** What the latest `s_set_vgpr_msb` has selected, on the first path that was found to lead here. */
+    /** The banks of VGPRs that MODE has, on the first path that was found to lead here. */
     readonly banks: number,
   ) {
-    const { kind, accesses } = summarize(decoder.instruction(), decoder.machine);
+    const { kind, accesses } = summarize(withBanks(decoder.instruction(), banks, decoder.machine), decoder.machine);
     this.kind = kind;
-    this.accesses = banks === 0 ? accesses.slice() : accesses.filter((access) => !(access & Flag.Vector));
+    this.accesses = accesses.slice();
   }
 
   /** Values take more memory than all else, and an analysis needs few, so one is decoded again when asked for. */
   get instruction(): Instruction {
     if (!this.value) {
       this.decoder.decode(this.bytes, this.offset, this.offset + this.size);
-      this.value = this.decoder.instruction();
+      this.value = withBanks(this.decoder.instruction(), this.banks, this.decoder.machine);
     }
     return this.value;
   }

@@ -1,7 +1,7 @@
 import type { Decoder } from '../../codec/decoder.js';
 import { NONE } from '../../graph/adjacency.js';
 import { Graph } from '../../graph/graph.js';
-import { immediateOf } from '../../isa/summary/summary.js';
+import { banksAfter } from '../../isa/effects/banks.js';
 import { AddressEvaluator, type SavedAddresses } from '../addresses.js';
 import type { Image, Region } from '../image.js';
 import { type Decoded, InstructionReader } from './instructions.js';
@@ -36,9 +36,6 @@ enum Cut {
   Apart,
 }
 
-/** The low byte of `s_set_vgpr_msb` holds the new banks. */
-const BANK_BITS = 0xff;
-
 /** Decodes the code that can run, and no data between it, by following each path from a routine's entry. */
 export class Tracer {
   private readonly reader: InstructionReader;
@@ -51,6 +48,7 @@ export class Tracer {
   /** The instructions that end a block, with what follows them outside the routine. */
   private exits = new Map<number, Routine | 'caller'>();
   private lasts: number[] = [];
+  private readonly hasBanks: boolean;
   private banks = 0;
 
   constructor(
@@ -63,6 +61,7 @@ export class Tracer {
       code.reduce((size, { bytes }) => size + bytes.length, 0),
     );
     this.evaluator = new AddressEvaluator(decoder.machine, surroundings.image);
+    this.hasBanks = decoder.machine.has('vgpr-banks');
   }
 
   trace(routine: Routine): void {
@@ -125,7 +124,8 @@ export class Tracer {
     if (flow === 'call') this.call(routine, index, evaluator.destination(decoded, at));
     else if (flow !== 'next') this.jump(routine, index, evaluator.destination(decoded, at));
     if (flow === 'jump') return false;
-    if (unit === 'salu' && tags.has('banks')) this.banks = immediateOf(decoded) & BANK_BITS;
+    if (this.hasBanks && unit === 'salu' && (tags.has('banks') || tags.has('setreg')))
+      this.banks = banksAfter(decoded.instruction, this.banks);
     const made = evaluator.step(decoded, at);
     const isFunction = made?.isAddress && this.surroundings.startAt(made.value) === 'function';
     const mentioned = isFunction && this.routineAt(made.value);

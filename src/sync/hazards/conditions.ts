@@ -3,7 +3,8 @@ import { constant, type Instruction, instruction, type Modifiers, register } fro
 import { Flag, findAccess } from '../../isa/summary/access.js';
 import { immediateOf, type Kind, type Summary } from '../../isa/summary/summary.js';
 import { expandNames } from '../../isa/table.js';
-import { type AluCounter, drain, SCALAR_FILLER, vectorNops } from './guards.js';
+import type { Processor } from '../../target/processors.js';
+import { type AluCounter, drain, SCALAR_FILLER } from './guards.js';
 
 /** Whether an instruction of some kind is meant: never, always, or as its operands decide. */
 export type Test = boolean | ((summary: Summary) => boolean);
@@ -13,7 +14,7 @@ export const passes = (test: Test, summary: Summary): boolean => (typeof test ==
 export interface Condition {
   test(kind: Kind): Test;
   /** An instruction that meets the condition and changes nothing, to stand before `next`. */
-  guard?(next: Instruction): Instruction;
+  guard?(next: Instruction, processor: Processor): Instruction;
 }
 
 export function anyOp(...patterns: string[]): Condition {
@@ -161,11 +162,15 @@ export const CONDITIONS: Readonly<Record<string, Condition | undefined>> = {
       unit === 'salu' && encoding !== 'SOPP' && !tags.has('waits') && op !== 's_version',
     guard: () => SCALAR_FILLER,
   },
-  'vector-alu': { test: isVectorAlu, guard: () => vectorNops(1)[0] },
-  /** A `v_nop` is dropped before it reaches the ALU. The guard copies the next instruction's source to itself. */
+  /**
+   * A `v_nop` is dropped before it reaches the ALU. The guard copies the next instruction's source to itself. Where a
+   * result and a source may be in different banks, it is a comparison that goes nowhere.
+   */
   'real-valu': {
     test: (kind) => isVectorAlu(kind) && kind.definition.op !== 'v_nop',
-    guard: ({ uses: [source] }) => {
+    guard: ({ uses: [source] }, { features }) => {
+      if (features.has('vgpr-banks'))
+        return instruction('v_cmp_eq_u32', [register('null')], [constant(0), constant(0)]);
       const own = register('v', source.kind === 'register' ? source.index : 0);
       return instruction('v_mov_b32', [own], [own]);
     },

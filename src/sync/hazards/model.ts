@@ -2,14 +2,14 @@
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { type Kind, perKind, type Summary } from '../../isa/summary/summary.js';
 import { NO_NEEDS, type Policy, type SyncModel } from '../model.js';
-import { PARTIAL_FORWARDING, PartialForwarding } from './forwarding.js';
 import type { HazardNeed, Tracker } from './hazard.js';
-import { MASK_WRITE, MaskWrite } from './mask-write.js';
 import { PairHazards } from './pairs.js';
-import { PRECEDED_NAMES, PrecededHazards } from './preceded.js';
 import { type HazardRule, hazardRules, isAmong, TABLE_NAMES } from './rules.js';
-import { SGPR_REUSE, SgprReuse } from './sgpr-reuse.js';
-import { STALE_VCCZ, VcczHazards } from './vccz.js';
+import { PARTIAL_FORWARDING, PartialForwarding } from './sequences/forwarding.js';
+import { MASK_WRITE, MaskWrite } from './sequences/mask-write.js';
+import { PRECEDED_NAMES, PrecededHazards } from './sequences/preceded.js';
+import { SGPR_REUSE, SgprReuse } from './sequences/sgpr-reuse.js';
+import { STALE_VCCZ, VcczHazards } from './sequences/vccz.js';
 
 export const HAZARD_NAMES: readonly string[] = [
   ...new Set([...TABLE_NAMES, ...PRECEDED_NAMES, STALE_VCCZ, PARTIAL_FORWARDING, MASK_WRITE, SGPR_REUSE]),

@@ -16,6 +16,11 @@ const LONGEST_WAIT = 32;
 /** A window has a bit for each. */
 const MOST_OPENINGS = 31;
 
+/** No row needs more vector instructions after a WMMA. */
+const LONGEST_WMMA = 9;
+
+const isProduct = ({ passes: count, unit }: Kind): boolean => count > 0 || unit === 'wmma';
+
 export class PairNeed implements HazardNeed {
   readonly name: string;
   readonly source: string;
@@ -36,7 +41,7 @@ export class PairNeed implements HazardNeed {
     this.source = rule.source;
     this.origin = window.origin;
     this.missing = Number.isFinite(needed) ? needed - present : 1;
-    this.mayBeHidden = (first.kind.passes > 0 || second.kind.passes > 0) && window.stalls >= this.missing;
+    this.mayBeHidden = (isProduct(first.kind) || second.kind.passes > 0) && window.stalls >= this.missing;
     const hasPassed = Number.isFinite(needed) && window.waitStates >= LONGEST_WAIT;
     const isReplaced = window.replaced & (1 << first.accesses.indexOf(pair.firstAccess));
     const limit =
@@ -53,7 +58,7 @@ export class PairNeed implements HazardNeed {
     const shared = firstAccess && secondAccess ? common(firstAccess, secondAccess) : firstAccess;
     const deed = describeDeed(this.isa, first, shared | (firstAccess & Flag.Write));
     if (!Number.isFinite(this.needed)) return `this needs a guard after ${deed}`;
-    const rest = this.mayBeHidden ? '; an MFMA between them may take up the rest' : '';
+    const rest = this.mayBeHidden ? '; a matrix product between them may take up the rest' : '';
     return `this needs ${plural(this.needed, this.rule.unit)} after ${deed}, and has ${present}${rest}`;
   }
 }
@@ -170,6 +175,8 @@ function advance(window: Window, next: Summary, length: number, { ends, marks }:
   }
   if (open === 0) return undefined;
   if (products > 0) stalls += Math.max(products, first.kind.passes) - 1;
+  // A WMMA counts as one instruction, but cannot start until the one before it has left their pipeline.
+  if (unit === 'wmma' && first.kind.unit === 'wmma') stalls = LONGEST_WMMA;
   // A later product into the same registers takes over their hazards.
   if (products > 0 && first.kind.passes > 0) live &= ~replacedBy(next, first);
   if (unit === 'salu' && first.kind.unit === 'valu') replaced |= replacedBy(next, first);

@@ -161,7 +161,7 @@ function readDistance(text: string): HazardRule['distance'] {
 
 function fixFor(until: string | undefined, unit: Unit, processor: Processor): HazardRule['fix'] {
   const guard = CONDITIONS[until?.split('|')[0] ?? '']?.guard;
-  if (guard) return (_, second) => [guard(second)];
+  if (guard) return (_, second) => [guard(second, processor)];
   return unit === 'vector instruction' ? vectorNops : (missing) => nops(missing, processor);
 }
 

@@ -12,7 +12,8 @@
  * and 16 as in `1/3/7/15`. With `v` it is in vector ALU instructions, with `s` in writes of SGPRs, and `*` has no end.
  * After it, `until` names the instructions that end the hazard early, `until-two` those of which it takes two, and
  * `via` those of which one must lie between. The fix is the guard of the first word after `until` if that has one, and
- * otherwise `s_nop` or `v_nop`. With `?` no manual confirms the rule, and with `??` it guards nothing known.
+ * otherwise `s_nop` or `v_nop`. With `?` the rule is in doubt, as when no manual has it, and with `??` it guards
+ * nothing known.
  *
  * A source is a section of one of AMD's ISA manuals (CDNA5 is gfx1250), or `llc` for what LLVM 22 inserts.
  * scripts/probe-hazards.js compares the table with it.
@@ -151,11 +152,10 @@ state-getreg      gfx12-gfx1250  s_sethalt           getreg status|state-priv  1
 state-getreg      gfx12-gfx1250  s_setprio           getreg state-priv         1               RDNA4 5.7.2
 `;
 
+/** The rules on transcendentals hold only when two instructions overlap, and AMD's own kernels do without them. */
 const GFX1250 = `
-trans-result      gfx1250  trans: write        valu|wmma !trans: read   1 until vector-alu  CDNA5 5.7.2
-trans-result      gfx1250  trans: write        valu|wmma !trans: read   1v?                 llc
-trans-source      gfx1250  trans: read vector  valu|wmma !trans: write  1 until vector-alu  CDNA5 5.7.2
-trans-source      gfx1250  trans: read vector  valu|wmma !trans: write  1v?                 llc
+trans-result      gfx1250  trans: write        valu|wmma !trans: read   1v?  CDNA5 5.7.2
+trans-source      gfx1250  trans: read vector  valu|wmma !trans: write  1v?  CDNA5 5.7.2
 
 wmma-factor       gfx1250  f32-wmma: write                     wmma: read !sum            1v   CDNA5 7.12.1
 wmma-factor       gfx1250  wmma !f32-wmma: write               f32-wmma: read !sum        1v   llc

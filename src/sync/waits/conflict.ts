@@ -21,6 +21,7 @@ export type Reason =
   | 'copy-at-barrier'
   | 'copy'
   | 'atomic-replay'
+  | 'prefetch-replay'
   | 'system-store';
 
 /** Why code may be right without the wait. */

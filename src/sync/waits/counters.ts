@@ -99,6 +99,9 @@ export interface Wait {
 const NO_WAITS: readonly Wait[] = [];
 const BYTE_BITS = 8;
 
+export const isScalarPrefetch = ({ definition }: Kind): boolean =>
+  definition.sources.some(({ type }) => type === 'prefetch');
+
 export const bitsOf = (queues: readonly Queue[]): number => queues.reduce((mask, { bit }) => mask | bit, 0);
 
 /** The counters of one processor. */
@@ -194,7 +197,8 @@ export class Counters {
     const dataQueue = holdsData ? this.queue('export') : undefined;
     const replays = this.queues.filter(({ counter }) => counter.name === 'xcnt');
     const isAccess = (unit === 'vmem' || unit === 'smem') && definition.sources.length + definition.results.length > 0;
-    const replayQueue = isAccess ? replays.find(({ isOrdered }) => isOrdered === (unit === 'vmem')) : undefined;
+    const mayReplay = isAccess && !tags.has('prefetch');
+    const replayQueue = mayReplay ? replays.find(({ isOrdered }) => isOrdered === (unit === 'vmem')) : undefined;
     const ordered = [...queues, dataQueue ?? [], replayQueue ?? []].flat().filter(({ isOrdered }) => isOrdered);
     return {
       queues,

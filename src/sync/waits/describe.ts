@@ -26,6 +26,7 @@ const WORDS: Readonly<Record<Reason, readonly [message: string, cause: string]>>
   'copy-at-barrier': ['a load into LDS may still be outstanding at this barrier', LOAD],
   copy: ['LDS is used while a load into it, perhaps at other addresses, may be outstanding', LOAD],
   'atomic-replay': ['a page fault in an earlier access may run this atomic again', 'the access is here'],
+  'prefetch-replay': ['a scalar prefetch must wait until no access can have a page fault', 'the access is here'],
   'system-store': ['a store with system scope must wait for every earlier access', 'the access is here'],
 };
 

@@ -4,6 +4,7 @@ import type { Kind, Summary } from '../../isa/summary/summary.js';
 import { Confidence } from '../model.js';
 import { type Hold, MEMORY } from './claims.js';
 import type { Reason } from './conflict.js';
+import { isScalarPrefetch } from './counters.js';
 
 export interface Ordering {
   readonly reason: Reason;
@@ -48,6 +49,13 @@ export const ORDERINGS: readonly Ordering[] = [
       if (queue.name !== 'vector-replay') return undefined;
       return isStore(kind) ? Confidence.Likely : Confidence.Precaution;
     },
+  },
+  {
+    // CDNA5 8.5.1. LLVM does not wait here.
+    reason: 'prefetch-replay',
+    waits: (kind, isa) => isa.has('gfx1250') && isScalarPrefetch(kind),
+    confidence: ({ queue, kind }) =>
+      queue.counter.name === 'xcnt' && !isScalarPrefetch(kind) ? Confidence.Likely : undefined,
   },
   {
     reason: 'system-store',

@@ -5,7 +5,7 @@ import type { Kind } from '../../isa/summary/summary.js';
 import { Confidence } from '../model.js';
 import type { Claim } from './claims.js';
 import type { Reason } from './conflict.js';
-import type { Traffic } from './counters.js';
+import { isScalarPrefetch, type Traffic } from './counters.js';
 import { isAluQueue, isSourceQueue } from './scheduling.js';
 
 export interface Clash {
@@ -36,8 +36,15 @@ export function clashOf(
     return !writes && claim.laterCompletions === 0 ? { reason: 'alu', confidence: Confidence.Certain } : likely('alu');
   }
   if (isSourceQueue(queue)) return writes && kind.unit !== claim.hold.kind.unit ? likely('source') : undefined;
-  // Addresses are translated in order, and one unit's accesses all before those of the other.
-  if (queue.counter.name === 'xcnt') return writes && !traffic.replayQueue ? likely('replay') : undefined;
+  if (queue.counter.name === 'xcnt') {
+    // Addresses are translated in order, and one unit's accesses all before those of the other.
+    if (!writes || traffic.replayQueue) return undefined;
+    // By CDNA5 8.5 a prefetch never runs again, but LLVM waits for a scalar one.
+    return {
+      reason: 'replay',
+      confidence: isScalarPrefetch(claim.hold.kind) ? Confidence.Precaution : Confidence.Likely,
+    };
+  }
   if (!(registers & Flag.Write)) return writes ? likely('data') : undefined;
   const isLoad = traffic.queues.length > 0 && !(access & Flag.Read);
   if (isa.has('true16') && areOtherHalves(registers, access)) {

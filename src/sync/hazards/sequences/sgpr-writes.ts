@@ -1,11 +1,11 @@
 /** What the two hazards of rewritten SGPRs share: sets of SGPRs, and the writes that have not been waited for. */
-import type { InstructionSet } from '../../isa/instruction-set.js';
-import { Code } from '../../isa/registers.js';
-import { endOf, type Flag, firstOf, type PackedAccess, rangeOf, registerName } from '../../isa/summary/access.js';
-import type { Summary } from '../../isa/summary/summary.js';
-import { admits, type Confidence, NO_NEEDS, type Policy } from '../model.js';
-import { type AluCounter, drain } from './guards.js';
-import type { HazardNeed } from './hazard.js';
+import type { InstructionSet } from '../../../isa/instruction-set.js';
+import { Code } from '../../../isa/registers.js';
+import { endOf, type Flag, firstOf, type PackedAccess, rangeOf, registerName } from '../../../isa/summary/access.js';
+import type { Summary } from '../../../isa/summary/summary.js';
+import { admits, type Confidence, NO_NEEDS, type Policy } from '../../model.js';
+import { type AluCounter, drain } from '../guards.js';
+import type { HazardNeed } from '../hazard.js';
 
 /** The SGPRs, VCC and the trap temporaries come before M0 and EXEC, which have no part in these hazards. */
 const SGPR_CODES = 124;

@@ -2,14 +2,14 @@
  * Before gfx10, VCCZ follows only a write of all of VCC. On gfx6 and gfx7 a scalar load may also corrupt it as it lands.
  * Copying VCC to itself puts it right.
  */
-import { instruction, register } from '../../isa/instruction.js';
-import type { InstructionSet } from '../../isa/instruction-set.js';
-import { Code } from '../../isa/registers.js';
-import { Flag, makeAccess, overlaps, sizeOf } from '../../isa/summary/access.js';
-import type { Summary } from '../../isa/summary/summary.js';
-import { admits, Confidence, NO_NEEDS, type Policy } from '../model.js';
-import { passes, waitsForScalars } from './conditions.js';
-import type { HazardNeed, Tracker } from './hazard.js';
+import { instruction, register } from '../../../isa/instruction.js';
+import type { InstructionSet } from '../../../isa/instruction-set.js';
+import { Code } from '../../../isa/registers.js';
+import { Flag, makeAccess, overlaps, sizeOf } from '../../../isa/summary/access.js';
+import type { Summary } from '../../../isa/summary/summary.js';
+import { admits, Confidence, NO_NEEDS, type Policy } from '../../model.js';
+import { passes, waitsForScalars } from '../conditions.js';
+import type { HazardNeed, Tracker } from '../hazard.js';
 
 export const STALE_VCCZ = 'stale-vccz';
 

@@ -2,14 +2,21 @@
  * In a wave64 on gfx11, a vector instruction may get a wrong value if two of its sources have just been written, one
  * before the scalar ALU changed EXEC and one after.
  */
-import type { InstructionSet } from '../../isa/instruction-set.js';
-import { Code } from '../../isa/registers.js';
-import { Flag, findAccess, makeAccess, overlaps, type PackedAccess, registerName } from '../../isa/summary/access.js';
-import type { Summary } from '../../isa/summary/summary.js';
-import { admits, Confidence, NO_NEEDS, type Policy } from '../model.js';
-import { drains, passes } from './conditions.js';
-import { drain } from './guards.js';
-import type { HazardNeed, Tracker } from './hazard.js';
+import type { InstructionSet } from '../../../isa/instruction-set.js';
+import { Code } from '../../../isa/registers.js';
+import {
+  Flag,
+  findAccess,
+  makeAccess,
+  overlaps,
+  type PackedAccess,
+  registerName,
+} from '../../../isa/summary/access.js';
+import type { Summary } from '../../../isa/summary/summary.js';
+import { admits, Confidence, NO_NEEDS, type Policy } from '../../model.js';
+import { drains, passes } from '../conditions.js';
+import { drain } from '../guards.js';
+import type { HazardNeed, Tracker } from '../hazard.js';
 
 export const PARTIAL_FORWARDING = 'partial-forwarding';
 

@@ -1,9 +1,9 @@
 /** In a wave64 on gfx11, SGPRs that a vector instruction has read as a lane mask are rewritten, and then read again. */
-import type { InstructionSet } from '../../isa/instruction-set.js';
-import { endOf, Flag, firstOf, overlaps, type PackedAccess } from '../../isa/summary/access.js';
-import type { Summary } from '../../isa/summary/summary.js';
-import { Confidence, leavesRoutine, NO_NEEDS, type Policy } from '../model.js';
-import type { HazardNeed, Tracker } from './hazard.js';
+import type { InstructionSet } from '../../../isa/instruction-set.js';
+import { endOf, Flag, firstOf, overlaps, type PackedAccess } from '../../../isa/summary/access.js';
+import type { Summary } from '../../../isa/summary/summary.js';
+import { Confidence, leavesRoutine, NO_NEEDS, type Policy } from '../../model.js';
+import type { HazardNeed, Tracker } from '../hazard.js';
 import {
   afterAluWait,
   counterOf,

@@ -2,11 +2,11 @@
  * On gfx12.0, once the vector ALU has read either SGPR of a pair, later writes of the pair are no longer ordered with
  * the reads that follow them.
  */
-import type { InstructionSet } from '../../isa/instruction-set.js';
-import { Flag, firstOf, overlaps } from '../../isa/summary/access.js';
-import type { Summary } from '../../isa/summary/summary.js';
-import { Confidence, leavesRoutine, NO_NEEDS, type Policy } from '../model.js';
-import type { HazardNeed, Tracker } from './hazard.js';
+import type { InstructionSet } from '../../../isa/instruction-set.js';
+import { Flag, firstOf, overlaps } from '../../../isa/summary/access.js';
+import type { Summary } from '../../../isa/summary/summary.js';
+import { Confidence, leavesRoutine, NO_NEEDS, type Policy } from '../../model.js';
+import type { HazardNeed, Tracker } from '../hazard.js';
 import {
   afterAluWait,
   counterOf,

@@ -1,12 +1,12 @@
 /** The instructions that need a guard directly before them, whatever came earlier. */
-import type { Instruction } from '../../isa/instruction.js';
-import type { InstructionSet } from '../../isa/instruction-set.js';
-import { immediateOf, type Kind, perKind, type Summary } from '../../isa/summary/summary.js';
-import { admits, Confidence, NO_NEEDS, type Policy } from '../model.js';
-import { anyOp, type Condition, drains, namesHwreg, passes, type Test } from './conditions.js';
-import { nops } from './guards.js';
-import type { HazardNeed, Tracker } from './hazard.js';
-import { isAmong } from './rules.js';
+import type { Instruction } from '../../../isa/instruction.js';
+import type { InstructionSet } from '../../../isa/instruction-set.js';
+import { immediateOf, type Kind, perKind, type Summary } from '../../../isa/summary/summary.js';
+import { admits, Confidence, NO_NEEDS, type Policy } from '../../model.js';
+import { anyOp, type Condition, drains, namesHwreg, passes, type Test } from '../conditions.js';
+import { nops } from '../guards.js';
+import type { HazardNeed, Tracker } from '../hazard.js';
+import { isAmong } from '../rules.js';
 
 interface Row {
   readonly name: string;
@@ -69,7 +69,7 @@ export class PrecededHazards implements Tracker<number> {
   private readonly subjects = perKind((kind) => testsFor(kind, this.rows, 'subject'));
   private readonly guards = perKind((kind) => testsFor(kind, this.rows, 'before'));
 
-  constructor(isa: InstructionSet) {
+  constructor(private readonly isa: InstructionSet) {
     const rows = ROWS.filter(({ gpus }) => isAmong(gpus, isa.processor));
     this.rows = rows.map((row) => ({ ...row, before: row.before(isa) }));
   }
@@ -82,7 +82,7 @@ export class PrecededHazards implements Tracker<number> {
     const unguarded = maskOf(this.subjects(next.kind), next) & ~state;
     if (unguarded === 0 || !admits(policy, Confidence.Likely)) return NO_NEEDS;
     const { name, source, message, before } = this.rows[31 - Math.clz32(unguarded)];
-    const fix: Instruction[] = before.guard ? [before.guard(next.instruction)] : [];
+    const fix: Instruction[] = before.guard ? [before.guard(next.instruction, this.isa.processor)] : [];
     return [{ name, source, fix, origin: undefined, confidence: Confidence.Likely, describe: () => message }];
   }
 
