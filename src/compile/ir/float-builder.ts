@@ -1,5 +1,5 @@
 /** Writes arithmetic in one format of floats. A number stands for a constant of that format. */
-import { HALF, narrowFloat } from '../../core/floats.js';
+import { floatBits, HALF } from '../../core/floats.js';
 import type { Op as IsaOp } from '../../isa/instruction.js';
 import { Flag } from '../../llvm-ir/module.js';
 import type { Builder, Operand } from './builder.js';
@@ -17,8 +17,12 @@ export const SUFFIXES: Readonly<Record<Format, string>> = {
 export enum FloatClass {
   NaN = 0x3,
   NegativeInfinity = 0x4,
+  /** Normal or denormal. */
+  NegativeNonZero = 0x18,
   Zero = 0x60,
   PositiveInfinity = 0x200,
+  Infinity = 0x204,
+  All = 0x3ff,
 }
 
 export class FloatBuilder {
@@ -39,7 +43,7 @@ export class FloatBuilder {
       ? b.double(value)
       : format === Format.F32
         ? b.single(value)
-        : b.word(narrowFloat(value, HALF) ?? 0);
+        : b.word(floatBits(value, HALF));
   }
 
   add(x: Operand, y: Operand): Node {

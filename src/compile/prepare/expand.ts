@@ -1,8 +1,9 @@
 /** Replaces the operations that the GPU lacks, and joins those that it has one instruction for. */
 import { Flag } from '../../llvm-ir/module.js';
 import type { Builder } from '../ir/builder.js';
-import { sourceOf } from '../ir/fold/parts.js';
+import { sourceOf, withLowBits } from '../ir/fold/parts.js';
 import { Format, type Node, Op } from '../ir/node.js';
+import { simplifyExtreme } from './extremes.js';
 
 function longProduct(b: Builder, { args: [x, y] }: Node): Node {
   const [[x0, x1], [y0, y1]] = [b.words(x), b.words(y)];
@@ -51,6 +52,13 @@ function fused(b: Builder, { args, imm: format, flags }: Node): Node | undefined
   return undefined;
 }
 
+/** The vector unit has one instruction for the low word of a pair that is shifted by less than a word. */
+function funnelShift(b: Builder, { args: [long], imm, isDivergent }: Node): Node | undefined {
+  if (long.op !== Op.LShr || imm !== 0 || !isDivergent || long.uses > 1 || long.args[1].most >= 32) return undefined;
+  const [low, high] = b.words(long.args[0]);
+  return b.compute('v_alignbit_b32', high, low, withLowBits(long.args[1], 5));
+}
+
 export function expand(b: Builder, node: Node): Node | undefined {
   switch (node.op) {
     case Op.Mul:
@@ -59,6 +67,10 @@ export function expand(b: Builder, node: Node): Node | undefined {
       return b.has('v_perm_b32') ? undefined : shiftedTogether(b, node);
     case Op.Bytes:
       return b.has('v_perm_b32') ? permuted(b, node.args) : shiftedTogether(b, node);
+    case Op.Extract:
+      return funnelShift(b, node);
+    case Op.Machine:
+      return simplifyExtreme(b, node);
     case Op.FAdd:
       return fused(b, node);
     default:

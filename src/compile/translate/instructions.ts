@@ -3,7 +3,7 @@ import { bitsOf } from '../../llvm-ir/layout.js';
 import { type Atomicity, Flag, type Instruction } from '../../llvm-ir/module.js';
 import type { FloatType, PointerType, Type } from '../../llvm-ir/types.js';
 import type { Builder } from '../ir/builder.js';
-import { BOOL, type Node, Op } from '../ir/node.js';
+import { BOOL, Effect, type Node, Op } from '../ir/node.js';
 import { integersOf } from '../settings.js';
 import { convertFloat, floatToInteger, integerToFloat } from './arithmetic/conversions.js';
 import { accuracyOf, floatQuotient, floatRemainder } from './arithmetic/division.js';
@@ -90,6 +90,8 @@ export function boundByRange(b: Builder, { metadata, type }: Instruction, values
   const range = metadata && integersOf(metadata.get('range'));
   if (range?.length !== 2 || range[0] >= range[1] || type.kind !== 'integer') return values;
   const [x] = values;
+  // A pure node may be shared with a use that the range says nothing of.
+  if (x.effect === Effect.None && x.op !== Op.Input) return values;
   // A narrow value must be known to have nothing above it.
   if (x.size > BOOL && (type.bits === 32 * x.size || x.most < 2 ** type.bits)) b.bounded(x, range[1] - 1);
   return values;

@@ -4,7 +4,7 @@ import type { Builder } from '../../ir/builder.js';
 import { FloatBuilder } from '../../ir/float-builder.js';
 import { Format, type Node, Op, Relation } from '../../ir/node.js';
 import { fromBit, sizeOfBits } from '../values.js';
-import { arithmetic, extended } from './integers.js';
+import { arithmetic, extended, signOf } from './integers.js';
 
 export type FloatName = FloatType['name'];
 
@@ -68,7 +68,7 @@ export function integerToFloat(b: Builder, value: Node, bits: number, signed: bo
   // A single holds every integer that a half does not take for infinite.
   if (x.size === 1 && (to !== 'bfloat' || bits <= 24))
     return convertFloat(b, b.compute(signed ? 'v_cvt_f32_i32' : 'v_cvt_f32_u32', x), 'float', to);
-  const sign = signed ? b.ashr(b.extract(x, x.size - 1), 31) : b.word(0);
+  const sign = signed ? signOf(b, x) : b.word(0);
   const magnitude = negatedIf(b, sign, x);
   const [leading, exponent] =
     x.size === 1 ? [magnitude, b.word(0)] : leadingWords(b, magnitude, to === 'double' ? 2 : 1);
@@ -98,5 +98,5 @@ export function floatToInteger(b: Builder, value: Node, from: FloatName, bits: n
     rest = f.fma(whole, -(2 ** (32 * i)), rest);
   }
   words[0] = f.compute('cvt_u32', rest);
-  return negatedIf(b, signed ? b.ashr(b.extract(x, x.size - 1), 31) : b.word(0), b.tuple(words));
+  return negatedIf(b, signed ? signOf(b, x) : b.word(0), b.tuple(words));
 }

@@ -40,6 +40,29 @@ export function inFormat(
   return inSingles(b, name, args, flags & ~Flag.Contract, compute);
 }
 
+/** For a result that needs no rounding to fit the format of its arguments. */
+export function exactly(
+  b: Builder,
+  name: FloatName,
+  args: Values,
+  compute: (f: FloatBuilder, args: Node[]) => Node,
+): Node {
+  if (name !== 'bfloat') return inFormat(b, name, args, Flag.None, compute);
+  const singles = args.map((arg) => convertFloat(b, arg, name, 'float'));
+  return b.lshr(compute(new FloatBuilder(b, Format.F32), singles), 16);
+}
+
+/** The magnitude of `x` with the sign of `y`. */
+export function copySign(f: FloatBuilder, x: Node, y: Node): Node {
+  const { b } = f;
+  const sign = f.format === Format.F16 ? 0x8000 : 1 << 31;
+  const words = b.words(x);
+  const [top, other] = [words.pop() as Node, b.extract(y, y.size - 1)];
+  if (other.isConstant) return other.imm & sign ? f.neg(f.abs(x)) : f.abs(x);
+  // Selection knows this form as a choice of bits.
+  return b.tuple([...words, top.is(0) ? b.and(other, sign) : b.xor(b.and(b.xor(top, other), ~sign), other)]);
+}
+
 /** The product is exact as a double. The sum is rounded to odd, by the error that rounding it to nearest has left. */
 function narrowFma(b: Builder, name: FloatName, args: Values): Node {
   const f = new FloatBuilder(b, Format.F64);

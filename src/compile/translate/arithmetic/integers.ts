@@ -56,6 +56,26 @@ export function arithmetic(b: Builder, op: Op, x: Node, y: Node, flags = Flag.No
   return x.size > 2 ? wideBinary(b, op, x, other) : b.binary(op, x, other, flags);
 }
 
+/** A word of copies of the top bit. */
+export const signOf = (b: Builder, x: Node): Node => b.ashr(b.extract(x, x.size - 1), 31);
+
+export const limitsOf = (bits: number, signed: boolean): [least: bigint, most: bigint] =>
+  signed ? [-(1n << BigInt(bits - 1)), (1n << BigInt(bits - 1)) - 1n] : [0n, (1n << BigInt(bits)) - 1n];
+
+/** The nearest value that `bits` can hold. `x` fills its words. */
+export function clamped(b: Builder, x: Node, bits: number, signed: boolean): Node {
+  if (bits >= 32 * x.size) return x;
+  const [least, most] = limitsOf(bits, signed).map((limit) => b.integer(limit, x.size));
+  return signed ? arithmetic(b, Op.SMin, arithmetic(b, Op.SMax, x, least), most) : arithmetic(b, Op.UMin, x, most);
+}
+
+/** The lower half of two values side by side, after a shift right by less than the width of one. */
+export function shiftedPair(b: Builder, high: Node, low: Node, count: number): Node {
+  const words = [...b.words(low), ...b.words(high)].slice(count >> 5);
+  const wordAt = (word: Node, i: number) => b.extract(b.lshr(b.tuple([word, words[i + 1]]), count & 31), 0);
+  return b.tuple(words.slice(0, low.size).map(wordAt));
+}
+
 export const compareAny = (b: Builder, x: Node, relation: Relation, y: Node, signed = false): Node =>
   x.size > 2 ? compareWide(b, x, relation, y, signed) : b.compare(x, relation, y, signed);
 

@@ -6,7 +6,7 @@ import { MissingOperation } from '../../ir/builder.js';
 import type { Translation } from '../translation.js';
 import { undefinedOf, type Values } from '../values.js';
 import { findAmdIntrinsic, purposeOf } from './amd/table.js';
-import { GENERIC_INTRINSICS } from './generic.js';
+import { GENERIC_INTRINSICS } from './generic/generic.js';
 import { type Handler, type Intrinsic, matchSignature } from './intrinsic.js';
 
 const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map(Object.entries(GENERIC_INTRINSICS));
