@@ -24,7 +24,6 @@ export const accessWith = (place: Omit<Access, 'bytes'>, bytes: number, alignmen
   object: place.object,
   stride: place.stride,
   isScalar: place.isScalar,
-  modifiers: place.modifiers,
   atomicity: place.atomicity,
   operation: place.operation,
 });

@@ -79,6 +79,8 @@ export enum Op {
   FlagOf,
   /** The mask that is its argument, as a condition. */
   FromMask,
+  /** Whether a flat pointer is known to lead to the space `imm`. It is settled once stack slots have been promoted. */
+  IsKnownIn,
 
   // The rest are never merged or moved for their arguments alone.
   /** One instruction, which `detail` describes. */
@@ -185,8 +187,7 @@ export interface Access {
   readonly stride?: number;
   /** The scalar unit loads it. */
   readonly isScalar?: boolean;
-  /** The cache policy that an atomic load or store needs. Its fences are nodes of their own. */
-  readonly modifiers?: Modifiers;
+  /** It gives the access its cache policy, and the waits and cache operations round it. */
   readonly atomicity?: Atomicity;
   /** Of an atomic, as the instructions' names have it, such as `add_u32`. A `cmpswap` has the new value first. */
   readonly operation?: string;

@@ -48,21 +48,32 @@ export function narrowed(b: Builder, pointer: Node, cast: Node): Node {
   return b.add(narrowed(b, args[at], cast), b.low(args[1 - at]), flags & Flag.NoUnsignedWrap);
 }
 
-/** An atomic access has been given the instructions of its space already. */
+/** Gives the answer of an `Op.IsKnownIn`, if the pointer's source is known or `isLastChance` holds. */
+export function settleSpaceTest(b: Builder, { op, args, imm }: Node, isLastChance: boolean): Node | undefined {
+  if (op !== Op.IsKnownIn) return undefined;
+  const cast = sourceCast(args[0]);
+  return cast || isLastChance ? b.body.bool(cast?.imm === imm) : undefined;
+}
+
+/** How a read-modify-write is done depends on its space, so translation has made a way for each. */
 export function inferSpace(b: Builder, node: Node): Node | undefined {
   const { op, args } = node;
+  if (op === Op.IsKnownIn) return settleSpaceTest(b, node, false);
   if (op === Op.FromFlat) {
     const cast = castUnder(args[0]);
     return cast?.op === Op.ToFlat && cast.imm === node.imm ? narrowed(b, args[0], cast) : undefined;
   }
-  if ((op !== Op.Load && op !== Op.Store) || node.access.space !== AddressSpace.Flat || node.access.atomicity)
-    return undefined;
+  if ((op !== Op.Load && op !== Op.Store) || node.access.space !== AddressSpace.Flat) return undefined;
   const cast = sourceCast(args[0]);
   if (!cast) return undefined;
   const { access } = node;
   const isConstant = cast.imm === AddressSpace.Constant;
+  const isPrivate = cast.imm === AddressSpace.Private;
+  // Only on gfx1250 can another work-item reach this one's scratch.
+  if (isPrivate && access.atomicity && b.isa.has('gfx1250')) return undefined;
   const place = {
     ...access,
+    atomicity: isPrivate ? undefined : access.atomicity,
     space: isConstant ? AddressSpace.Global : cast.imm,
     isInvariant: access.isInvariant || (isConstant && op === Op.Load && !access.isVolatile),
   };

@@ -3,7 +3,7 @@ import type { InstructionSet } from '../../isa/instruction-set.js';
 import { arrange } from '../analyze/arrange.js';
 import type { Body } from '../ir/body.js';
 import { Op } from '../ir/node.js';
-import { inferSpace } from './address-spaces.js';
+import { inferSpace, settleSpaceTest } from './address-spaces.js';
 import { readConstant } from './constant-loads.js';
 import { hoistInvariants } from './loops/hoist.js';
 import { rotateLoops } from './loops/rotate.js';
@@ -22,9 +22,9 @@ const simplification: Rule = (b, node) =>
 
 /** `check` is called after each pass, with its name. */
 export function optimize(body: Body, isa: InstructionSet, check: (pass: string) => void): void {
-  const simplify = (pass: string) => {
+  const simplify = (pass: string, rule = simplification) => {
     removeUnreachable(body);
-    rewrite(body, isa, simplification);
+    rewrite(body, isa, rule);
     check(pass);
   };
   const promote = (takesIndices: boolean): boolean => {
@@ -35,6 +35,8 @@ export function optimize(body: Body, isa: InstructionSet, check: (pass: string) 
   simplify('translation');
   // An optimiser leaves no slot that is easy to promote, and few loops to rotate.
   let wasOptimised = !promote(false);
+  if (body.blocks.some(({ condition }) => condition?.op === Op.IsKnownIn))
+    simplify('choosing address spaces', (b, node) => settleSpaceTest(b, node, true));
   arrange(body, isa);
   if (rotateLoops(body, isa)) {
     wasOptimised = false;

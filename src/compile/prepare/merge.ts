@@ -111,7 +111,6 @@ export function planMerges({ nodes }: Block, target: Target, plan: Map<Node, Mer
       node.op !== Op.Atomic &&
       !node.access.isVolatile &&
       !node.access.atomicity &&
-      !node.access.modifiers;
     const own = isPlain ? open.find(([member]) => belongTogether(member, node)) : undefined;
     const isRead = node.effect === Effect.Reads;
     // A later load would pass this write with the rest of its group, whatever its own offset is.

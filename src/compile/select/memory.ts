@@ -5,7 +5,12 @@ import { sourceOf } from '../ir/fold/parts.js';
 import { type Access, type Node, Op } from '../ir/node.js';
 import { isIn, part, wordConstant } from '../machine/code.js';
 import { scratchAccess } from '../machine/scratch.js';
+import { cachePolicy, type Direction, emitOrdered } from '../memory-model/sequences.js';
 import type { Selector } from './selector.js';
+
+const directionOf = ({ op }: Node): Direction => (op === Op.Load ? 'load' : op === Op.Store ? 'store' : 'update');
+
+const policyOf = (s: Selector, node: Node) => cachePolicy(s.func.settings.target, node.access, directionOf(node));
 
 function typeOf({ bytes, isSigned }: Access, isLoad: boolean): string {
   return `${isLoad && bytes < 4 ? (isSigned ? 'i' : 'u') : 'b'}${8 * bytes}`;
@@ -17,7 +22,7 @@ function dataOf(s: Selector, { op, access, args }: Node): [data: Register, isHig
     op === Op.Store && access.bytes < 4 && s.has('ds_store_b8_d16_hi') ? sourceOf(args[2], 16) : [];
   if (word && offset) return [s.operandIn('v', word), true];
   const operand = s.operand(args[2]);
-  return [isIn('a', operand) ? (operand as Register) : s.operandIn('v', args[2]), false];
+  return [op === Op.Store && isIn('a', operand) ? (operand as Register) : s.operandIn('v', args[2]), false];
 }
 
 function selectScratch(s: Selector, node: Node, name: string, defs: Operand[], data: Operand[]): void {
@@ -30,7 +35,7 @@ function selectScratch(s: Selector, node: Node, name: string, defs: Operand[], d
     stack: isFrame ? frame.base : undefined,
     offset: node.imm,
   });
-  s.emit(op, defs, uses, { ...modifiers, ...node.access.modifiers });
+  s.emit(op, defs, uses, { ...modifiers, ...policyOf(s, node) });
 }
 
 function selectGlobal(s: Selector, node: Node, name: string, defs: Operand[], data: Operand[]): void {
@@ -40,7 +45,7 @@ function selectGlobal(s: Selector, node: Node, name: string, defs: Operand[], da
     imm: offset,
   } = node;
   const isGlobal = access.space !== AddressSpace.Flat && s.has('global_load_b32');
-  const modifiers = offset ? { offset, ...access.modifiers } : access.modifiers;
+  const modifiers = offset ? { offset, ...policyOf(s, node) } : policyOf(s, node);
   const op = `${isGlobal ? 'global' : 'flat'}_${name}`;
   if (isGlobal && (!index.is(0) || isIn('s', s.operand(base))))
     s.emit(op, defs, [s.operand(index), ...data, s.operandIn('s', base)], modifiers);
@@ -122,13 +127,8 @@ function selectShared(s: Selector, node: Node, defs: Operand[]): void {
   }
 }
 
-export function selectAccess(s: Selector, node: Node): void {
+function selectVectorAccess(s: Selector, node: Node, defs: Operand[]): void {
   const { op, access } = node;
-  if (access.isScalar) {
-    selectScalarLoad(s, node);
-    return;
-  }
-  const defs = op === Op.Load || (op === Op.Atomic && node.uses > 0) ? [s.result(node)] : [];
   if (access.space === AddressSpace.Local) {
     selectShared(s, node, defs);
     return;
@@ -139,4 +139,20 @@ export function selectAccess(s: Selector, node: Node): void {
       ? `atomic_${access.operation}`
       : `${op === Op.Load ? 'load' : isHigh ? 'store_d16_hi' : 'store'}_${typeOf(access, op === Op.Load)}`;
   (access.space === AddressSpace.Private ? selectScratch : selectGlobal)(s, node, name, defs, data ? [data] : []);
+}
+
+/** Before gfx12, the clamped subtraction has no form without a result. */
+const mustReturn = ({ isa }: Selector, { access }: Node): boolean =>
+  access.operation === 'sub_clamp_u32' && isa.processor.major < 12;
+
+export function selectAccess(s: Selector, node: Node): void {
+  const { op, access } = node;
+  if (access.isScalar) {
+    selectScalarLoad(s, node);
+    return;
+  }
+  const returns = op === Op.Load || (op === Op.Atomic && (node.uses > 0 || mustReturn(s, node)));
+  const defs = returns ? [s.result(node)] : [];
+  if (!access.atomicity && !access.isVolatile) selectVectorAccess(s, node, defs);
+  else emitOrdered(s, access, directionOf(node), returns, () => selectVectorAccess(s, node, defs));
 }

@@ -1,6 +1,6 @@
 /** The instructions of LLVM IR that neither branch nor call. */
 import { bitsOf } from '../../llvm-ir/layout.js';
-import { type Atomicity, Flag, type Instruction } from '../../llvm-ir/module.js';
+import { Flag, type Instruction } from '../../llvm-ir/module.js';
 import type { FloatType, PointerType, Type } from '../../llvm-ir/types.js';
 import type { Builder } from '../ir/builder.js';
 import { BOOL, Effect, type Node, Op } from '../ir/node.js';
@@ -10,7 +10,8 @@ import { accuracyOf, floatQuotient, floatRemainder } from './arithmetic/division
 import { floatArithmetic, floatCompare, negation } from './arithmetic/floats.js';
 import { extended, INTEGER_OPS, integerBinary, integerCompare, resized } from './arithmetic/integers.js';
 import { load, placeOf, store } from './memory/accesses.js';
-import { atomicAccess, fence } from './memory/atomics.js';
+import { atomicAccess } from './memory/atomics.js';
+import { fence } from './memory/fences.js';
 import { castPointer, castSpace, elementAddress } from './memory/pointers.js';
 import type { Translation } from './translation.js';
 import { countScalars, elementOf, fromWords, isPacked, toWords, type Values } from './values.js';
@@ -175,7 +176,7 @@ export function translateInstruction(t: Translation, instruction: Instruction, v
     case 'atomicrmw':
       return access(t, instruction, values);
     case 'fence':
-      fence(t, instruction.atomicity as Atomicity);
+      fence(t, instruction);
       return [];
     default:
       return x.map((each) => cast(t, instruction, each));

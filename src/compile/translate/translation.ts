@@ -102,6 +102,20 @@ export class Translation {
     return otherwise.map((other, i) => body.addPhi(after, other.size, [other, values[i]]));
   }
 
+  /** Gives what the first does where the condition holds, and what the second does elsewhere. */
+  either(condition: Node, ...ways: [() => readonly Node[], () => readonly Node[]]): Node[] {
+    const { b, body } = this;
+    const [first, second, after] = [body.addBlock(), body.addBlock(), body.addBlock()];
+    this.branch(condition, first, second);
+    const [ifTrue, ifFalse] = [first, second].map((block, i) => {
+      b.block = block;
+      const values = ways[i]();
+      this.jump(after);
+      return values;
+    });
+    return ifTrue.map((value, i) => body.addPhi(after, value.size, [value, ifFalse[i]]));
+  }
+
   /** A loop that runs at least once. `turn` gives whether to go on, and the next values. Gives the last ones. */
   repeat(initial: readonly Node[], turn: (values: Node[]) => { again: Node; next: readonly Node[] }): readonly Node[] {
     const { b, body } = this;

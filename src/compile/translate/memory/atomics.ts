@@ -1,80 +1,132 @@
-/** Atomic accesses and fences. */
+/** Atomic accesses. One through a flat pointer is sent to the address space that the pointer leads to, where it must be. */
 import { storeSizeOf } from '../../../llvm-ir/layout.js';
-import type { Atomicity, Instruction } from '../../../llvm-ir/module.js';
-import { AddressSpace } from '../../../llvm-ir/types.js';
-import type { QueueName } from '../../../sync/waits/counters.js';
-import { accessWith } from '../../ir/bytes.js';
-import { Effect, type Node, Op, VOID } from '../../ir/node.js';
-import { DRAIN } from '../../machine/operations.js';
+import type { Atomicity, Body, Func, Instruction, Metadata, Value } from '../../../llvm-ir/module.js';
+import { AddressSpace, formatType, type Type } from '../../../llvm-ir/types.js';
+import { BOOL, type Node, Op } from '../../ir/node.js';
+import { integersOf, textOf } from '../../settings.js';
+import { integerCompare } from '../arithmetic/integers.js';
 import type { Translation } from '../translation.js';
 import type { Values } from '../values.js';
 import { load, type Place, placeOf, store } from './accesses.js';
+import { keptInOrder } from './fences.js';
+import { nativeName, type Update } from './native-atomics.js';
+import { castSpace, isInSegment, toFlat } from './pointers.js';
+import { updateAt } from './updates.js';
 
-const NATIVE: Readonly<Record<string, string>> = {
-  xchg: 'swap_b',
-  add: 'add_u',
-  sub: 'sub_u',
-  and: 'and_b',
-  or: 'or_b',
-  xor: 'xor_b',
-  max: 'max_i',
-  min: 'min_i',
-  umax: 'max_u',
-  umin: 'min_u',
-  uinc_wrap: 'inc_u',
-  udec_wrap: 'dec_u',
-};
+const WIDEST_ATOMIC = 8;
 
-/** Waits until these queues are empty. No access moves across it. */
-export function drain(t: Translation, queues: readonly QueueName[]): void {
-  t.custom(VOID, [], {
-    effect: Effect.Writes,
-    synchronizes: true,
-    select(s) {
-      s.push(DRAIN, [], []).drains = queues;
-    },
-  });
+const usedValues = new WeakMap<Func, Set<Value>>();
+
+export function isUsed(t: Translation, instruction: Instruction): boolean {
+  const func = t.stack[t.stack.length - 1];
+  const used =
+    usedValues.get(func) ??
+    new Set(
+      (func.body() as Body).blocks.flatMap(({ instructions }) => instructions.flatMap(({ operands }) => operands)),
+    );
+  usedValues.set(func, used);
+  return used.has(instruction);
 }
 
-export function fence(t: Translation, { scope }: Atomicity): void {
-  drain(t, scope.startsWith('singlethread') || scope.startsWith('wavefront') ? [] : ['vector', 'store', 'lds']);
+/** On gfx1250 other work-items can reach scratch too, by its flat address. */
+const sharesScratch = ({ isa }: Translation): boolean => isa.has('gfx1250');
+
+/** Refuses what no instruction can do at once. */
+function atomicPlace(t: Translation, type: Type, address: Node, stated: Place): [address: Node, place: Place] {
+  const place = { ...stated, isInvariant: false };
+  const bytes = storeSizeOf(type);
+  const isPrivate = place.space === AddressSpace.Private;
+  if (isPrivate && !sharesScratch(t)) return [address, place];
+  if (bytes > WIDEST_ATOMIC) throw t.error(`an atomic access can have at most 64 bits, so not ${formatType(type)}`);
+  if (place.alignment < bytes)
+    throw t.error(`an atomic access of ${formatType(type)} must be aligned to ${bytes} bytes`);
+  return isPrivate ? [toFlat(t, place.space, address, true), { ...place, space: AddressSpace.Flat }] : [address, place];
 }
 
-function atomic({ b }: Translation, address: Node, place: Place, operation: string, size: number, data: Node): Node {
-  return b.node(
-    Op.Atomic,
-    size,
-    [address, b.word(0), data],
-    0,
-    0,
-    accessWith({ ...place, operation: `${operation}${32 * size}` }, 4 * size, place.alignment),
+function updateFlat(t: Translation, update: Update, address: Node, place: Place): Values {
+  const { b } = t;
+  const { operation, type, isNeverPrivate } = update;
+  const inSpace = (space: AddressSpace) => () =>
+    updateAt(t, update, space === place.space ? address : castSpace(t, address, place.space, space, true), {
+      ...place,
+      space,
+    });
+  const testing = (spaces: AddressSpace[], test: (space: AddressSpace) => Node, otherwise: () => Values) =>
+    spaces.reduceRight((rest, space) => () => t.either(test(space), inSpace(space), rest), otherwise);
+
+  // Some GPUs add floats only with a global instruction, and the flat one for doubles does not reach LDS.
+  const isDouble = type.kind === 'float' && type.bits === 64;
+  const isSplit =
+    operation === 'fadd' &&
+    type.kind === 'float' &&
+    nativeName(t, update, AddressSpace.Global) !== undefined &&
+    (isDouble || !nativeName(t, update, AddressSpace.Flat));
+  // A flat atomic of 64 bits does nothing to scratch.
+  const avoidsScratch = !isNeverPrivate && (isSplit || storeSizeOf(type) === 8);
+  const atRunTime = testing(
+    [...(isSplit ? [AddressSpace.Local] : []), ...(avoidsScratch ? [AddressSpace.Private] : [])],
+    (space) => isInSegment(t, address, space),
+    inSpace(isSplit ? AddressSpace.Global : AddressSpace.Flat),
   );
+  // Where the pointer comes from may show only once stack slots are promoted. Then all but one way are dropped.
+  return testing(
+    [AddressSpace.Global, AddressSpace.Local, ...(sharesScratch(t) ? [] : [AddressSpace.Private])],
+    (space) => b.node(Op.IsKnownIn, BOOL, [address], space),
+    atRunTime,
+  )();
+}
+
+/** Gives the old value. */
+export function readModifyWrite(t: Translation, update: Update, pointer: Node, stated: Place): Values {
+  if (stated.space === AddressSpace.Constant) throw t.error('constant memory cannot be written');
+  const [address, place] = atomicPlace(t, update.type, pointer, stated);
+  return keptInOrder(t, update.atomicity, () =>
+    (place.space === AddressSpace.Flat ? updateFlat : updateAt)(t, update, address, place),
+  );
+}
+
+/** The metadata lists ranges of the address spaces that the pointer does not lead to. */
+function excludesScratch(ranges: Metadata): boolean {
+  const bounds = integersOf(ranges) ?? [];
+  return bounds.some((low, i) => i % 2 === 0 && low <= AddressSpace.Private && AddressSpace.Private < bounds[i + 1]);
+}
+
+function updateOf(t: Translation, instruction: Instruction, values: readonly Values[]): Update {
+  const { opcode, operands, variant, metadata } = instruction;
+  const has = (name: string) => metadata?.has(name) ?? false;
+  const isUnsafe = textOf(t.stack[t.stack.length - 1].attributes, 'amdgpu-unsafe-fp-atomics') === 'true';
+  return {
+    operation: opcode === 'cmpxchg' ? opcode : variant,
+    type: operands[1].type,
+    value: values[values.length - 1],
+    expected: opcode === 'cmpxchg' ? values[1] : undefined,
+    atomicity: instruction.atomicity as Atomicity,
+    isCoarseGrained: has('amdgpu.no.fine.grained.memory'),
+    isOnDevice: has('amdgpu.no.remote.memory'),
+    ignoresDenormals: isUnsafe || has('amdgpu.ignore.denormal.mode'),
+    isNeverPrivate: excludesScratch(metadata?.get('noalias.addrspace')),
+    isResultUsed: () => isUsed(t, instruction),
+  };
 }
 
 /** An `atomicrmw`, a `cmpxchg`, or a load or store that is atomic. */
 export function atomicAccess(t: Translation, instruction: Instruction, values: readonly Values[]): Values {
-  const { opcode, operands, alignment, type, variant } = instruction;
-  const atomicity = instruction.atomicity as Atomicity;
+  const { opcode, operands, alignment } = instruction;
   const at = opcode === 'store' ? 1 : 0;
-  const [address, plain] = placeOf(t, instruction, operands[at], values[at][0], alignment);
-  const place = { ...plain, atomicity, isInvariant: false };
-  const isOrdered = atomicity.ordering !== 'monotonic' && atomicity.ordering !== 'unordered';
-  if (isOrdered) fence(t, atomicity);
-  let result: Values = [];
-  if (opcode === 'load') result = load(t, type, address, place);
-  else if (opcode === 'store') store(t, operands[0].type, values[0], address, place);
-  else {
-    const [value] = values[1];
-    const isWhole =
-      storeSizeOf(operands[1].type) === 4 * value.size && value.size <= 2 && place.space !== AddressSpace.Private;
-    if (!isWhole || (opcode === 'atomicrmw' && !NATIVE[variant]))
-      throw t.error('this atomic operation is not supported');
-    if (opcode === 'atomicrmw') result = [atomic(t, address, place, NATIVE[variant], value.size, value)];
-    else {
-      const old = atomic(t, address, place, 'cmpswap_b', value.size, t.b.tuple([values[2][0], value]));
-      result = [old, t.b.eq(old, value)];
-    }
+  const [pointer, stated] = placeOf(t, instruction, operands[at], values[at][0], alignment);
+  if (opcode !== 'load' && opcode !== 'store') {
+    const update = updateOf(t, instruction, values);
+    const old = readModifyWrite(t, update, pointer, stated);
+    const { expected, type } = update;
+    return expected ? [...old, integerCompare(t.b, 'eq', 8 * storeSizeOf(type), old[0], expected[0])] : old;
   }
-  if (isOrdered) fence(t, atomicity);
-  return result;
+  const atomicity = instruction.atomicity as Atomicity;
+  const { type } = opcode === 'load' ? instruction : operands[0];
+  const [address, plain] = atomicPlace(t, type, pointer, stated);
+  const place = plain.space === AddressSpace.Private ? plain : { ...plain, atomicity };
+  return keptInOrder(t, atomicity, () => {
+    if (opcode === 'load') return load(t, type, address, place);
+    store(t, type, values[0], address, place);
+    return [];
+  });
 }

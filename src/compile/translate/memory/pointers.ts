@@ -19,6 +19,14 @@ export const isGlobalMemory = (space: AddressSpace): boolean =>
 export const toFlat = (t: Translation, space: AddressSpace, pointer: Node, isNeverNull = false): Node =>
   t.b.node(Op.ToFlat, 2, isSegment(space) ? [pointer, apertureOf(t, space)] : [pointer], space, Number(isNeverNull));
 
+/** Whether a flat pointer leads to LDS, or to scratch. */
+export function isInSegment(t: Translation, pointer: Node, space: AddressSpace): Node {
+  const { b } = t;
+  const [high, start] = [b.high(pointer), b.high(apertureOf(t, space))];
+  // On gfx1250 the high word of an address in scratch also says which wave and which lane own it.
+  return space === AddressSpace.Private && t.isa.has('gfx1250') ? b.lt(b.xor(high, start), 1 << 26) : b.eq(high, start);
+}
+
 export function addressOf(t: Translation, global: Global): Node {
   const { b } = t;
   const { space } = global.type;

@@ -6,6 +6,7 @@ import { MissingOperation } from '../../../ir/builder.js';
 import { type Behaviour, BOOL, Effect, type Node, VOID } from '../../../ir/node.js';
 import { wordConstant } from '../../../machine/code.js';
 import { ZERO } from '../../../select/selector.js';
+import { prepareForBarrier } from '../../memory/fences.js';
 import type { Translation } from '../../translation.js';
 import { type Call, type Intrinsic, type Intrinsics, immediate } from '../intrinsic.js';
 import { argument, field, firstLane, IN_ORDER, resultOf, rowOf, uniformArgument } from './operands.js';
@@ -28,6 +29,7 @@ function mark(t: Translation, behaviour: Behaviour): [] {
 function barrier({ t, b }: Call): [] {
   // The lanes of one wave are in step as it is.
   if (t.settings.maxGroupSize <= t.target.wavefrontSize) return mark(t, BARRIER);
+  prepareForBarrier(t);
   if (b.has('s_barrier')) b.machine({ op: 's_barrier', ...BARRIER });
   else for (const op of ['s_barrier_signal', 's_barrier_wait']) b.machine({ op, ...BARRIER }, WORKGROUP_BARRIER);
   return [];

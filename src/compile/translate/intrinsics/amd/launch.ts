@@ -5,21 +5,18 @@ import { MissingOperation } from '../../../ir/builder.js';
 import type { Node } from '../../../ir/node.js';
 import {
   AXES,
-  apertureOf,
   implicitPointer,
   kernargPointer,
   packetPointer,
   workgroupId,
   workitemId,
 } from '../../inputs.js';
-import { castSpace } from '../../memory/pointers.js';
+import { castSpace, isInSegment } from '../../memory/pointers.js';
 import { undefinedOf } from '../../values.js';
 import type { Call, Intrinsic, Intrinsics } from '../intrinsic.js';
 
 /** The place of a work-group in its cluster: four bits of IB_STS2. */
 const FLAT_ID_FIELD = 28 | (21 << 6) | (3 << 11);
-/** On gfx1250, the flat addresses of scratch differ from its base in so many low bits of their high word. */
-const SCRATCH_HIGH_BITS = 26;
 
 const inCluster = (compute: (call: Call) => Node): Intrinsic => [
   'i32 <-',
@@ -41,14 +38,7 @@ function waveId({ t, b, name }: Call): Node[] {
   return [b.and(b.lshr(word, 25), 31)];
 }
 
-const isIn = (space: AddressSpace): Intrinsic => [
-  'i1 <- p0',
-  ({ t, b, args: [[pointer]] }) => {
-    const [high, start] = [b.high(pointer), b.high(apertureOf(t, space))];
-    const isSpread = space === AddressSpace.Private && b.isa.has('gfx1250');
-    return [isSpread ? b.lt(b.xor(high, start), 2 ** SCRATCH_HIGH_BITS) : b.eq(high, start)];
-  },
-];
+const isIn = (space: AddressSpace): Intrinsic => ['i1 <- p0', ({ t, args }) => [isInSegment(t, args[0][0], space)]];
 
 function staticLdsBytes({ t, b }: Call): Node[] {
   if (!t.settings.isKernel) t.refuseIfReached('@llvm.amdgcn.groupstaticsize is supported only in a kernel');

@@ -1,5 +1,6 @@
 /** AMD's intrinsics for compute, by their names after `amdgcn.`. A table is built when it is first searched. */
 import type { Intrinsic, Intrinsics } from '../intrinsic.js';
+import { atomicIntrinsics } from './atomics.js';
 import { controlIntrinsics } from './control.js';
 import { conversionIntrinsics, smallFloatConversion } from './conversions.js';
 import { floatIntrinsics } from './floats.js';
@@ -20,7 +21,7 @@ function inTable(build: () => Intrinsics): Finder {
 
 const FINDERS: readonly Finder[] = [
   ...[launchIntrinsics, controlIntrinsics, floatIntrinsics, laneIntrinsics].map(inTable),
-  ...[integerIntrinsics, conversionIntrinsics].map(inTable),
+  ...[integerIntrinsics, conversionIntrinsics, atomicIntrinsics].map(inTable),
   matrixIntrinsic,
   smallFloatConversion,
 ];
