@@ -57,7 +57,9 @@ export function compareOperations(gpu) {
     const expected = {
       loops: /cmpxchg/.test(theirs[i]) ? !isAddition(name) : isBeyondLlvm(name, gpu),
       usesScratch: /call i1 @llvm.amdgcn.is.private/.test(theirs[i]),
-      usesLds: /call i1 @llvm.amdgcn.is.shared/.test(theirs[i]) || name.includes('addrspace(3)'),
+      // LLVM sends a double to LDS by itself only where it must test for scratch anyway.
+      usesLds:
+        (/call i1 @llvm.amdgcn.is.shared/.test(theirs[i]) && !name.includes('double')) || name.includes('addrspace(3)'),
     };
     const found = {
       loops: /cmpswap|cmpst/.test(ours[i]),

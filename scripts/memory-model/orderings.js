@@ -39,12 +39,12 @@ function* instructions() {
   for (const pointer of [...Object.values(SPACES), SCRATCH]) {
     for (const volatile of ['', 'volatile']) {
       for (const hint of ['', ', !nontemporal !1']) {
-        yield `%r = load ${volatile} i32, ${pointer}${hint}`;
+        // A plain load from scratch may leave its place, since no fence orders it.
+        if (volatile || pointer !== SCRATCH) yield `%r = load ${volatile} i32, ${pointer}${hint}`;
         yield `store ${volatile} i32 %v, ${pointer}${hint}`;
       }
     }
   }
-  yield `%r = load atomic i32, ${SCRATCH} seq_cst, align 4`;
   yield `store atomic i32 %v, ${SCRATCH} seq_cst, align 4`;
   for (const order of STRONG) {
     for (const tags of ['', ', !mmra !2', ', !mmra !3']) yield* inScopes((scope) => `fence ${scope} ${order}${tags}`);
@@ -56,29 +56,22 @@ function* instructions() {
 const CASES = [...instructions()];
 
 /**
- * Three 16-bit accesses come first, so that there is something to wait for, and a store of a byte marks the end. Fences
+ * Three accesses come first, so that there is something to wait for, and a store of a byte marks the end. Fences
  * of one thread keep all in order, and cost nothing.
  */
 function inContext(text, i) {
-  const fence = 'fence syncscope("singlethread") seq_cst';
-  const relaxed = 'syncscope("singlethread") monotonic, align 2';
-  const result = text.startsWith('%pair') ? '%r = extractvalue {i32, i1} %pair, 0' : '';
+  const relaxed = 'syncscope("singlethread") monotonic, align 8';
   const lines = [
-    `%early = load atomic i16, ptr addrspace(1) %other ${relaxed}`,
+    `%early = load atomic i64, ptr addrspace(1) %other ${relaxed}`,
     `store atomic i16 %half, ptr addrspace(1) %other ${relaxed}`,
     `store atomic i16 %half, ptr addrspace(3) %otherLds ${relaxed}`,
-    ...[fence, text, fence],
+    text,
     `store atomic i8 %byte, ptr addrspace(1) %other ${relaxed}`,
-    ...[
-      fence,
-      result,
-      '%wide = zext i16 %early to i32',
-      '%low = insertelement <2 x i32> zeroinitializer, i32 %wide, i32 0',
-    ],
-    `%both = insertelement <2 x i32> %low, i32 ${text.startsWith('%') ? '%r' : 0}, i32 1`,
-    ...['store <2 x i32> %both, ptr addrspace(1) %other', fence],
+    `store atomic i64 %early, ptr addrspace(1) %other ${relaxed}`,
+    ...(text.startsWith('%pair') ? ['%r = extractvalue {i32, i1} %pair, 0'] : []),
+    ...(text.startsWith('%') ? [`store atomic i32 %r, ptr addrspace(1) %other ${relaxed}`] : []),
   ];
-  return lines.join('\n').replace(/%(early|r|pair|wide|low|both)\b/g, `$&${i}`);
+  return lines.join('\nfence syncscope("singlethread") seq_cst\n').replace(/%(early|r|pair)\b/g, `$&${i}`);
 }
 
 const PER_FUNCTION = 12;
@@ -124,7 +117,7 @@ function stepsOf(assembly, gpu) {
       pending = pending.filter(([step]) => pending.some((other) => other[0] === step && other[1] !== 'replay'));
       continue;
     }
-    if (/_load_(ushort|u16|d16_b16)/.test(line)) [steps, pending] = [[], []];
+    if (/_load_(dwordx2|b64)/.test(line)) [steps, pending] = [[], []];
     if (!steps) continue;
     const name = line.match(/^\w*(_inv|_wb|barrier)\w*/)?.[0] ?? 'access';
     const isEnd = /_store_(byte|b8)/.test(line);

@@ -106,11 +106,7 @@ export function planMerges({ nodes }: Block, target: Target, plan: Map<Node, Mer
   let open: Node[][] = [];
   for (const node of nodes) {
     if (node.op < Op.Machine || node.effect < Effect.Reads) continue;
-    const isPlain =
-      isAccess(node) &&
-      node.op !== Op.Atomic &&
-      !node.access.isVolatile &&
-      !node.access.atomicity &&
+    const isPlain = isAccess(node) && node.op !== Op.Atomic && !node.access.isVolatile && !node.access.atomicity;
     const own = isPlain ? open.find(([member]) => belongTogether(member, node)) : undefined;
     const isRead = node.effect === Effect.Reads;
     // A later load would pass this write with the rest of its group, whatever its own offset is.

@@ -54,13 +54,12 @@ function updateFlat(t: Translation, update: Update, address: Node, place: Place)
   const testing = (spaces: AddressSpace[], test: (space: AddressSpace) => Node, otherwise: () => Values) =>
     spaces.reduceRight((rest, space) => () => t.either(test(space), inSpace(space), rest), otherwise);
 
-  // Some GPUs add floats only with a global instruction, and the flat one for doubles does not reach LDS.
-  const isDouble = type.kind === 'float' && type.bits === 64;
+  // Some GPUs add floats only with a global instruction.
   const isSplit =
     operation === 'fadd' &&
     type.kind === 'float' &&
     nativeName(t, update, AddressSpace.Global) !== undefined &&
-    (isDouble || !nativeName(t, update, AddressSpace.Flat));
+    !nativeName(t, update, AddressSpace.Flat);
   // A flat atomic of 64 bits does nothing to scratch.
   const avoidsScratch = !isNeverPrivate && (isSplit || storeSizeOf(type) === 8);
   const atRunTime = testing(
