@@ -3,14 +3,7 @@ import { register } from '../../../../isa/instruction.js';
 import { AddressSpace, type PointerType } from '../../../../llvm-ir/types.js';
 import { MissingOperation } from '../../../ir/builder.js';
 import type { Node } from '../../../ir/node.js';
-import {
-  AXES,
-  implicitPointer,
-  kernargPointer,
-  packetPointer,
-  workgroupId,
-  workitemId,
-} from '../../inputs.js';
+import { AXES, implicitPointer, kernargPointer, packetPointer, workgroupId, workitemId } from '../../inputs.js';
 import { castSpace, isInSegment } from '../../memory/pointers.js';
 import { undefinedOf } from '../../values.js';
 import type { Call, Intrinsic, Intrinsics } from '../intrinsic.js';
