@@ -20,6 +20,9 @@ const WIDTHS = [1, 8, 8, 16, 16, 32, 64, 64, 64, 128, 2, 5, 7, 12, 24, 31, 33, 4
 const FLOATS = [0, -0, 1, -1, 0.5, -0.5, 2, -2, 4, 3, 1.5, 0.1, 255, 65504, 2 ** -14, 2 ** -24, 2 ** 31, 2 ** 32];
 const RARE_FLOATS = [2 ** -126, 2 ** -149, 2 ** 127, 2 ** -1074, 1e300, 1 / (2 * Math.PI), 1 / 0, -1 / 0];
 
+/** The rules whose intrinsics the compiler lacks. */
+const UNSUPPORTED = 'countBits moveBits funnel saturate overflow saturateFloat copySign strictExtreme floatExtreme scale round copy acrossLanes'.split(' ');
+
 export class Choices {
   constructor(seed) {
     this.next = randomSource(randomSource(seed)());
@@ -46,7 +49,7 @@ export class Choices {
 
   /** Each program leaves some rules out and uses others much more, which finds more faults than an even mix does. */
   rule(rules) {
-    const entries = Object.entries(rules);
+    const entries = Object.entries(rules).filter(([name]) => !UNSUPPORTED.includes(name));
     for (const [name, [weight]] of entries) {
       if (!this.weights.has(name)) this.weights.set(name, weight * this.pick([0.01, 1, 1, 1, 4]));
     }
