@@ -12,6 +12,8 @@ import { build } from 'esbuild';
 
 /** Long enough for any module, on a busy machine. */
 const HANG_SECONDS = 60;
+/** Each kernel runs once, so optimising its translation would not pay, and most objects die young. */
+const WORKER_FLAGS = ['--liftoff-only', '--max-semi-space-size=64', '--single-threaded-gc'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -61,7 +63,7 @@ function report({ seed, gpu, text, fault }) {
 
 /** A module that hangs or kills the worker is a failure too, and a new worker goes on after it. */
 function runWorker() {
-  const worker = fork(bundle, [JSON.stringify({ ...settings, first: next })]);
+  const worker = fork(bundle, [JSON.stringify({ ...settings, first: next })], { execArgv: WORKER_FLAGS });
   const watchdog = setTimeout(() => worker.kill('SIGKILL'), (HANG_SECONDS + settings.shrinkSeconds) * 1000);
   let current;
   worker.on('message', (message) => {

@@ -123,7 +123,7 @@ export function learn(node: Node, zeros: number, most: number): void {
 /** How many of a word's top bits are sure to equal its sign, with the sign itself. */
 export function signBits(node: Node, depth = 3): number {
   const [a, b] = node.args;
-  const ofZeros = Math.max(Math.clz32(node.most), 1);
+  const ofZeros = Math.max(Math.clz32(Math.min(node.most, MOST_WORD)), 1);
   if (node.isConstant) return Math.clz32(node.imm ^ (node.imm >> 31));
   if (node.op === Op.Load && node.access.isSigned) return 33 - 8 * node.access.bytes;
   if (depth === 0) return ofZeros;

@@ -56,12 +56,15 @@ export function rewrite(body: Body, isa: InstructionSet, rule?: Rule, { keepsBlo
   for (const index of graph.reversePostorder) {
     const block = blocks[index];
     // In an irreducible loop, a block may be reached only from one that comes later.
-    if (!isReached[index] && block.predecessors.every((other) => graph.position[other.index] < graph.position[index])) {
+    const mayReach = (other: Block) =>
+      graph.position[other.index] > graph.position[index] ? !tree.dominates(index, other.index) : other !== block;
+    if (!isReached[index] && !block.predecessors.some(mayReach)) {
       for (const successor of block.successors.slice()) block.disconnect(successor);
       continue;
     }
     const { nodes } = block;
-    enterPhis(block);
+    // In a loop that turns out to be dead, a phi's one argument may depend on the phi.
+    if (isReached[index]) enterPhis(block);
     block.nodes = [];
     b.block = block;
     memory++;
@@ -76,7 +79,7 @@ export function rewrite(body: Body, isa: InstructionSet, rule?: Rule, { keepsBlo
       if (result !== node) node.replacement = result;
     }
     if (!keepsBlocks) foldBranch(block);
-    for (const successor of block.successors) isReached[successor.index] = 1;
+    for (const successor of block.successors) isReached[successor.index] |= isReached[index];
   }
   if (!keepsBlocks) tidyBlocks(body);
   removeDeadCode(body);

@@ -21,7 +21,7 @@ const FLOATS = [0, -0, 1, -1, 0.5, -0.5, 2, -2, 4, 3, 1.5, 0.1, 255, 65504, 2 **
 const RARE_FLOATS = [2 ** -126, 2 ** -149, 2 ** 127, 2 ** -1074, 1e300, 1 / (2 * Math.PI), 1 / 0, -1 / 0];
 
 /** The rules whose intrinsics the compiler lacks. */
-const UNSUPPORTED = 'countBits moveBits funnel saturate overflow saturateFloat copySign strictExtreme floatExtreme scale round copy acrossLanes'.split(' ');
+const UNSUPPORTED = 'countBits moveBits funnel saturate overflow saturateFloat copySign strictExtreme floatExtreme scale round copy'.split(' ');
 
 export class Choices {
   constructor(seed) {

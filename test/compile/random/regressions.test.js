@@ -1,0 +1,50 @@
+// What random modules have shown, each cut down to its cause. The evaluator gives the right results.
+import { expect, test } from 'vitest';
+import { launchComment } from './launch.js';
+import { Trial } from './trial.js';
+
+/** A body leaves `%result`, a word. `%x` differs between lanes, and `%n` does not. */
+const moduleOf = (body, others = '') => `${launchComment({ seed: 1, groups: 1, groupSize: 64 })}
+${others}
+define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %n) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %from = getelementptr i32, ptr addrspace(1) %in, i32 %id
+  %x = load i32, ptr addrspace(1) %from
+  ${body}
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %result, ptr addrspace(1) %to
+  ret void
+}`;
+
+const CASES = [
+  [
+    'a word of which nothing is known is not taken for all sign bits',
+    'gfx900',
+    `br label %next
+next:
+  %same = phi i32 [%x, %entry]
+  %result = ashr i32 %same, 7`,
+  ],
+  [
+    'a loop that turns out to be dead is not folded into itself',
+    'gfx900',
+    `br label %test
+test:
+  %never = phi i1 [false, %entry]
+  br i1 %never, label %loop, label %done
+loop:
+  %i = phi i32 [0, %test], [%next, %loop]
+  %half = add i32 %i, 1
+  %other = xor i32 %half, %x
+  %next = add i32 %i, 2
+  %again = icmp ult i32 %next, %other
+  br i1 %again, label %loop, label %done
+done:
+  %result = phi i32 [%x, %test], [%next, %loop]`,
+  ],
+];
+
+test.each(CASES)('%s', async (_, gpu, body, others = '') => {
+  expect(await new Trial(moduleOf(body, others)).faultOn(gpu)).toBeUndefined();
+});
