@@ -79,14 +79,14 @@ function finish(t: Translation, flow: WaveFlow, frameBytes: number): Compiled {
   for (let at = 0; ; ) {
     const { savesRegisters, usesAgprs, maySpill } = attempts[at];
     const func = new MachineFunction(settings, isa);
-    Object.assign(func.frame, { bytes: frameBytes, movesStack });
+    Object.assign(func.frame, { bytes: frameBytes, movesStack, isSetUp: hasScratch || !settings.isKernel });
     chooseFiles(body, isa, usesAgprs);
     schedule(body, settings, savesRegisters);
     const preloads = select(func, body, flow, { inputs, hasScratch, savesRegisters });
     const allocation = allocate(func, maySpill);
-    if (!allocation) at++;
     // Spills need scratch, which a kernel must set up from other inputs.
-    else if (preloads && !hasScratch && func.frame.bytes > 0) hasScratch = true;
+    if (!func.frame.isSetUp && func.frame.bytes > 0) hasScratch = true;
+    else if (!allocation) at++;
     else {
       const { blocks, usage } = lower(func, allocation);
       const usesFlatScratch =

@@ -65,10 +65,10 @@ const copiesAgprs = ({ blocks }: MachineFunction): boolean =>
     insts.some(({ operation, defs, uses }) => operation === COPY && isIn('a', defs[0]) && isIn('a', uses[0])),
   );
 
-/** Gives undefined if that would take spills, and `maySpill` is false. */
+/** Gives undefined if that would take spills and `maySpill` is false, or scratch that is not set up. */
 export function allocate(func: MachineFunction, maySpill: boolean): Allocation | undefined {
   const { settings, isa, maskSize, frame } = func;
-  const limits = limitsOf(settings);
+  const limits = limitsOf(settings, frame.movesStack);
   const { unifiedAgprs } = resourcesOf(isa.processor);
   const usesAgprs = isa.has('cdna1') && func.virtuals.some(({ file }) => file === 'a');
   const forVgprs = usesAgprs ? Math.min(LEAST_VGPRS, limits.vgprs / 2) : NAMEABLE;
@@ -86,7 +86,6 @@ export function allocate(func: MachineFunction, maySpill: boolean): Allocation |
     const vgprLimit = Math.min(left - (left % ACCUM_GRANULE), NAMEABLE) - (settings.isKernel ? 0 : SAVE_VGPRS);
     const failed = [...agprs.failed, ...run('s', limits.sgprs).failed, ...run('v', vgprLimit).failed];
     if (failed.length === 0) return { bundles, carriers: spiller.carriers, relay, spills: spiller.counts };
-    if (!maySpill) return undefined;
-    spiller.spill(failed, bundles);
+    if (!maySpill || !spiller.spill(failed, bundles)) return undefined;
   }
 }

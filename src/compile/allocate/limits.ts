@@ -13,6 +13,8 @@ export interface Limits {
 export const NAMEABLE = 256;
 /** An attribute that asks for fewer leaves no room for what a kernel starts with, or for a large instruction. */
 const LEAST = { sgprs: 24, vgprs: 12 };
+/** The VGPRs whose lanes hold spilled SGPRs must outlast a call, and the first that a callee keeps is v40. */
+const LEAST_VGPRS_TO_CALL = 48;
 
 /** The VGPRs with which so many waves fit on a SIMD. */
 export function vgprsFor({ target }: Settings, waves: number): number {
@@ -26,7 +28,7 @@ export function leastWavesOf({ target, maxGroupSize, leastWaves }: Settings): nu
   return Math.min(Math.max(forGroup, leastWaves), resourcesOf(target.processor).wavesPerSimd);
 }
 
-export function limitsOf(settings: Settings): Limits {
+export function limitsOf(settings: Settings, calls = false): Limits {
   const { processor } = settings.target;
   const { addressableSgprs, sgprInitBug, wavesPerSimd, unifiedAgprs } = resourcesOf(processor);
   const waves = leastWavesOf(settings);
@@ -37,5 +39,5 @@ export function limitsOf(settings: Settings): Limits {
   );
   while (wavesBySgprs(processor.major, sgprs + extra, wavesPerSimd) < waves) sgprs--;
   const vgprs = Math.min(vgprsFor(settings, waves), settings.mostVgprs * (unifiedAgprs ? 2 : 1));
-  return { sgprs: Math.max(sgprs, LEAST.sgprs), vgprs: Math.max(vgprs, LEAST.vgprs) };
+  return { sgprs: Math.max(sgprs, LEAST.sgprs), vgprs: Math.max(vgprs, calls ? LEAST_VGPRS_TO_CALL : LEAST.vgprs) };
 }

@@ -44,8 +44,10 @@ export class Spiller {
     private spareAgprs: number,
   ) {}
 
-  spill(failed: readonly Bundle[], bundles: Bundles): void {
+  /** Gives false if they need scratch, and the function has none set up. */
+  spill(failed: readonly Bundle[], bundles: Bundles): boolean {
     const slots = this.chooseSlots(failed);
+    if (this.func.frame.bytes > 0 && !this.func.frame.isSetUp) return false;
     const slotOf = (operand: Operand): Slot | undefined => {
       const slot = isVirtual(operand) ? slots.get(bundles.of(operand.index)) : undefined;
       return slot && { store: slot.store, first: slot.first + bundles.offsetOf((operand as Register).index) };
@@ -55,6 +57,7 @@ export class Spiller {
       for (const inst of block.insts) this.rewrite(inst, slotOf);
       block.insts = this.out;
     }
+    return true;
   }
 
   /** Bundles that are never live together share their slots. */

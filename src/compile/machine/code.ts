@@ -93,10 +93,19 @@ export interface Frame {
   outgoingBytes: number;
   /** It calls, or allocates on the stack as it runs, so the stack pointer must be beyond its frame. */
   movesStack: boolean;
+  /** A kernel reaches scratch only if it was selected with the inputs for that. */
+  isSetUp: boolean;
 }
 
 export class MachineFunction {
-  readonly frame: Frame = { bytes: 0, buffer: undefined, base: undefined, outgoingBytes: 0, movesStack: false };
+  readonly frame: Frame = {
+    bytes: 0,
+    buffer: undefined,
+    base: undefined,
+    outgoingBytes: 0,
+    movesStack: false,
+    isSetUp: false,
+  };
   /** It runs before all else, on real registers. */
   prologue: readonly Instruction[] = [];
   /** How many registers of each file the hardware or the prologue fills. */

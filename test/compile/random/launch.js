@@ -20,9 +20,16 @@ export function launchOf(text, module) {
     () => random.floatBits(single) | (random.floatBits(half) << 32n) | (random.floatBits(half) << 48n),
     () => random.floatBits(float('double')),
   ];
-  const bytes = (count) => new Uint8Array(BigUint64Array.from({ length: Math.ceil(count / 8) }, () => random.pick(makers)()).buffer, 0, count);
+  const bytes = (count) =>
+    new Uint8Array(BigUint64Array.from({ length: Math.ceil(count / 8) }, () => random.pick(makers)()).buffer, 0, count);
   const input = bytes(INPUT_BYTES);
-  const output = Uint8Array.from({ length: groups * groupSize * ITEM_BYTES }, (_, i) => input[(i + 40 * Math.floor(i / ITEM_BYTES)) % INPUT_BYTES]);
-  const values = module.globals.get('k').arguments.slice(2).map(({ type }) => bytes(sizeOf(type)));
+  const output = Uint8Array.from(
+    { length: groups * groupSize * ITEM_BYTES },
+    (_, i) => input[(i + 40 * Math.floor(i / ITEM_BYTES)) % INPUT_BYTES],
+  );
+  const values = module.globals
+    .get('k')
+    .arguments.slice(2)
+    .map(({ type }) => bytes(sizeOf(type)));
   return { groups, groupSize, args: [output, input, ...values] };
 }

@@ -15,12 +15,20 @@ function tidyFunction(text) {
   const reached = new Set([...blocks.keys()].slice(0, 1));
   for (const label of reached) for (const target of targetsOf(blocks.get(label))) reached.add(target);
   const lines = [...blocks].flatMap(([label, piece]) => {
-    const edgesFrom = (from) => (reached.has(from) ? targetsOf(blocks.get(from)).filter((target) => target === label) : []);
+    const edgesFrom = (from) =>
+      reached.has(from) ? targetsOf(blocks.get(from)).filter((target) => target === label) : [];
     const withLiveEdges = (_, start, list) => {
-      const entries = new Map([...`, ${list}`.matchAll(/, (\[.*?, %(b\d+)\])/g)].map(([, entry, from]) => [from, entry]));
+      const entries = new Map(
+        [...`, ${list}`.matchAll(/, (\[.*?, %(b\d+)\])/g)].map(([, entry, from]) => [from, entry]),
+      );
       return start + [...entries].flatMap(([from, entry]) => edgesFrom(from).map(() => entry)).join(', ');
     };
-    return reached.has(label) ? piece.replace(/^(.* = phi .*? )(\[(?!\d+ x ).*)$/gm, withLiveEdges).trimEnd().split('\n') : [];
+    return reached.has(label)
+      ? piece
+          .replace(/^(.* = phi .*? )(\[(?!\d+ x ).*)$/gm, withLiveEdges)
+          .trimEnd()
+          .split('\n')
+      : [];
   });
   const definitions = new Map(lines.map((line) => [nameOf(line), line]));
   const live = new Set(lines.filter((line) => !nameOf(line) || hasEffect(line)));
@@ -30,7 +38,9 @@ function tidyFunction(text) {
 
 function tidy(lines) {
   const text = lines.join('\n').replace(/^define .*?^(?=\})/gms, tidyFunction);
-  return text.replace(/^define [^@]*(@f\d+)\(.*?^\}\n/gms, (whole, name) => (text.replace(whole, '').includes(name) ? whole : ''));
+  return text.replace(/^define [^@]*(@f\d+)\(.*?^\}\n/gms, (whole, name) =>
+    text.replace(whole, '').includes(name) ? whole : '',
+  );
 }
 
 /** Each gives the line that stands for one, or undefined if it does not apply. `type` is that of the line's value. */
@@ -53,7 +63,8 @@ function changed(lines, change, chosen) {
     result[at] = made?.name ? '' : (made ?? result[at]);
     if (!made?.name) continue;
     start = result.findLastIndex((line, i) => i < at && line.startsWith('define '));
-    for (let i = start + 1; result[i] !== '}'; i++) result[i] = result[i].replace(new RegExp(`${made.name}\\b`, 'g'), made.by);
+    for (let i = start + 1; result[i] !== '}'; i++)
+      result[i] = result[i].replace(new RegExp(`${made.name}\\b`, 'g'), made.by);
   }
   return tidy(result.filter(Boolean).concat(''));
 }

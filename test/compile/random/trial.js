@@ -35,7 +35,9 @@ export class Trial {
     try {
       const { bytes, diagnostics } = link([{ name: 'k.o', contents: objectOf(this.text, gpu, true) }]);
       if (!bytes) return `linking: ${diagnostics[0].message}`;
-      const finding = check(bytes, { strict: true }).findings.find(({ severity, rule }) => severity === 'error' || rule === 'hazard');
+      const finding = check(bytes, { strict: true }).findings.find(
+        ({ severity, rule }) => severity === 'error' || rule === 'hazard',
+      );
       return finding ? `check ${finding.rule}: ${finding.message}` : await this.faultOfRun(bytes, lanesOf(gpu));
     } catch (error) {
       return `exception ${error.message.replace(/\d+|\n.*/gs, '')}: ${error.stack}`;

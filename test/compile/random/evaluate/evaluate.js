@@ -50,7 +50,9 @@ class Evaluation {
     if (value.kind === 'scalar') return value.bits;
     if (this.constants.has(value)) return this.constants.get(value);
     if (value.kind === 'aggregate') return value.elements.map((each) => this.constant(each));
-    return value.kind === 'data' ? read(value.type, value.bytes) : filled(value.type, value.kind === 'zero' ? 0n : POISON);
+    return value.kind === 'data'
+      ? read(value.type, value.bytes)
+      : filled(value.type, value.kind === 'zero' ? 0n : POISON);
   }
 
   /** `args` and the result have a list for each value, with an entry for each lane. */
@@ -59,7 +61,8 @@ class Evaluation {
     const { blocks } = func.body();
     const values = new Map(func.arguments.map((each, i) => [each, args[i]]));
     const valuesOf = (value) => {
-      if (!values.has(value)) values.set(value, value.kind === 'instruction' ? [] : new Array(lanes.at(-1) + 1).fill(this.constant(value)));
+      if (!values.has(value))
+        values.set(value, value.kind === 'instruction' ? [] : new Array(lanes.at(-1) + 1).fill(this.constant(value)));
       return values.get(value);
     };
     const [places, results] = [new Map(lanes.map((lane) => [lane, 0])), []];
@@ -74,7 +77,8 @@ class Evaluation {
         for (const lane of active) own[lane] = compute(lane);
       }
       const { opcode, operands, blocks: targets } = block.instructions.at(-1);
-      if (opcode === 'unreachable' || ++this.steps > MOST_STEPS) throw new UndefinedBehaviour('the code does not return');
+      if (opcode === 'unreachable' || ++this.steps > MOST_STEPS)
+        throw new UndefinedBehaviour('the code does not return');
       for (const lane of active) {
         const [subject, ...keys] = operands.map((each) => valuesOf(each)[lane]);
         if (opcode === 'ret') {
@@ -82,7 +86,12 @@ class Evaluation {
           places.delete(lane);
           continue;
         }
-        const choice = operands.length === 0 ? 0 : opcode === 'br' ? 1 - Number(defined(subject)) : 1 + keys.indexOf(defined(subject));
+        const choice =
+          operands.length === 0
+            ? 0
+            : opcode === 'br'
+              ? 1 - Number(defined(subject))
+              : 1 + keys.indexOf(defined(subject));
         const phis = targets[choice].instructions.filter((each) => each.opcode === 'phi');
         const incoming = phis.map((phi) => valuesOf(phi.operands[phi.blocks.indexOf(block)])[lane]);
         for (const [i, phi] of phis.entries()) valuesOf(phi)[lane] = incoming[i];
@@ -102,9 +111,11 @@ class Evaluation {
   elementwise(operation, instruction, type, args) {
     const context = this.contextOf(instruction, type);
     const divides = /^[us](div|rem)$/.test(instruction.opcode);
-    const apply = (each) => (divides ? each.map(defined) : each).includes(POISON) ? POISON : operation(context, ...each);
+    const apply = (each) =>
+      (divides ? each.map(defined) : each).includes(POISON) ? POISON : operation(context, ...each);
     if (type.kind !== 'vector') return (lane) => apply(args.map((arg) => arg[lane]));
-    return (lane) => args[0][lane].map((_, i) => apply(args.map((arg) => (Array.isArray(arg[lane]) ? arg[lane][i] : arg[lane]))));
+    return (lane) =>
+      args[0][lane].map((_, i) => apply(args.map((arg) => (Array.isArray(arg[lane]) ? arg[lane][i] : arg[lane]))));
   }
 
   /** Gives a function from a lane to the result. */
@@ -136,7 +147,11 @@ class Evaluation {
       case 'insertvalue':
         return (lane) => x[lane].with(indices[0], y[lane]);
       case 'getelementptr':
-        return (lane) => this.elementAddress(instruction, args.map((arg) => arg[lane]));
+        return (lane) =>
+          this.elementAddress(
+            instruction,
+            args.map((arg) => arg[lane]),
+          );
       case 'alloca':
         return () => this.memory.add(sizeOf(instruction.elementType));
       case 'load':
@@ -151,7 +166,11 @@ class Evaluation {
           const [of, data] = [operands[1].type, defined(y[lane])];
           const bytes = bytesAt(x[lane], of);
           const old = defined(read(of, bytes));
-          write(of, z ? (old === data ? z[lane] : old) : ATOMICS[variant](this.contextOf(instruction, of), old, data), bytes);
+          write(
+            of,
+            z ? (old === data ? z[lane] : old) : ATOMICS[variant](this.contextOf(instruction, of), old, data),
+            bytes,
+          );
           return z ? [old, BigInt(old === data)] : old;
         };
       default:
@@ -180,13 +199,25 @@ class Evaluation {
       for (const target of new Set(active.map((lane) => targets[lane]))) {
         const func = this.functions.get(target);
         if (!func?.isDefined) throw new UndefinedBehaviour('a call has no callee');
-        results.set(target, this.call(func, args, active.filter((lane) => targets[lane] === target)));
+        results.set(
+          target,
+          this.call(
+            func,
+            args,
+            active.filter((lane) => targets[lane] === target),
+          ),
+        );
       }
       return (lane) => results.get(targets[lane])[lane];
     }
     const name = callee.name.slice('llvm.'.length).replace(TYPE_SUFFIXES, '');
     if (name.startsWith('amdgcn.')) return this.acrossLanes(name.slice('amdgcn.'.length), args, active);
-    if (name.startsWith('mem')) return (lane) => this.copy(name, args.map((arg) => defined(arg[lane])));
+    if (name.startsWith('mem'))
+      return (lane) =>
+        this.copy(
+          name,
+          args.map((arg) => defined(arg[lane])),
+        );
     const on = (operation) => this.elementwise(operation, instruction, operands[0].type, args);
     if (!name.endsWith('.with.overflow')) return on(INTRINSICS[name]);
     const wrapped = on((c, x, y) => INSTRUCTIONS[name.slice(1, 4)]({ ...c, result: c.type }, x, y));
@@ -212,7 +243,8 @@ class Evaluation {
       'workitem.id.x': (lane) => BigInt(lane),
       'workgroup.id.x': () => BigInt(this.group),
       's.barrier': () => POISON,
-      ballot: (lane) => peersOf(lane).reduce((mask, other) => mask | (defined(x[other]) << BigInt(other % waveSize)), 0n),
+      ballot: (lane) =>
+        peersOf(lane).reduce((mask, other) => mask | (defined(x[other]) << BigInt(other % waveSize)), 0n),
       readfirstlane: (lane) => x[peersOf(lane)[0]],
       readlane: (lane) => fetch(x, lane, y[lane]),
       'ds.bpermute': (lane) => fetch(y, lane, defined(x[lane]) >> 2n),
@@ -230,10 +262,16 @@ export function evaluate(module, { groups, groupSize, args }, waveSize) {
   const { memory, broken } = evaluation;
   const kernel = module.globals.get('k');
   const lanes = Array.from({ length: groupSize }, (_, lane) => lane);
-  const values = kernel.arguments.map(({ type }, i) => (type.kind === 'pointer' ? memory.add(args[i]) : read(type, args[i])));
+  const values = kernel.arguments.map(({ type }, i) =>
+    type.kind === 'pointer' ? memory.add(args[i]) : read(type, args[i]),
+  );
   for (let group = 0; group < groups; group++) {
     evaluation.startGroup(group);
-    evaluation.call(kernel, values.map((value) => lanes.map(() => value)), lanes);
+    evaluation.call(
+      kernel,
+      values.map((value) => lanes.map(() => value)),
+      lanes,
+    );
   }
   const output = memory.at(values[0], args[0].length);
   if (output.some((byte) => byte < 0)) throw new UndefinedBehaviour('poison is stored in the output');

@@ -26,14 +26,19 @@ function clamped({ bits }, isSigned, x) {
 
 const EXACT = { add: (x, y) => x + y, sub: (x, y) => x - y, mul: (x, y) => x * y };
 
-const wrapping = (compute, signsSecond = true) => (c, x, y) => {
-  const result = unsigned(c.result, compute(x, y));
-  if (c.flags) {
-    c.require(Flag.NoUnsignedWrap, result === compute(x, y));
-    c.require(Flag.NoSignedWrap, signed(c.result, result) === compute(signed(c.type, x), y && signsSecond ? signed(c.type, y) : y));
-  }
-  return result;
-};
+const wrapping =
+  (compute, signsSecond = true) =>
+  (c, x, y) => {
+    const result = unsigned(c.result, compute(x, y));
+    if (c.flags) {
+      c.require(Flag.NoUnsignedWrap, result === compute(x, y));
+      c.require(
+        Flag.NoSignedWrap,
+        signed(c.result, result) === compute(signed(c.type, x), y && signsSecond ? signed(c.type, y) : y),
+      );
+    }
+    return result;
+  };
 
 const shifting = (shift) => (c, x, y) => (y < c.type.bits ? shift(c, x, y) : POISON);
 
@@ -51,14 +56,16 @@ const dividing = (read, isRemainder) => (c, a, b) => {
 };
 
 /** A Number is wide enough that rounding its sum, product, quotient or root again does no harm. */
-const onFloats = (compute, round = bitsOfFloat) => (c, ...args) => {
-  const numbers = args.map((each) => floatOf(c.type, each));
-  const result = round(c.result, compute(...numbers, c));
-  const all = c.flags ? [...numbers, c.result.kind === 'float' ? floatOf(c.result, result) : 0] : [];
-  c.require(Flag.NoNaNs, !all.some(Number.isNaN));
-  c.require(Flag.NoInfinities, !all.some((each) => Math.abs(each) === 1 / 0));
-  return result;
-};
+const onFloats =
+  (compute, round = bitsOfFloat) =>
+  (c, ...args) => {
+    const numbers = args.map((each) => floatOf(c.type, each));
+    const result = round(c.result, compute(...numbers, c));
+    const all = c.flags ? [...numbers, c.result.kind === 'float' ? floatOf(c.result, result) : 0] : [];
+    c.require(Flag.NoNaNs, !all.some(Number.isNaN));
+    c.require(Flag.NoInfinities, !all.some((each) => Math.abs(each) === 1 / 0));
+    return result;
+  };
 
 /** The value is a Number or a fraction. */
 const roundExact = (type, value) => (Number.isNaN(value) ? ANY_NAN : encode(FLOAT_FORMATS[type.name], value));
@@ -71,7 +78,9 @@ const fromInteger = (read) => (c, x) => {
 
 const toInteger = (read) => (c, x) => {
   const whole = Math.trunc(floatOf(c.type, x));
-  return Number.isFinite(whole) && read(c.result, BigInt(whole)) === BigInt(whole) ? unsigned(c.result, BigInt(whole)) : POISON;
+  return Number.isFinite(whole) && read(c.result, BigInt(whole)) === BigInt(whole)
+    ? unsigned(c.result, BigInt(whole))
+    : POISON;
 };
 
 const signOf = ({ type }) => 1n << BigInt(type.bits - 1);
@@ -111,7 +120,8 @@ function saturating(isSigned) {
       [`${prefix}${name}.overflows`, (c, x, y) => truth(read(c.type, exact(c, x, y)) !== exact(c, x, y))],
     ];
   });
-  const fromFloat = (c, x) => clamped(c.result, isSigned, BigInt(Math.trunc(Math.min(Math.max(floatOf(c.type, x) || 0, -1e60), 1e60))));
+  const fromFloat = (c, x) =>
+    clamped(c.result, isSigned, BigInt(Math.trunc(Math.min(Math.max(floatOf(c.type, x) || 0, -1e60), 1e60))));
   return { ...Object.fromEntries(rows), [`fpto${prefix}i.sat`]: fromFloat };
 }
 
@@ -139,7 +149,9 @@ export const INSTRUCTIONS = {
     return x;
   },
   icmp({ type, variant }, x, y) {
-    return truth(variant[0] === 's' ? ORDERS[variant.slice(1)](signed(type, x), signed(type, y)) : ORDERS[variant.slice(-2)](x, y));
+    return truth(
+      variant[0] === 's' ? ORDERS[variant.slice(1)](signed(type, x), signed(type, y)) : ORDERS[variant.slice(-2)](x, y),
+    );
   },
   fadd: onFloats((x, y) => x + y),
   fsub: onFloats((x, y) => x - y),

@@ -1,7 +1,7 @@
 // The random choices of one program: its types and constants, and which of the generator's rules it leans on.
 import { formatType } from '../../../../src/llvm-ir/types.ts';
 import { randomSource } from '../../../codec/random-words.js';
-import { FLOAT_FORMATS, floatOf, bitsOfFloat } from '../evaluate/floats.js';
+import { bitsOfFloat, FLOAT_FORMATS, floatOf } from '../evaluate/floats.js';
 
 export const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
@@ -19,9 +19,6 @@ export const membersOf = (type) => type.fields ?? times(type.count, () => type.e
 const WIDTHS = [1, 8, 8, 16, 16, 32, 64, 64, 64, 128, 2, 5, 7, 12, 24, 31, 33, 40, 48, 63, 65, 96, 127];
 const FLOATS = [0, -0, 1, -1, 0.5, -0.5, 2, -2, 4, 3, 1.5, 0.1, 255, 65504, 2 ** -14, 2 ** -24, 2 ** 31, 2 ** 32];
 const RARE_FLOATS = [2 ** -126, 2 ** -149, 2 ** 127, 2 ** -1074, 1e300, 1 / (2 * Math.PI), 1 / 0, -1 / 0];
-
-/** The rules whose intrinsics the compiler lacks. */
-const UNSUPPORTED = 'countBits moveBits funnel saturate overflow saturateFloat copySign strictExtreme floatExtreme scale round copy'.split(' ');
 
 export class Choices {
   constructor(seed) {
@@ -49,7 +46,7 @@ export class Choices {
 
   /** Each program leaves some rules out and uses others much more, which finds more faults than an even mix does. */
   rule(rules) {
-    const entries = Object.entries(rules).filter(([name]) => !UNSUPPORTED.includes(name));
+    const entries = Object.entries(rules);
     for (const [name, [weight]] of entries) {
       if (!this.weights.has(name)) this.weights.set(name, weight * this.pick([0.01, 1, 1, 1, 4]));
     }
@@ -101,7 +98,13 @@ export class Choices {
   /** Never those of a NaN. */
   floatBits(type) {
     const any = floatOf(type, this.bits(type.bits));
-    const value = this.pick([this.pick(FLOATS), this.pick(FLOATS), this.below(2000) / 8 - 100, this.pick(RARE_FLOATS), any]);
+    const value = this.pick([
+      this.pick(FLOATS),
+      this.pick(FLOATS),
+      this.below(2000) / 8 - 100,
+      this.pick(RARE_FLOATS),
+      any,
+    ]);
     return bitsOfFloat(type, Number.isNaN(value) ? 1 : value);
   }
 
@@ -112,7 +115,13 @@ export class Choices {
     const members = membersOf(type);
     if (type.kind === 'vector' && this.chance(0.4)) return splat(type, this.constant(type.element));
     const list = members.map((member) => `${formatType(member)} ${this.constant(member)}`).join(', ');
-    return type.kind === 'vector' ? `<${list}>` : type.kind === 'array' ? `[${list}]` : type.isPacked ? `<{ ${list} }>` : `{ ${list} }`;
+    return type.kind === 'vector'
+      ? `<${list}>`
+      : type.kind === 'array'
+        ? `[${list}]`
+        : type.isPacked
+          ? `<{ ${list} }>`
+          : `{ ${list} }`;
   }
 }
 

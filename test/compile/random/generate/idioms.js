@@ -3,7 +3,8 @@ import { elementOf, integer } from './choices.js';
 import { constant } from './writer.js';
 
 const widthOf = (type) => elementOf(type).bits;
-const count = (w, type) => w.random.pick([w.random.below(widthOf(type)), 8 * w.random.below(16), 1 + w.random.below(4)]) % widthOf(type);
+const count = (w, type) =>
+  w.random.pick([w.random.below(widthOf(type)), 8 * w.random.below(16), 1 + w.random.below(4)]) % widthOf(type);
 const lowMask = (bits) => (1n << BigInt(bits)) - 1n;
 const right = (w) => w.random.pick(['lshr', 'ashr']);
 const joining = (w) => w.random.pick(['or', 'or', 'add', 'xor']);
@@ -20,15 +21,28 @@ export const IDIOMS = [
   (w, type, any) => w.binary('and', w.binary(right(w), any(), count(w, type)), lowMask(1 + count(w, type))),
   (w, type, any) => {
     const first = count(w, type);
-    const [a, b] = w.random.pick([['shl', right(w)], [right(w), 'shl'], ['shl', 'shl'], [right(w), right(w)]]);
+    const [a, b] = w.random.pick([
+      ['shl', right(w)],
+      [right(w), 'shl'],
+      ['shl', 'shl'],
+      [right(w), right(w)],
+    ]);
     return w.binary(b, w.binary(a, any(), first), w.random.chance(0.5) ? first : count(w, type));
   },
   (w, type, any) => w.binary(joining(w), w.binary('shl', any(), count(w, type)), any()),
-  (w, type, any) => w.binary('shl', w.binary('add', any(), w.random.chance(0.5) ? any() : w.random.bits(8)), count(w, type)),
+  (w, type, any) =>
+    w.binary('shl', w.binary('add', any(), w.random.chance(0.5) ? any() : w.random.bits(8)), count(w, type)),
   (w, type, any) => w.binary('add', w.binary('mul', narrow(w, type, any()), narrow(w, type, any())), any()),
-  (w, type, any) => w.binary(w.random.pick(['add', 'sub', 'mul', 'or']), narrow(w, type, any()), w.random.chance(0.5) ? narrow(w, type, any()) : w.random.bits(widthOf(type))),
+  (w, type, any) =>
+    w.binary(
+      w.random.pick(['add', 'sub', 'mul', 'or']),
+      narrow(w, type, any()),
+      w.random.chance(0.5) ? narrow(w, type, any()) : w.random.bits(widthOf(type)),
+    ),
   (w, type, any) => {
-    const y = w.random.chance(0.5) ? 1 + w.random.below(100) : w.binary('add', w.binary('and', any(), lowMask(Math.max(count(w, type) - 1, 0))), 1);
+    const y = w.random.chance(0.5)
+      ? 1 + w.random.below(100)
+      : w.binary('add', w.binary('and', any(), lowMask(Math.max(count(w, type) - 1, 0))), 1);
     return w.binary(w.random.pick(['udiv', 'urem', 'sdiv', 'srem']), narrow(w, type, any()), y);
   },
   (w, type, any) => {
@@ -44,7 +58,11 @@ export const IDIOMS = [
   },
   (w, type, any) => {
     const [x, by] = [any(), count(w, type) || 1];
-    return w.binary(joining(w), w.binary('shl', x, by), w.binary('lshr', w.random.chance(0.5) ? x : any(), widthOf(type) - by));
+    return w.binary(
+      joining(w),
+      w.binary('shl', x, by),
+      w.binary('lshr', w.random.chance(0.5) ? x : any(), widthOf(type) - by),
+    );
   },
   (w, type, any) => {
     const bits = w.random.pick([8, 8, 16]);
@@ -52,7 +70,8 @@ export const IDIOMS = [
     const piece = (x, at) => w.binary('shl', w.binary('and', w.binary('lshr', x, place()), lowMask(bits)), at);
     const words = [any(), any()];
     let all = piece(words[0], 0);
-    for (let at = bits; at < Math.min(widthOf(type), 32); at += bits) all = w.binary('or', all, piece(w.random.pick(words), at));
+    for (let at = bits; at < Math.min(widthOf(type), 32); at += bits)
+      all = w.binary('or', all, piece(w.random.pick(words), at));
     return all;
   },
   (w, type, any) => {
@@ -63,18 +82,24 @@ export const IDIOMS = [
     };
     return clamp(clamp(any()));
   },
-  (w, type, any) => {
+  (w, _, any) => {
     const x = any();
     return w.select(w.compare(w.random.pick(['slt', 'sgt']), x, w.random.below(3) - 1), w.binary('sub', 0, x), x);
   },
   (w, type, any) => {
     const [isSigned, wide] = [w.random.chance(0.5), integer(Math.min(2 * widthOf(type), 128))];
-    const result = w.binary(w.random.pick(['mul', 'mul', 'add', 'sub']), w.resize(any(), wide, isSigned), w.resize(any(), wide, isSigned));
+    const result = w.binary(
+      w.random.pick(['mul', 'mul', 'add', 'sub']),
+      w.resize(any(), wide, isSigned),
+      w.resize(any(), wide, isSigned),
+    );
     return w.resize(w.binary(right(w), result, wide.bits >> 1), elementOf(type));
   },
   (w, type, any) => {
     const [x, y] = [any(), any()];
-    const carry = w.random.chance(0.5) ? w.compare('ult', w.binary('add', x, y), x) : w.compare('slt', narrow(w, type, x), narrow(w, type, y));
+    const carry = w.random.chance(0.5)
+      ? w.compare('ult', w.binary('add', x, y), x)
+      : w.compare('slt', narrow(w, type, x), narrow(w, type, y));
     return w.binary(w.random.pick(['add', 'sub', 'and']), any(), w.resize(carry, elementOf(type)));
   },
 ];

@@ -25,12 +25,18 @@ export function isStorable(type) {
 /** The ID of the work-item in its group. With groups of one, all addresses can be uniform. */
 export const itemId = (w) =>
   w.once('item', () =>
-    w.program.launch.groupSize === 1 ? constant(I32, 0) : Object.assign(w.intrinsic('amdgcn.workitem.id.x', I32, []), { isUniform: false }),
+    w.program.launch.groupSize === 1
+      ? constant(I32, 0)
+      : Object.assign(w.intrinsic('amdgcn.workitem.id.x', I32, []), { isUniform: false }),
   );
 
 export const globalId = (w) =>
   w.once('global ID', () =>
-    w.binary('add', w.binary('mul', w.intrinsic('amdgcn.workgroup.id.x', I32, []), w.program.launch.groupSize), itemId(w)),
+    w.binary(
+      'add',
+      w.binary('mul', w.intrinsic('amdgcn.workgroup.id.x', I32, []), w.program.launch.groupSize),
+      itemId(w),
+    ),
   );
 
 export function offsetBy(w, base, index, stride = 1) {
@@ -40,16 +46,20 @@ export function offsetBy(w, base, index, stride = 1) {
   return w.define(base.type, `getelementptr ${w.flagsOf('getelementptr')}${type}, ${base}, ${steps}`);
 }
 
-const toFlat = (w, address) => (address.type.space === Flat ? address : w.cast('addrspacecast', address, pointer(Flat)));
+const toFlat = (w, address) =>
+  address.type.space === Flat ? address : w.cast('addrspacecast', address, pointer(Flat));
 
 const ownOutput = (w) => w.once('output', () => offsetBy(w, w.output, globalId(w), ITEM_BYTES));
-export const ownLds = (w, name = '@lds') => w.once(name, () => offsetBy(w, new Value(pointer(Local), name), itemId(w), OWN_BYTES));
+export const ownLds = (w, name = '@lds') =>
+  w.once(name, () => offsetBy(w, new Value(pointer(Local), name), itemId(w), OWN_BYTES));
 
 /** Gives every word of a region a value. */
 export function fill(w, address, bytes) {
   const type = bytes % 16 === 0 && w.random.chance(0.7) ? vector(4, I32) : I32;
   for (let at = 0; at < bytes; at += storeSizeOf(type)) {
-    const data = w.random.chance(0.5) ? new Value(type, w.random.constant(type)) : w.define(type, `load ${formatType(type)}, ${offsetBy(w, w.input, at)}, align 4`);
+    const data = w.random.chance(0.5)
+      ? new Value(type, w.random.constant(type))
+      : w.define(type, `load ${formatType(type)}, ${offsetBy(w, w.input, at)}, align 4`);
     w.emit(`store ${data}, ${offsetBy(w, address, at)}, align 4`);
   }
 }
@@ -82,23 +92,39 @@ const WRITABLE = {
   globalMemory: [3, (w) => ownRegion(w, Global)],
   lds: [2, (w) => ownRegion(w, Local)],
   scratch: [1, (w) => ownRegion(w, Private)],
-  smallSlot: [2, (w, least) => {
-    const bytes = w.random.pick([4, 8, 16, 32, 64].filter((each) => each >= least));
-    return region(slot(w, bytes), bytes);
-  }],
-  anyPointer: [2, (w) => {
-    const type = w.random.types.find(({ kind }) => kind === 'pointer');
-    return type ? region(value(w, type), POINTER_ROOM, 4) : ownRegion(w, Global);
-  }],
+  smallSlot: [
+    2,
+    (w, least) => {
+      const bytes = w.random.pick([4, 8, 16, 32, 64].filter((each) => each >= least));
+      return region(slot(w, bytes), bytes);
+    },
+  ],
+  anyPointer: [
+    2,
+    (w) => {
+      const type = w.random.types.find(({ kind }) => kind === 'pointer');
+      return type ? region(value(w, type), POINTER_ROOM, 4) : ownRegion(w, Global);
+    },
+  ],
 };
 
 const READ_ONLY = {
   input: [5, (w) => region(w.input, INPUT_BYTES)],
-  constantInput: [1, (w) => region(w.once('constant', () => w.cast('addrspacecast', w.input, pointer(Constant))), INPUT_BYTES)],
-  table: [1, (w) => {
-    w.program.usesTable = true;
-    return region(new Value(pointer(Constant), '@table'), TABLE_BYTES);
-  }],
+  constantInput: [
+    1,
+    (w) =>
+      region(
+        w.once('constant', () => w.cast('addrspacecast', w.input, pointer(Constant))),
+        INPUT_BYTES,
+      ),
+  ],
+  table: [
+    1,
+    (w) => {
+      w.program.usesTable = true;
+      return region(new Value(pointer(Constant), '@table'), TABLE_BYTES);
+    },
+  ],
 };
 
 /** A step of a loop's counter, or any small number. Gives the index and its greatest value. */
@@ -127,7 +153,10 @@ function placeIn(w, { address, bytes, alignment }, size, unit) {
     const steps = random.chance(0.5) ? moved : w.resize(moved, I64, isDown || bias < 0 || random.chance(0.5));
     offset += (isDown ? greatest - bias : -bias) * stride;
     if (random.chance(0.3)) [base, offset] = [offsetBy(w, base, offset), 0];
-    base = steps.type.bits >= 32 && random.chance(0.3) ? offsetBy(w, base, w.binary('mul', steps, stride)) : offsetBy(w, base, steps, stride);
+    base =
+      steps.type.bits >= 32 && random.chance(0.3)
+        ? offsetBy(w, base, w.binary('mul', steps, stride))
+        : offsetBy(w, base, steps, stride);
   }
   return region(offsetBy(w, base, offset), size, Math.min(alignment, unit));
 }
@@ -142,7 +171,8 @@ const volatile = (w) => (w.random.chance(0.04) ? 'volatile ' : '');
 const loadFrom = (w, type, { address, alignment }) =>
   w.define(type, `load ${volatile(w)}${formatType(type)}, ${address}, align ${alignment}`);
 
-const storeTo = (w, data, { address, alignment }) => w.emit(`store ${volatile(w)}${settled(w, data)}, ${address}, align ${alignment}`);
+const storeTo = (w, data, { address, alignment }) =>
+  w.emit(`store ${volatile(w)}${settled(w, data)}, ${address}, align ${alignment}`);
 
 export const load = (w, type) => loadFrom(w, type, choosePlace(w, storeSizeOf(type), false));
 
@@ -151,8 +181,10 @@ export function observe(w, x) {
   const { type } = x;
   x.isUsed = true;
   if (type.kind === 'pointer') observe(w, loadFrom(w, I32, region(x, 4, 4)));
-  else if (type.kind === 'struct' || type.kind === 'array') for (const i of membersOf(type).keys()) observe(w, member(w, x, i));
-  else if (elementOf(type).bits % 8 !== 0) observe(w, w.resize(x, integer(Math.max(8, 2 ** Math.ceil(Math.log2(elementOf(type).bits))))));
+  else if (type.kind === 'struct' || type.kind === 'array')
+    for (const i of membersOf(type).keys()) observe(w, member(w, x, i));
+  else if (elementOf(type).bits % 8 !== 0)
+    observe(w, w.resize(x, integer(Math.max(8, 2 ** Math.ceil(Math.log2(elementOf(type).bits))))));
   else {
     const offset = OWN_BYTES + (w.program.observed % (ITEM_BYTES - 2 * OWN_BYTES));
     w.program.observed += 4 * Math.ceil(storeSizeOf(type) / 4);
@@ -191,7 +223,10 @@ function atomic(w) {
   const operation = random.pick('xchg add sub and or xor min max umin umax'.split(' '));
   if (random.chance(0.8)) return w.define(type, `atomicrmw ${operation} ${address}, ${operand(w, type)} ${order}`);
   const expected = w.select(value(w, I1), loadFrom(w, type, region(address, size, size)), operand(w, type));
-  return w.define({ kind: 'struct', fields: [type, I1] }, `cmpxchg ${address}, ${expected}, ${operand(w, type)} ${order} monotonic`);
+  return w.define(
+    { kind: 'struct', fields: [type, I1] },
+    `cmpxchg ${address}, ${expected}, ${operand(w, type)} ${order} monotonic`,
+  );
 }
 
 function copy(w) {
@@ -201,7 +236,8 @@ function copy(w) {
   const length = random.chance(0.7) ? constant(I64, size) : bounded(w, I64, size);
   const aligned = ({ address, alignment }) => `${address.typeText} align ${alignment} ${address.text}`;
   w.cost += size * w.turns;
-  if (random.chance(0.3)) return w.intrinsic('memset', VOID, [to.address.type, I64], aligned(to), operand(w, I8), length, 'i1 false');
+  if (random.chance(0.3))
+    return w.intrinsic('memset', VOID, [to.address.type, I64], aligned(to), operand(w, I8), length, 'i1 false');
   const overlaps = random.chance(0.5);
   const from = placeIn(w, random.rule(overlaps ? WRITABLE : READ_ONLY)(w, size), size, random.pick([1, 4, 8]));
   const types = [to.address.type, from.address.type, I64];
@@ -221,7 +257,9 @@ function exchange(w) {
   const other = w.random.chance(0.3) ? constant(I32, w.random.below(groupSize)) : bounded(w, I32, groupSize - 1);
   const isLds = w.random.chance(0.6);
   const own = ownRegion(w, isLds ? Local : Global).address;
-  const start = isLds ? new Value(pointer(Local), '@lds') : offsetBy(w, w.output, w.binary('mul', w.intrinsic('amdgcn.workgroup.id.x', I32, []), groupSize), ITEM_BYTES);
+  const start = isLds
+    ? new Value(pointer(Local), '@lds')
+    : offsetBy(w, w.output, w.binary('mul', w.intrinsic('amdgcn.workgroup.id.x', I32, []), groupSize), ITEM_BYTES);
   const at = 4 * w.random.below(OWN_BYTES / 4);
   storeTo(w, value(w, I32), region(offsetBy(w, own, at), 4, 4));
   barrier(w);
@@ -230,10 +268,13 @@ function exchange(w) {
 }
 
 export const MEMORY_STATEMENTS = {
-  store: [4, (w) => {
-    const type = storableType(w);
-    storeTo(w, operand(w, type), choosePlace(w, storeSizeOf(type), true));
-  }],
+  store: [
+    4,
+    (w) => {
+      const type = storableType(w);
+      storeTo(w, operand(w, type), choosePlace(w, storeSizeOf(type), true));
+    },
+  ],
   neighbours: [3, neighbours],
   atomic: [0.5, atomic],
   copy: [0.5, copy],

@@ -36,7 +36,8 @@ function addFunction(program, parameters, resultType) {
   const { random, functions } = program;
   const name = `@f${functions.length}`;
   const w = begin(program, [I32, ...parameters]);
-  for (const each of w.parameters) Object.assign(each, { isUniform: random.chance(0.3), mayBeAnyNan: holdsFloats(each.type) });
+  for (const each of w.parameters)
+    Object.assign(each, { isUniform: random.chance(0.3), mayBeAnyNan: holdsFloats(each.type) });
   Object.assign(w, { level: w.parameters[0], resultType, isStructured: false, mayReturn: random.chance(0.5) });
   if (random.chance(0.3)) w.self = { name, parameters, resultType };
   finish(w, 1 + random.below(5));
@@ -57,7 +58,10 @@ function addKernel(program) {
   finish(w, random.pick([3, 6, 12, 24]));
   if (program.usesLds) w.once('filling', () => fill(w, ownLds(w), OWN_BYTES));
   const unique = random.flags('noalias');
-  const buffers = [`${w.output.typeText} ${unique}${w.output.text}`, `${w.input.typeText} ${unique}${random.flags('readonly')}${w.input.text}`];
+  const buffers = [
+    `${w.output.typeText} ${unique}${w.output.text}`,
+    `${w.input.typeText} ${unique}${random.flags('readonly')}${w.input.text}`,
+  ];
   const bound = random.chance(0.6) ? `"amdgpu-flat-work-group-size"="1,${launch.groupSize}" ` : '';
   const head = `@k(${[...buffers, ...w.parameters].join(', ')}) ${bound}${registerLimits(random)}`;
   program.functions.push(`define amdgpu_kernel void ${head} {\n${w}\n}`);
@@ -66,7 +70,14 @@ function addKernel(program) {
 /** Some of its flags, such as `nsw`, do not hold yet. */
 export function randomModule(seed) {
   const random = new Choices(seed);
-  const [groups, groupSize] = random.pick([[3, 1], [1, 64], [1, 64], [2, 19], [1, 40], [1, 70]]);
+  const [groups, groupSize] = random.pick([
+    [3, 1],
+    [1, 64],
+    [1, 64],
+    [2, 19],
+    [1, 40],
+    [1, 70],
+  ]);
   const program = {
     random,
     launch: { seed, groups, groupSize },
@@ -80,16 +91,26 @@ export function randomModule(seed) {
     pressures: 0,
   };
   for (let count = random.pick([0, 0, 0, 1, 2, 3]); count > 0; count--) {
-    const parameters = [...times(random.below(5), () => random.type()), ...(random.chance(0.1) ? [vector(32, I32)] : [])];
-    const resultType = random.pick([undefined, ...random.types.filter((type) => storeSizeOf(type) <= 24 && !type.fields)]);
+    const parameters = [
+      ...times(random.below(5), () => random.type()),
+      ...(random.chance(0.1) ? [vector(32, I32)] : []),
+    ];
+    const resultType = random.pick([
+      undefined,
+      ...random.types.filter((type) => storeSizeOf(type) <= 24 && !type.fields),
+    ]);
     program.callees.push(times(random.chance(0.2) ? 2 : 1, () => addFunction(program, parameters, resultType)));
   }
   addKernel(program);
   const table = { kind: 'array', count: TABLE_BYTES / 4, element: I32 };
   return [
     launchComment(program.launch),
-    ...(program.usesLds ? [`@lds = internal addrspace(3) global [${groupSize * OWN_BYTES} x i8] poison, align 16`] : []),
-    ...(program.usesTable ? [`@table = internal addrspace(4) constant ${formatType(table)} ${random.constant(table)}, align 16`] : []),
+    ...(program.usesLds
+      ? [`@lds = internal addrspace(3) global [${groupSize * OWN_BYTES} x i8] poison, align 16`]
+      : []),
+    ...(program.usesTable
+      ? [`@table = internal addrspace(4) constant ${formatType(table)} ${random.constant(table)}, align 16`]
+      : []),
     ...program.functions,
     '',
   ].join('\n');

@@ -37,13 +37,19 @@ function edge(w, label, ...given) {
 const jump = (w, to) => w.leave(`br label %${to[0].name}`, [to]);
 
 function branch(w, test, ifTrue, ifFalse) {
-  const [first, second, taken] = w.random.chance(0.25) ? [ifFalse, ifTrue, w.binary('xor', test, 1)] : [ifTrue, ifFalse, test];
+  const [first, second, taken] = w.random.chance(0.25)
+    ? [ifFalse, ifTrue, w.binary('xor', test, 1)]
+    : [ifTrue, ifFalse, test];
   w.leave(`br ${taken}, label %${first[0].name}, label %${second[0].name}`, [first, second]);
 }
 
 /** The first edge is the default. Several cases may share one. */
 function switchOn(w, subject, edges) {
-  const keys = new Set(times(edges.length + w.random.below(8), (i) => (w.random.chance(0.8) ? BigInt(i + 1) : w.random.bits(subject.type.bits))));
+  const keys = new Set(
+    times(edges.length + w.random.below(8), (i) =>
+      w.random.chance(0.8) ? BigInt(i + 1) : w.random.bits(subject.type.bits),
+    ),
+  );
   keys.delete(0n);
   for (let key = 1n; keys.size < edges.length; key++) keys.add(key);
   const cases = [...keys].map((key, i) => [constant(subject.type, key), edges[(i + 1) % edges.length]]);
@@ -51,7 +57,8 @@ function switchOn(w, subject, edges) {
   w.leave(`switch ${subject}, label %${edges[0][0].name} [${list}]`, [edges[0], ...cases.map(([, to]) => to)]);
 }
 
-const switchSubject = (w) => sometimesUniform(w, () => bounded(w, w.random.pick([I32, I32, I8, I64]), w.random.pick([3, 7, 15])));
+const switchSubject = (w) =>
+  sometimesUniform(w, () => bounded(w, w.random.pick([I32, I32, I8, I64]), w.random.pick([3, 7, 15])));
 
 /** Those of a nested block. What they leave unused is often observed, or most of the program would be dead. */
 function nested(w, fields = {}) {
@@ -93,7 +100,11 @@ function cases(w) {
   const join = w.label(phiTypes(w));
   const arms = times(2 + w.random.below(4), () => w.label(phiTypes(w).slice(0, 1)));
   const subject = switchSubject(w);
-  switchOn(w, subject, [...(w.random.chance(0.5) ? [join] : []), ...arms].map((label) => edge(w, label)));
+  switchOn(
+    w,
+    subject,
+    [...(w.random.chance(0.5) ? [join] : []), ...arms].map((label) => edge(w, label)),
+  );
   // Lanes may or may not meet in a case that another falls into.
   having(w, { isStructured: false }, () => {
     for (const [i, arm] of arms.entries()) {
@@ -112,7 +123,13 @@ function loop(w) {
   const type = random.pick([I32, I32, I32, I64, I16, I8]);
   const isConstant = random.chance(0.45);
   const last = isConstant ? constant(type, most - 1) : sometimesUniform(w, () => bounded(w, type, most - 1));
-  const [start, step] = random.pick([[0, 1], [0, 1], [0, 1], [most - 1, -1], [random.below(40) - 20, random.pick([2, 3, -2])]]);
+  const [start, step] = random.pick([
+    [0, 1],
+    [0, 1],
+    [0, 1],
+    [most - 1, -1],
+    [random.below(40) - 20, random.pick([2, 3, -2])],
+  ]);
   const end = step === 1 ? last : w.binary('add', w.binary('mul', last, step), start);
   const [header, latch, exit] = [w.label([type, ...phiTypes(w)]), w.label(phiTypes(w).slice(2)), w.label(phiTypes(w))];
   const [counter] = header.phis;
@@ -127,7 +144,9 @@ function loop(w) {
     jump(w, edge(w, latch));
     w.enter(latch);
     const next = w.binary('add', counter, step);
-    const again = random.chance(0.5) ? w.compare(random.pick(['ne', step > 0 ? 'slt' : 'sgt']), counter, end) : w.compare(step > 0 ? 'sle' : 'sge', next, end);
+    const again = random.chance(0.5)
+      ? w.compare(random.pick(['ne', step > 0 ? 'slt' : 'sgt']), counter, end)
+      : w.compare(step > 0 ? 'sle' : 'sge', next, end);
     if (testsLast) branch(w, again, edge(w, header, next), edge(w, exit));
     else {
       const rest = w.label();
@@ -190,7 +209,14 @@ function tangle(w) {
   const dominators = immediateDominators(successors);
   const labels = times(count + 1, () => w.label([I32, ...phiTypes(w)]));
   const pools = [];
-  jump(w, edge(w, labels[0], random.chance(0.5) ? constant(I32, fuel - 1) : sometimesUniform(w, () => bounded(w, I32, Math.max(fuel - 1, 0)))));
+  jump(
+    w,
+    edge(
+      w,
+      labels[0],
+      random.chance(0.5) ? constant(I32, fuel - 1) : sometimesUniform(w, () => bounded(w, I32, Math.max(fuel - 1, 0))),
+    ),
+  );
   having(w, { isStructured: false, turns: w.turns * (backShare ? fuel : 1) }, () => {
     for (const [node, list] of successors.entries()) {
       w.enter(labels[node], pools[dominators[node]]);
@@ -220,7 +246,14 @@ function pressure(w) {
     return w.random.chance(0.15) ? w.compare('slt', loaded, 64) : loaded;
   });
   // The second pass needs the result of the first, so no order of instructions shortens the lives.
-  const mix = (first) => held.reduce((all, each) => (each.type === type ? w.binary('xor', w.binary('mul', all, 31), each) : w.select(each, all, w.binary('add', all, 77))), first);
+  const mix = (first) =>
+    held.reduce(
+      (all, each) =>
+        each.type === type
+          ? w.binary('xor', w.binary('mul', all, 31), each)
+          : w.select(each, all, w.binary('add', all, 77)),
+      first,
+    );
   const first = mix(constant(type, 1));
   statements(w, 2);
   observe(w, mix(first));
@@ -266,7 +299,13 @@ function acrossLanes(w) {
   const result =
     kind < 2
       ? w.intrinsic('amdgcn.ballot', I64, [I64], condition(w))
-      : w.intrinsic(kind === 2 ? 'amdgcn.readfirstlane' : 'amdgcn.readlane', x.type, [x.type], x, ...(kind === 3 ? [constant(I32, random.below(32))] : []));
+      : w.intrinsic(
+          kind === 2 ? 'amdgcn.readfirstlane' : 'amdgcn.readlane',
+          x.type,
+          [x.type],
+          x,
+          ...(kind === 3 ? [constant(I32, random.below(32))] : []),
+        );
   result.isUniform = true;
   if (kind === 1) w.intrinsic('amdgcn.mbcnt.lo', I32, [], w.resize(result, I32), x).isUniform = false;
 }

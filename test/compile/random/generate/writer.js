@@ -27,7 +27,8 @@ export function constant(type, number) {
   return new Value(type, splat(type, `${text}`));
 }
 
-export const holdsFloats = (type) => type.kind === 'float' || (type.fields ?? [type.element]).some((each) => each && holdsFloats(each));
+export const holdsFloats = (type) =>
+  type.kind === 'float' || (type.fields ?? [type.element]).some((each) => each && holdsFloats(each));
 
 export class Writer {
   named = new Map();
