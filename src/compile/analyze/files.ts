@@ -28,8 +28,10 @@ function fixedFile(node: Node, isa: InstructionSet, usesAgprs: boolean): File | 
   switch (node.op) {
     case Op.Load:
       return node.access.isScalar ? 's' : 'v';
-    case Op.Custom:
-      return (node.detail as Behaviour).uniformity === 'uniform' ? 's' : 'v';
+    case Op.Custom: {
+      const { file, uniformity } = node.detail as Behaviour;
+      return file ?? (uniformity === 'uniform' ? 's' : 'v');
+    }
     case Op.PreferScalar:
       return node.isDivergent ? 'v' : 's';
     case Op.Extract:
@@ -51,8 +53,7 @@ function fileOf(node: Node, isa: InstructionSet, usesAgprs: boolean): File {
   const fixed = fixedFile(node, isa, usesAgprs);
   if (fixed) return fixed;
   // An accumulator stays where the products have it, on its way round a loop too.
-  if (usesAgprs && (op === Op.Phi || op === Op.Tuple || op === Op.Opaque) && args.some(({ file }) => file === 'a'))
-    return 'a';
+  if ((op === Op.Phi || op === Op.Tuple || op === Op.Opaque) && args.some(({ file }) => file === 'a')) return 'a';
   if (node.isDivergent) return 'v';
   for (let i = 0; i < args.length; i++) if (args[i].file !== 's') return 'v';
   return hasScalarForm(node, isa) ? 's' : 'v';

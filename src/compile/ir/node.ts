@@ -150,6 +150,8 @@ export interface Behaviour {
   readonly synchronizes?: boolean;
   /** The arguments that must be in SGPRs, though lanes may differ. For a row, its roles say that. */
   readonly scalarArguments?: readonly number[];
+  /** Where the result of an `Op.Custom` is, if its uniformity does not say. */
+  readonly file?: File | undefined;
   /** The scheduler moves nothing at all across it. */
   readonly isBoundary?: boolean;
 }

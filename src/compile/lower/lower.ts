@@ -10,6 +10,7 @@ import type { Allocation } from '../allocate/allocate.js';
 import type { Emitted, Usage } from '../compiled.js';
 import { type MachineFunction, stackUnit } from '../machine/code.js';
 import { addIslands, tidyBranches } from './branches.js';
+import { cutAtLabels } from './labels.js';
 import { saveRegisters } from './saves.js';
 import { type Line, lineOf, Substitution } from './substitute.js';
 
@@ -73,7 +74,8 @@ export function lower(func: MachineFunction, allocation: Allocation): { blocks: 
   if (!settings.isKernel) addSaves(func, blocks, substitution, allocation);
   if (frame.movesStack) blocks[0][blocks[0].indexOf(substitution.passFrame)] = lineOf(passFrame(func));
   blocks[0].unshift(...linesOf(func.prologue));
-  tidyBranches(blocks);
+  const pieces = cutAtLabels(blocks, substitution.labels);
+  tidyBranches(pieces);
   const count = (first: number, end: number) => substitution.isUsed.subarray(first, end).lastIndexOf(1) + 1;
   const usage = {
     vgprs: Math.max(count(Code.Vgpr, Code.Agpr), filled.v),
@@ -86,5 +88,5 @@ export function lower(func: MachineFunction, allocation: Allocation): { blocks: 
     vgprSpills: allocation.spills.v,
     sgprSpills: allocation.spills.s,
   };
-  return { blocks: synchronize(func, blocks), usage };
+  return { blocks: synchronize(func, pieces), usage };
 }

@@ -27,6 +27,8 @@ export class Substitution {
   readonly isWritten = new Uint8Array(Code.End);
   /** It stands in the first block for `PASS_FRAME`. */
   readonly passFrame = lineOf(undefined);
+  /** For `cutAtLabels`. */
+  readonly labels = new Map<Line, object>();
   private readonly copies: CopyWriter;
   private lines: Line[] = [];
   private origin: IrInstruction | undefined = undefined;
@@ -72,7 +74,11 @@ export class Substitution {
     if (operation === DRAIN) this.lines.push(lineOf(undefined, origin, undefined, undefined, inst.drains));
     else if (operation === PASS_FRAME) this.lines.push(this.passFrame);
     else if (operation === VERBATIM)
-      for (const made of inst.expand?.(defs, uses) ?? []) this.lines.push(lineOf(made, origin));
+      for (const made of inst.expand?.(defs, uses) ?? []) {
+        const line = lineOf('label' in made ? made.branch : made, origin);
+        if ('label' in made) this.labels.set(line, made.label);
+        this.lines.push(line);
+      }
     else if (operation.definition) {
       if (defs.length > operation.results.length) defs.length = operation.results.length;
       if (uses.length > operation.sources.length) uses.length = operation.sources.length;

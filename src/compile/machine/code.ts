@@ -27,6 +27,9 @@ export enum Mark {
   Call = 1 << 3,
 }
 
+/** A line of inline assembly: an instruction, a label, or a branch to one. */
+export type Verbatim = Instruction | { readonly label: object; readonly branch?: Instruction };
+
 /**
  * It may list more operands than its row has: the real registers that it uses without naming them, and a result that it
  * reads too.
@@ -37,7 +40,7 @@ export class Inst {
   reference: Reference | undefined = undefined;
   drains: readonly QueueName[] | undefined = undefined;
   /** Gives its instructions, once the operands are real registers. */
-  expand: ((defs: readonly Operand[], uses: readonly Operand[]) => readonly Instruction[]) | undefined = undefined;
+  expand: ((defs: readonly Operand[], uses: readonly Operand[]) => readonly Verbatim[]) | undefined = undefined;
 
   constructor(
     public operation: Operation,

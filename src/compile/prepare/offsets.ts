@@ -24,7 +24,7 @@ const scaleOf = ({ op, args }: Node): number | undefined =>
       : undefined;
 
 /** `flag` is one that every step must have, so that the sum holds among the integers too. */
-function splitSum(b: Builder, node: Node, flag: Flag, depth: number): Split {
+export function splitSum(b: Builder, node: Node, flag: Flag, depth: number): Split {
   const own = offsetOf(node);
   if (own !== undefined && !(flag && own < 0)) return [b.integer(0, node.size), own];
   if (depth <= 0 || (node.flags & flag) !== flag) return [node, 0];

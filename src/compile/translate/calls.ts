@@ -8,6 +8,7 @@ import { loadBytes } from '../ir/bytes.js';
 import { type Callee, type Home, type Node, Op, VOID } from '../ir/node.js';
 import { calleeOf } from '../program/references.js';
 import { isKernel } from '../settings.js';
+import { translateAssembly } from './assembly/assembly.js';
 import { implicitInput } from './inputs.js';
 import { boundByRange } from './instructions.js';
 import { translateIntrinsic } from './intrinsics/table.js';
@@ -92,7 +93,7 @@ export function translateCall(t: Translation, instruction: Instruction, lookUp: 
   const [target, ...operands] = instruction.operands;
   const { type, convention } = instruction.call as CallDetails;
   const args = operands.map(lookUp);
-  if (target.kind === 'assembly') throw t.error('inline assembly is not supported');
+  if (target.kind === 'assembly') return translateAssembly(t, instruction, target, args);
   if (target.kind === 'function' && target.name.startsWith('llvm.'))
     return boundByRange(t.b, instruction, translateIntrinsic(t, target.name, instruction, args));
   const func = calleeOf(instruction);

@@ -9,12 +9,13 @@ import { convertFloat, floatToInteger, integerToFloat } from './arithmetic/conve
 import { accuracyOf, floatQuotient, floatRemainder } from './arithmetic/division.js';
 import { floatArithmetic, floatCompare, negation } from './arithmetic/floats.js';
 import { extended, INTEGER_OPS, integerBinary, integerCompare, resized } from './arithmetic/integers.js';
+import { bufferPointerAccess } from './buffers/pointers.js';
 import { load, placeOf, store } from './memory/accesses.js';
 import { atomicAccess } from './memory/atomics.js';
 import { fence } from './memory/fences.js';
 import { castPointer, castSpace, elementAddress } from './memory/pointers.js';
 import type { Translation } from './translation.js';
-import { countScalars, elementOf, fromWords, isPacked, toWords, type Values } from './values.js';
+import { countScalars, elementOf, fromWords, isBufferPointer, isPacked, toWords, type Values } from './values.js';
 
 function cast(t: Translation, { opcode, operands, type, flags }: Instruction, x: Node): Node {
   const { b } = t;
@@ -109,8 +110,9 @@ function floatBinary(t: Translation, instruction: Instruction, [x, y]: readonly 
 
 function access(t: Translation, instruction: Instruction, values: readonly Values[]): Values {
   const { opcode, operands, type, alignment } = instruction;
-  if (instruction.atomicity) return atomicAccess(t, instruction, values);
   const at = opcode === 'store' ? 1 : 0;
+  if (isBufferPointer(operands[at].type)) return bufferPointerAccess(t, instruction, values);
+  if (instruction.atomicity) return atomicAccess(t, instruction, values);
   const [address, place] = placeOf(t, instruction, operands[at], values[at][0], alignment);
   if (opcode === 'load') return boundByRange(t.b, instruction, load(t, type, address, place));
   store(t, operands[0].type, values[0], address, { ...place, isInvariant: false });

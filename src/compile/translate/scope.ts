@@ -14,8 +14,10 @@ import { toFlat } from './memory/pointers.js';
 import type { Translation } from './translation.js';
 import {
   checkType,
+  countScalars,
+  elementOf,
   fromWords,
-  isPacked,
+  hasPhiPerWord,
   scalarsOf,
   sizeOfScalar,
   toWords,
@@ -125,13 +127,12 @@ class Scope {
   private addPhi(phi: Instruction, start: Start): Values {
     const { b, body } = this.t;
     const { type } = phi;
-    const sizes =
-      type.kind === 'vector' && isPacked(type)
-        ? new Array<number>(Math.ceil((type.count * bitsOf(type.element)) / 32)).fill(1)
-        : scalarsOf(type).map(sizeOfScalar);
+    const sizes = hasPhiPerWord(type)
+      ? new Array<number>(Math.ceil((countScalars(type) * bitsOf(elementOf(type))) / 32)).fill(1)
+      : scalarsOf(type).map(sizeOfScalar);
     const nodes = sizes.map((size) => body.addPhi(start.block, size));
     this.phis.push({ phi, start, nodes });
-    return isPacked(type) ? fromWords(b, type, nodes) : nodes;
+    return hasPhiPerWord(type) ? fromWords(b, type, nodes) : nodes;
   }
 
   private fillPhi(phi: Instruction, { block, sources }: Start, nodes: Node[]): void {
@@ -142,7 +143,7 @@ class Scope {
     for (const [i, source] of sources.entries()) {
       b.block = block.predecessors[i];
       const values = this.lookUp(operands[places?.get(source) ?? blocks.indexOf(source)]);
-      const args = isPacked(type) ? toWords(b, type, values) : values;
+      const args = hasPhiPerWord(type) ? toWords(b, type, values) : values;
       for (let at = 0; at < nodes.length; at++) nodes[at].args.push(args[at]);
     }
   }

@@ -3,7 +3,7 @@
  * or 4 words, or as many as a buffer pointer needs.
  */
 import { bitsOf } from '../../llvm-ir/layout.js';
-import { formatType, type ScalarType, type Type } from '../../llvm-ir/types.js';
+import { AddressSpace, formatType, type ScalarType, type Type } from '../../llvm-ir/types.js';
 import type { Builder } from '../ir/builder.js';
 import { BOOL, type Node, Op } from '../ir/node.js';
 import type { Translation } from './translation.js';
@@ -15,6 +15,9 @@ const MOST_SCALARS = 65536;
 
 export const isScalarType = (type: Type): type is ScalarType =>
   type.kind === 'integer' || type.kind === 'float' || type.kind === 'pointer';
+
+export const isBufferPointer = (type: Type): boolean =>
+  type.kind === 'pointer' && type.space === AddressSpace.BufferPointer;
 
 /** Of a scalar or a vector. */
 export const elementOf = (type: Type): ScalarType => (type.kind === 'vector' ? type.element : (type as ScalarType));
@@ -137,3 +140,6 @@ export const split = (b: Builder, type: Type, whole: Node): Node[] =>
 /** Whether several elements share a word, and so go through a phi or a choice together. */
 export const isPacked = (type: Type): boolean =>
   type.kind === 'vector' && (bitsOf(type.element) === 8 || bitsOf(type.element) === 16);
+
+/** The resource in a buffer pointer then stays uniform, though its offset differs between lanes. */
+export const hasPhiPerWord = (type: Type): boolean => isPacked(type) || isBufferPointer(type);

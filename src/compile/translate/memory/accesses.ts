@@ -56,7 +56,7 @@ export function placeOf(
 }
 
 /** Visits the scalars and vectors of a type, each with its offset. */
-function forEachLeaf(type: Type, start: number, visit: (leaf: Type, offset: number) => void): void {
+export function forEachLeaf(type: Type, start: number, visit: (leaf: Type, offset: number) => void): void {
   if (type.kind === 'struct')
     for (const [i, field] of (type.fields ?? []).entries())
       forEachLeaf(field, start + layoutOf(type).offsets[i], visit);

@@ -90,7 +90,7 @@ function excludesScratch(ranges: Metadata): boolean {
   return bounds.some((low, i) => i % 2 === 0 && low <= AddressSpace.Private && AddressSpace.Private < bounds[i + 1]);
 }
 
-function updateOf(t: Translation, instruction: Instruction, values: readonly Values[]): Update {
+export function updateOf(t: Translation, instruction: Instruction, values: readonly Values[]): Update {
   const { opcode, operands, variant, metadata } = instruction;
   const has = (name: string) => metadata?.has(name) ?? false;
   const isUnsafe = textOf(t.stack[t.stack.length - 1].attributes, 'amdgpu-unsafe-fp-atomics') === 'true';

@@ -81,7 +81,8 @@ export function nativeName(t: Translation, update: Update, space: AddressSpace):
   const names = namesOf(update);
   if (space === AddressSpace.Local)
     return ALWAYS_SAFE.includes(update.operation) ? names[0] : names.find((name) => b.has(`ds_${name}`));
-  const unit = space !== AddressSpace.Flat && b.has('global_load_b32') ? 'global' : 'flat';
+  const isGlobal = space !== AddressSpace.Flat && b.has('global_load_b32');
+  const unit = space === AddressSpace.BufferPointer ? 'buffer' : isGlobal ? 'global' : 'flat';
   return names.find((name) => {
     const definition = isa.findOp(`${unit}_atomic_${name}`);
     return definition && suitsMemory(t, update) && (definition.results.length > 0 || !update.isResultUsed());

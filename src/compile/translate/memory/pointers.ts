@@ -9,7 +9,7 @@ import { isDefinitive } from '../../program/references.js';
 import { resized } from '../arithmetic/integers.js';
 import { apertureOf, loadConstant } from '../inputs.js';
 import type { Translation } from '../translation.js';
-import { elementOf, type Values } from '../values.js';
+import { elementOf, isBufferPointer, type Values } from '../values.js';
 
 export const isSegment = (space: AddressSpace): boolean =>
   space === AddressSpace.Local || space === AddressSpace.Private;
@@ -70,6 +70,7 @@ export function castSpace(
     const start = to === AddressSpace.Private && t.isa.has('gfx1250') ? apertureOf(t, to) : b.integer(0, 2);
     return b.node(Op.FromFlat, 1, [pointer, start], to, Number(isNeverNull));
   }
+  if (from === AddressSpace.BufferResource && to === AddressSpace.BufferPointer) return b.tuple([b.word(0), pointer]);
   throw t.error(`a pointer cannot be cast from address space ${from} to ${to}`);
 }
 
@@ -89,7 +90,10 @@ export function elementAddress(
   const { b } = t;
   const at = (i: number) => values[i][values[i].length === 1 ? 0 : lane];
   let pointer = at(0);
-  if (pointer.size > 2) throw t.error('getelementptr on a buffer pointer is not supported');
+  // The first word of a pointer into a buffer is its offset, and the others are its resource.
+  const resource = isBufferPointer(elementOf(operands[0].type)) ? b.words(pointer).slice(1) : [];
+  if (resource.length > 0) pointer = b.extract(pointer, 0);
+  if (pointer.size > 2) throw t.error('getelementptr is not supported in address spaces 8 and 9');
   const { size } = pointer;
   let type = elementType as Type;
   let offset = 0n;
@@ -110,9 +114,9 @@ export function elementAddress(
       staysAbove &&= offset === 0n;
     }
   }
-  return offset === 0n
-    ? pointer
-    : b.add(pointer, b.integer(offset, size), staysAbove && offset > 0n ? Flag.NoUnsignedWrap : Flag.None);
+  if (offset !== 0n)
+    pointer = b.add(pointer, b.integer(offset, size), staysAbove && offset > 0n ? Flag.NoUnsignedWrap : Flag.None);
+  return resource.length > 0 ? b.tuple([pointer, ...resource]) : pointer;
 }
 
 const MOST_STEPS = 12;

@@ -60,7 +60,7 @@ function extreme(b: Builder, operation: string, name: FloatType['name'], old: No
 }
 
 /** What the update leaves in memory that held `old`. */
-function updated(t: Translation, update: Update, old: Values): Values {
+export function updated(t: Translation, update: Update, old: Values): Values {
   const { operation, type, value } = update;
   if (operation === 'xchg') return value;
   if (elementOf(type).kind !== 'float') return [updatedInteger(t, update, old[0])];

@@ -2,7 +2,7 @@
 import { type Op as IsaOp, register } from '../../../../isa/instruction.js';
 import { bitsOf } from '../../../../llvm-ir/layout.js';
 import type { ScalarType } from '../../../../llvm-ir/types.js';
-import { MissingOperation } from '../../../ir/builder.js';
+import { type Builder, MissingOperation } from '../../../ir/builder.js';
 import { type Behaviour, BOOL, Effect, type Node, VOID } from '../../../ir/node.js';
 import { wordConstant } from '../../../machine/code.js';
 import { ZERO } from '../../../select/selector.js';
@@ -26,12 +26,17 @@ function mark(t: Translation, behaviour: Behaviour): [] {
   return [];
 }
 
+const waitAt = (b: Builder, number: number): Node => b.machine({ op: 's_barrier_wait', ...BARRIER }, number & 0xffff);
+
 function barrier({ t, b }: Call): [] {
   // The lanes of one wave are in step as it is.
   if (t.settings.maxGroupSize <= t.target.wavefrontSize) return mark(t, BARRIER);
   prepareForBarrier(t);
   if (b.has('s_barrier')) b.machine({ op: 's_barrier', ...BARRIER });
-  else for (const op of ['s_barrier_signal', 's_barrier_wait']) b.machine({ op, ...BARRIER }, WORKGROUP_BARRIER);
+  else {
+    b.machine({ op: 's_barrier_signal', ...BARRIER }, WORKGROUP_BARRIER);
+    waitAt(b, WORKGROUP_BARRIER);
+  }
   return [];
 }
 
@@ -69,9 +74,9 @@ function clusterBarrier(call: Call): [] {
   const { t, b } = call;
   if (!b.isa.has('gfx1250')) throw new MissingOperation(call.name);
   const isFirst = onBarrier(call, 's_barrier_signal_isfirst', b.word(WORKGROUP_BARRIER), BOOL);
-  b.machine({ op: 's_barrier_wait', ...BARRIER }, WORKGROUP_BARRIER);
+  waitAt(b, WORKGROUP_BARRIER);
   t.when(isFirst, () => [onBarrier(call, 's_barrier_signal', b.word(CLUSTER_BARRIER))]);
-  b.machine({ op: 's_barrier_wait', ...BARRIER }, CLUSTER_BARRIER);
+  waitAt(b, CLUSTER_BARRIER);
   return [];
 }
 

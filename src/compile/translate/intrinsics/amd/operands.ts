@@ -75,3 +75,27 @@ export function uniformArgument(call: Call, at: number): Node {
   const value = argument(call, at);
   return value.isConstant ? value : firstLane(call.t, value);
 }
+
+/** Where the flags before gfx12 are in the argument that gives a cache policy. */
+const POLICY_BITS: Modifiers = { glc: 1, sc0: 1, slc: 2, nt: 2, dlc: 4, scc: 16, sc1: 16 };
+
+/** The bits that the instruction has no field for are ignored. */
+export function policyOf({ isa }: Builder, { encoding, traits }: Definition, bits: number): Modifiers {
+  // The lowest makes an atomic return a value, which its use decides.
+  const own = traits.has('atomic') ? bits & ~1 : bits;
+  if (isa.processor.major >= 12) return withoutZeros({ th: own & 7, scope: (own >> 3) & 3, nv: (own >> 5) & 1 }) ?? {};
+  const format = isa.formats.get(encoding);
+  const flags = Object.entries(POLICY_BITS).filter(
+    ([name, bit]) => own & bit && format.optional(name) && traits.get('drops') !== name,
+  );
+  return Object.fromEntries(flags.map(([name]) => [name, 1]));
+}
+
+/** The load that puts so many bytes of each lane in LDS, such as `global_load_b32`. */
+export function ldsLoad(call: Call, unit: 'buffer' | 'global', at: number): Definition {
+  const { b, t, name } = call;
+  const bytes = immediate(call, at);
+  if (![1, 2, 4, 12, 16].includes(bytes)) throw t.error(`@llvm.${name} can load 1, 2, 4, 12 or 16 bytes`);
+  if (!b.isa.has(bytes > 4 ? 'cdna4' : 'loads-to-lds')) throw new MissingOperation(name);
+  return rowOf(b, `${unit}_load_${bytes < 4 ? 'u' : 'b'}${8 * bytes}`);
+}

@@ -1,6 +1,7 @@
 /** AMD's intrinsics for compute, by their names after `amdgcn.`. A table is built when it is first searched. */
 import type { Intrinsic, Intrinsics } from '../intrinsic.js';
 import { atomicIntrinsics } from './atomics.js';
+import { bufferIntrinsic, resourceIntrinsics } from './buffers.js';
 import { controlIntrinsics } from './control.js';
 import { conversionIntrinsics, smallFloatConversion } from './conversions.js';
 import { floatIntrinsics } from './floats.js';
@@ -8,6 +9,7 @@ import { integerIntrinsics } from './integers.js';
 import { laneIntrinsics } from './lanes.js';
 import { launchIntrinsics } from './launch.js';
 import { matrixIntrinsic } from './matrix.js';
+import { transferIntrinsics } from './transfers.js';
 
 type Finder = (name: string) => Intrinsic | undefined;
 
@@ -21,8 +23,9 @@ function inTable(build: () => Intrinsics): Finder {
 
 const FINDERS: readonly Finder[] = [
   ...[launchIntrinsics, controlIntrinsics, floatIntrinsics, laneIntrinsics].map(inTable),
-  ...[integerIntrinsics, conversionIntrinsics, atomicIntrinsics].map(inTable),
+  bufferIntrinsic,
   matrixIntrinsic,
+  ...[integerIntrinsics, conversionIntrinsics, atomicIntrinsics, resourceIntrinsics, transferIntrinsics].map(inTable),
   smallFloatConversion,
 ];
 
