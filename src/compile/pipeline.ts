@@ -23,6 +23,8 @@ import { select } from './select/select.js';
 import { settingsOf } from './settings.js';
 import { translate } from './translate/translate.js';
 import { Translation } from './translate/translation.js';
+import { verifyAllocation } from './verify/allocation.js';
+import { Original } from './verify/steps.js';
 
 /** Its usage is its own, without that of what it calls. */
 export interface Compiled extends CompiledFunction {
@@ -83,11 +85,13 @@ function finish(t: Translation, flow: WaveFlow, frameBytes: number): Compiled {
     chooseFiles(body, isa, usesAgprs);
     schedule(body, settings, savesRegisters);
     const preloads = select(func, body, flow, { inputs, hasScratch, savesRegisters });
+    const original = program.options.validates ? new Original(func) : undefined;
     const allocation = allocate(func, maySpill);
     // Spills need scratch, which a kernel must set up from other inputs.
     if (!func.frame.isSetUp && func.frame.bytes > 0) hasScratch = true;
     else if (!allocation) at++;
     else {
+      if (original) verifyAllocation(func, original, (word) => allocation.bundles.codeOf(word));
       const { blocks, usage } = lower(func, allocation);
       const usesFlatScratch =
         hasScratch && isa.has('flat-scratch-sgprs') && !resourcesOf(isa.processor).architectedFlatScratch;
