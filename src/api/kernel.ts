@@ -24,6 +24,8 @@ export interface KernelDeclaration extends Omit<KernelRequest, 'convention'> {
   /** x, and perhaps y and z. */
   readonly workgroupSize?: readonly number[];
   readonly wavefrontSize?: 32 | 64;
+  /** Have the assembler insert every wait and guard. */
+  readonly autoWaits?: boolean;
 }
 
 /** Where a kernel's arguments and inputs are. Throws an `InputError` for what the target cannot give. */
@@ -55,6 +57,7 @@ export function kernelSource(declaration: KernelDeclaration, instructions: strin
     const values = [given ?? []].flat();
     return values.length > 0 ? `  ${setting} ${values.map(plain).join(', ')}` : [];
   });
+  if (declaration.autoWaits) settings.push('  .auto_waits');
   const head = `.kernel ${formatName(declaration.name)}(${parameters.join(', ')})`;
   return [head, ...settings, instructions, '.end_kernel\n'].flat().join('\n');
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { kernelSource } from '../../src/api/kernel.js';
 import { findings } from '../check/harness.js';
 import { diagnosticsOf, objectOf, textOf } from './assemble.js';
 
@@ -71,6 +72,15 @@ test('nothing is held across a call, and a subroutine of the kernel gets its own
     's_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)',
     's_waitcnt vmcnt(0)',
   ]);
+});
+
+test('a declaration in the library can ask for them', () => {
+  const declaration = { name: 'k', arguments: [{ name: 'p', type: 'ptr' }] };
+  const rules = (autoWaits) =>
+    findings('gfx942', kernelSource({ ...declaration, autoWaits }, [START, LOAD(1), 's_endpgm'])).map(
+      ({ rule }) => rule,
+    );
+  expect([rules(false), rules(true)]).toEqual([['missing-wait'], []]);
 });
 
 test('only the kernel that asks for them gets any', () => {

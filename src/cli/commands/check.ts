@@ -51,7 +51,7 @@ In a source, the comment '; wavesmith-ignore RULE' silences its line, and '; wav
 
 Examples:
   wavesmith check gemm.s --mcpu gfx942
-  wavesmith check kernels/*.s --baseline accepted.json
+  wavesmith check gemm.s --mcpu gfx942 --baseline accepted.json
   wavesmith check librocrand.so --gpu gfx90a --ignore hazard/xnack-clause
 `;
 
