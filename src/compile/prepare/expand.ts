@@ -4,6 +4,7 @@ import type { Builder } from '../ir/builder.js';
 import { sourceOf, withLowBits } from '../ir/fold/parts.js';
 import { Format, type Node, Op } from '../ir/node.js';
 import { simplifyExtreme } from './extremes.js';
+import { packPair } from './pairs.js';
 
 function longProduct(b: Builder, { args: [x, y] }: Node): Node {
   const [[x0, x1], [y0, y1]] = [b.words(x), b.words(y)];
@@ -64,7 +65,7 @@ export function expand(b: Builder, node: Node): Node | undefined {
     case Op.Mul:
       return node.size === 2 ? longProduct(b, node) : undefined;
     case Op.Halves:
-      return b.has('v_perm_b32') ? undefined : shiftedTogether(b, node);
+      return b.has('v_perm_b32') ? packPair(b, node) : shiftedTogether(b, node);
     case Op.Bytes:
       return b.has('v_perm_b32') ? permuted(b, node.args) : shiftedTogether(b, node);
     case Op.Extract:

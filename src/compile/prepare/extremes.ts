@@ -2,6 +2,7 @@
 import { floatValue, HALF } from '../../core/floats.js';
 import type { Builder } from '../ir/builder.js';
 import { numberOf } from '../ir/fold/floats.js';
+import { sourceOf } from '../ir/fold/parts.js';
 import { Format, type Node, Op, resolve } from '../ir/node.js';
 
 interface Extreme {
@@ -29,6 +30,8 @@ const constantOf = (node: Node, format: Format): number =>
   (format === Format.F16 && node.isConstant ? floatValue(node.imm & 0xffff, HALF) : numberOf(node, format)) ??
   Number.NaN;
 
+const isArithmetic = ({ op, imm }: Node, format: Format): boolean => op >= Op.FAdd && op <= Op.Fma && imm === format;
+
 /** Arithmetic gives no signalling NaN, and no denormal where those are flushed. */
 function isCanonical(b: Builder, value: Node, { format, type }: Extreme): boolean {
   const seen = new Set([value]);
@@ -42,7 +45,11 @@ function isCanonical(b: Builder, value: Node, { format, type }: Extreme): boolea
       if (!(size === 0 || size >= LEAST_NORMALS[format])) return false;
     } else if (op === Op.Machine) {
       if (b.isa.definitionOf(node.machine.op).results[0]?.type !== type.slice(-3)) return false;
-    } else if (!(op >= Op.FAdd && op <= Op.Fma && node.imm === format)) return false;
+    } else if (
+      !isArithmetic(node, format) &&
+      !(format === Format.F16 && isArithmetic(sourceOf(node, 16)[0], Format.V2F16))
+    )
+      return false;
   }
   return true;
 }
@@ -51,7 +58,12 @@ export function simplifyExtreme(b: Builder, node: Node): Node | undefined {
   const extreme = extremeOf(node);
   if (!extreme) return undefined;
   const { args } = node;
-  if (args[0] === args[1]) return isCanonical(b, args[0], extreme) ? args[0] : undefined;
+  if (args[0] === args[1]) {
+    if (!isCanonical(b, args[0], extreme)) return undefined;
+    // The users that are yet to come must see that it has lost two uses and gained theirs.
+    args[0].uses += node.uses - 2;
+    return args[0];
+  }
   const { stem, format, type } = extreme;
   if (!node.isDivergent || !b.has(`v_${stem}3_${type}`)) return undefined;
   for (let i = 0; i < 2; i++) {

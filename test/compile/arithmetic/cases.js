@@ -1,10 +1,10 @@
 // Runs many small computations in one kernel, each on many rows of arguments, and compares them with references.
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { runIr } from '../harness.js';
 import { decode, edgesOf, encode, isFloat, sampler, signBit, widthOf } from './numbers.js';
 
 /** The oldest and the newest, and one between. A GPU with `uniform` after it computes with the scalar unit where it can. */
-export const TARGETS = ['gfx700', 'gfx942', 'gfx1250', 'gfx1151 uniform'];
+const TARGETS = ['gfx700', 'gfx942', 'gfx1250', 'gfx1151 uniform'];
 
 const ROWS = 128;
 const SLOT = 16;
@@ -81,8 +81,7 @@ function isRight({ result, ulps = 0, absolute = 0 }, actual, wanted) {
   return (hasSign && Math.abs(distance) <= ulps) || Math.abs(decode(result, actual) - wanted) < absolute;
 }
 
-/** Gives a function that runs the cases on one of `TARGETS`. */
-export function checker(cases, attributes = '', seed = 1) {
+async function checkCases(cases, target, attributes, seed = 1) {
   const sample = sampler(seed);
   const rows = cases.map((each) => rowsOf(each, sample));
   const wanted = cases.map(({ reference }, c) => rows[c].map((args) => reference(...args)));
@@ -91,22 +90,39 @@ export function checker(cases, attributes = '', seed = 1) {
     parameters.flatMap((type, i) => rows[c].map((args, row) => args[i] | (RUBBISH[row % 3] << BigInt(widthOf(type))))),
   );
   const input = BigUint64Array.from(columns.flatMap((bits) => [bits, bits >> 64n]));
-  return async (target) => {
-    const [gpu, isUniform] = target.split(' ');
-    const output = new BigUint64Array(2 * ROWS * cases.length);
-    const launch = isUniform ? { groups: [ROWS], groupSize: [1] } : { groupSize: [ROWS] };
-    await runIr(kernelOf(cases, isUniform, attributes), gpu, [input, output], launch);
-    const misses = cases.flatMap((each, c) => {
-      const actualAt = (row) => {
-        const at = 2 * (c * ROWS + row);
-        return BigInt.asUintN(widthOf(each.result), output[at] | (output[at + 1] << 64n));
-      };
-      const row = wanted[c].findIndex((value, i) => value !== undefined && !isRight(each, actualAt(i), value));
-      if (row < 0) return [];
-      const show = (type, bits) => `0x${bits.toString(16)}${isFloat(type) ? ` (${decode(type, bits)})` : ''}`;
-      const args = rows[c][row].map((bits, i) => show(each.parameters[i], bits));
-      return `${each.text} on ${args.join(', ')} gives ${show(each.result, actualAt(row))}, not ${wanted[c][row]}`;
-    });
-    expect(misses).toEqual([]);
-  };
+  const [gpu, isUniform] = target.split(' ');
+  const output = new BigUint64Array(2 * ROWS * cases.length);
+  const launch = isUniform ? { groups: [ROWS], groupSize: [1] } : { groupSize: [ROWS] };
+  await runIr(kernelOf(cases, isUniform, attributes), gpu, [input, output], launch);
+  const misses = cases.flatMap((each, c) => {
+    const actualAt = (row) => {
+      const at = 2 * (c * ROWS + row);
+      return BigInt.asUintN(widthOf(each.result), output[at] | (output[at + 1] << 64n));
+    };
+    const row = wanted[c].findIndex((value, i) => value !== undefined && !isRight(each, actualAt(i), value));
+    if (row < 0) return [];
+    const show = (type, bits) => `0x${bits.toString(16)}${isFloat(type) ? ` (${decode(type, bits)})` : ''}`;
+    const args = rows[c][row].map((bits, i) => show(each.parameters[i], bits));
+    return `${each.text} on ${args.join(', ')} gives ${show(each.result, actualAt(row))}, not ${wanted[c][row]}`;
+  });
+  expect(misses).toEqual([]);
+}
+
+/** `step` makes a vector of two from `%x` and `%y`. `compute` is given the bits of their elements, and which they are. */
+export function ofPairs(type, step, compute) {
+  const vector = `<2 x ${type}>`;
+  const text = `%x = bitcast i32 %0 to ${vector}\n%y = bitcast i32 %1 to ${vector}\n%z = ${step}\n%r = bitcast ${vector} %z to i32`;
+  return computation('i32', ['i32', 'i32'], text, (x, y) => {
+    const halves = [0n, 16n].map((shift, i) => compute((x >> shift) & 0xffffn, (y >> shift) & 0xffffn, i));
+    return halves.includes(undefined) ? undefined : (BigInt(halves[0]) & 0xffffn) | (BigInt(halves[1]) << 16n);
+  });
+}
+
+/** There is a group of cases for each type. To save time the targets share the cases, in another way for each group. */
+export function testOnTargets(groups, attributes = '') {
+  for (const [at, target] of TARGETS.entries()) {
+    const isOwn = (turn) => groups.length === 1 || turn % TARGETS.length === at;
+    const cases = groups.flatMap((group, g) => group.filter((_, i) => isOwn(g + i)));
+    test(`on ${target}`, () => checkCases(cases, target, attributes));
+  }
 }

@@ -1,5 +1,6 @@
-import { describe, test } from 'vitest';
-import { checker, computation, intrinsic, onNumbers, TARGETS } from './cases.js';
+import { describe, expect, test } from 'vitest';
+import { instructionsOf } from '../harness.js';
+import { computation, intrinsic, ofPairs, onNumbers, testOnTargets } from './cases.js';
 import {
   decode,
   encode,
@@ -226,12 +227,46 @@ function relaxedCases(flush) {
 
 const flushed = (x) => (Math.abs(x) < leastNormalOf('float') ? withSignOf(0, x) : x);
 
+function pairCases() {
+  const V = '<2 x half>';
+  const ofHalves = (step, compute) =>
+    ofPairs('half', step, (x, y) => {
+      const result = onNumbers('half', compute)(x, y);
+      return Number.isNaN(result) ? undefined : encode('half', result);
+    });
+  return [
+    ofHalves(`call ${V} @llvm.maxnum(${V} %x, ${V} %y)`, overNaN(Math.max)),
+    ofHalves(`call ${V} @llvm.minnum(${V} %x, ${V} splat (half 1.0))`, (x) => overNaN(Math.min)(x, 1)),
+    ofPairs('half', `call ${V} @llvm.maxnum(${V} %x, ${V} <half 2.0, half 0.0>)`, (x, _, i) =>
+      encode('half', overNaN(Math.max)(decode('half', x), [2, 0][i])),
+    ),
+    ofHalves(`call ${V} @llvm.minimum(${V} %x, ${V} %y)`, Math.min),
+    ofHalves(`call ${V} @llvm.fabs(${V} %x)`, (x) => Math.abs(x)),
+    ofHalves(`fneg ${V} %x`, (x) => -x),
+  ];
+}
+
 describe.each([
-  ['computes exactly', FLOAT_TYPES.flatMap(exactCases), ''],
-  ['converts', FLOAT_TYPES.flatMap(conversionCases), ''],
-  ['approximates', ['half', 'bfloat', 'float'].flatMap(approximateCases), ''],
-  ['is as exact as flags ask', relaxedCases((x) => x), ''],
-  ['flushes denormals', relaxedCases(flushed), '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'],
-])('%s', (_, cases, attributes) => {
-  test.each(TARGETS)('on %s', checker(cases, attributes));
+  ['computes exactly', FLOAT_TYPES.map(exactCases), ''],
+  ['converts', FLOAT_TYPES.map(conversionCases), ''],
+  ['approximates', ['half', 'bfloat', 'float'].map(approximateCases), ''],
+  ['computes pairs of halves', [pairCases()], ''],
+  ['is as exact as flags ask', [relaxedCases((x) => x)], ''],
+  ['flushes denormals', [relaxedCases(flushed)], '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'],
+])('%s', (_, groups, attributes) => testOnTargets(groups, attributes));
+
+test('quiets only what may be a signalling NaN', () => {
+  const extremes = (gpu, flags) =>
+    instructionsOf(
+      `define float @f(float %x, float %y) {
+  %sum = fadd float %x, %y
+  %inner = call ${flags} float @llvm.maxnum.f32(float %sum, float %y)
+  %outer = call ${flags} float @llvm.maxnum.f32(float %inner, float 2.0)
+  ret float %outer
+}`,
+      gpu,
+    ).flatMap((line) => line.match(/v_max3?/g) ?? []);
+  expect(extremes('gfx900', '')).toEqual(['v_max', 'v_max3']);
+  expect(extremes('gfx900', 'nnan')).toEqual(['v_max3']);
+  expect(extremes('gfx1201', '')).toEqual(['v_max3']);
 });

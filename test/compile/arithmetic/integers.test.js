@@ -1,5 +1,5 @@
-import { describe, test } from 'vitest';
-import { checker, computation, intrinsic, TARGETS } from './cases.js';
+import { describe } from 'vitest';
+import { computation, intrinsic, ofPairs, testOnTargets } from './cases.js';
 import { lengthOf, magnitude, signed, widthOf } from './numbers.js';
 
 const TYPES = ['i1', 'i8', 'i16', 'i24', 'i32', 'i48', 'i64', 'i128'];
@@ -89,13 +89,28 @@ function divisionCases(type) {
   });
 }
 
+function pairCases() {
+  const V = '<2 x i16>';
+  const s = (bits) => signed('i16', bits);
+  const steps = [
+    [`add ${V} %x, %y`, (x, y) => x + y],
+    [`sub ${V} %x, %y`, (x, y) => x - y],
+    [`mul ${V} %x, %y`, (x, y) => x * y],
+    [`add ${V} %x, splat (i16 5)`, (x) => x + 5n],
+    [`sub ${V} splat (i16 -3), %x`, (x) => -3n - x],
+    [`mul ${V} %x, splat (i16 15360)`, (x) => x * 15360n],
+    [`call ${V} @llvm.smax(${V} %x, ${V} %y)`, (x, y) => (s(x) > s(y) ? x : y)],
+    [`call ${V} @llvm.umin(${V} %x, ${V} splat (i16 40000))`, (x) => Math.min(Number(x), 40000)],
+    [`call ${V} @llvm.usub.sat(${V} %x, ${V} %y)`, (x, y) => Math.max(Number(x - y), 0)],
+    [`call ${V} @llvm.usub.sat(${V} %x, ${V} <i16 7, i16 0>)`, (x, _, i) => Math.max(Number(x) - [7, 0][i], 0)],
+    [`call ${V} @llvm.abs(${V} %x, i1 false)`, (x) => magnitude(s(x))],
+  ];
+  return steps.map(([step, compute]) => ofPairs('i16', step, compute));
+}
+
 describe.each([
-  ['counts, reverses and rotates bits', TYPES.flatMap(bitCases)],
-  [
-    'detects overflow and saturates',
-    TYPES.flatMap((type) => ['s', 'u'].flatMap((prefix) => overflowCases(type, prefix))),
-  ],
-  ['divides', TYPES.flatMap(divisionCases)],
-])('%s', (_, cases) => {
-  test.each(TARGETS)('on %s', checker(cases));
-});
+  ['counts, reverses and rotates bits', TYPES.map(bitCases)],
+  ['detects overflow and saturates', TYPES.map((type) => ['s', 'u'].flatMap((prefix) => overflowCases(type, prefix)))],
+  ['divides', TYPES.map(divisionCases)],
+  ['computes pairs of 16 bits', [pairCases()]],
+])('%s', (_, groups) => testOnTargets(groups));

@@ -201,6 +201,7 @@ function foldShift(b: Builder, node: Node): Node | undefined {
     if (args[0] !== x) node.flags = Flag.None;
     return undefined;
   }
+  if (x.op === Op.And && by.isConstant && by.imm >> count === -1) return b.binary(op, inner, count);
   if (x.op === Op.Shl && by === y) {
     if (op === Op.LShr) return b.and(inner, -1 >>> count);
     if (signBits(inner) > count) return inner;

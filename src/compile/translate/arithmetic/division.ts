@@ -7,7 +7,7 @@ import { BOOL, Format, type Node, Op, Relation } from '../../ir/node.js';
 import { integersOf } from '../../settings.js';
 import type { Translation } from '../translation.js';
 import { convertFloat, type FloatName } from './conversions.js';
-import { inSingles } from './floats.js';
+import { inFormat, inSingles } from './floats.js';
 
 export interface Accuracy {
   readonly flags: Flag;
@@ -29,16 +29,22 @@ function exactQuotient(b: Builder, format: Format, x: Node, y: Node): Node {
   const [divisor, dividend] = [y, x].map((each) => f.compute('div_scale', each, y, x));
   const isScaled = b.node(Op.FlagOf, BOOL, [dividend]);
   const reciprocal = f.reciprocal(divisor, format === Format.F64 ? 2 : 1);
-  const remainderOf = (estimate: Node) => f.fma(f.neg(divisor), estimate, dividend);
-  let quotient = f.mul(dividend, reciprocal);
-  if (format === Format.F32) quotient = f.fma(remainderOf(quotient), reciprocal, quotient);
-  return f.compute('div_fixup', f.compute('div_fmas', remainderOf(quotient), reciprocal, quotient, isScaled), y, x);
+  const quotient = corrected(f, dividend, divisor, reciprocal, format === Format.F32 ? 1 : 0);
+  const remainder = f.fma(f.neg(divisor), quotient, dividend);
+  return f.compute('div_fixup', f.compute('div_fmas', remainder, reciprocal, quotient, isScaled), y, x);
 }
 
-/** Within 2.5 units of the last place. The reciprocal instruction takes and gives no denormals, so it gets mantissas. */
-function closeQuotient(f: FloatBuilder, x: Node, y: Node): Node {
-  const quotient = f.mul(f.compute('frexp_mant', x), f.compute('rcp', f.compute('frexp_mant', y)));
+/** No step of a division of mantissas meets a denormal, which the reciprocal instruction neither takes nor gives. */
+function byMantissas(f: FloatBuilder, x: Node, y: Node, divide: (dividend: Node, divisor: Node) => Node): Node {
+  const quotient = divide(f.compute('frexp_mant', x), f.compute('frexp_mant', y));
   return f.ldexp(quotient, f.b.sub(f.compute('frexp_exp_i32', x), f.compute('frexp_exp_i32', y)));
+}
+
+/** Each correction adds what the remainder says is missing. */
+function corrected(f: FloatBuilder, x: Node, y: Node, reciprocal: Node, corrections: number): Node {
+  let quotient = f.mul(x, reciprocal);
+  for (let i = 0; i < corrections; i++) quotient = f.fma(f.fma(f.neg(y), quotient, x), reciprocal, quotient);
+  return quotient;
 }
 
 /** What to multiply by in place of dividing by a constant. */
@@ -53,9 +59,8 @@ function constantReciprocal(f: FloatBuilder, y: Node, flags: Flag): number | und
 /** The quotient of two halves is never so near a tie that the error of one correction would show. */
 function halfQuotient(f: FloatBuilder, x: Node, y: Node): Node {
   const reciprocal = f.compute('rcp', y);
-  const estimate = f.mul(x, reciprocal);
-  const corrected = f.fma(f.fma(f.neg(y), estimate, x), reciprocal, estimate);
-  return f.select(f.compare(f.abs(corrected), Relation.Greater, 0), corrected, estimate);
+  const quotient = corrected(f, x, y, reciprocal, 1);
+  return f.select(f.compare(f.abs(quotient), Relation.Greater, 0), quotient, f.mul(x, reciprocal));
 }
 
 export function floatQuotient(t: Translation, name: FloatName, x: Node, y: Node, { flags, ulps }: Accuracy): Node {
@@ -67,17 +72,18 @@ export function floatQuotient(t: Translation, name: FloatName, x: Node, y: Node,
   const f = new FloatBuilder(b, name === 'double' ? Format.F64 : Format.F32, flags & ~Flag.Contract);
   const factor = constantReciprocal(f, y, flags);
   if (factor !== undefined) return new FloatBuilder(b, f.format, flags).mul(x, factor);
-  if (name === 'double') {
-    if (!isRough) return exactQuotient(b, Format.F64, x, y);
-    const reciprocal = f.reciprocal(y, 2);
-    const estimate = f.mul(x, reciprocal);
-    return f.fma(f.fma(f.neg(y), estimate, x), reciprocal, estimate);
-  }
+  if (name === 'double')
+    return isRough ? corrected(f, x, y, f.reciprocal(y, 2), 1) : exactQuotient(b, Format.F64, x, y);
   if (isRough) return new FloatBuilder(b, f.format, flags).mul(x, f.compute('rcp', y));
   if (ulps >= 1 && flushesSingles(t) && Math.abs(numberOf(x, f.format) ?? 0) === 1)
     return f.mul(f.compute('rcp', y), x);
-  if (ulps >= 2.5) return closeQuotient(f, x, y);
+  if (ulps >= 2.5) return byMantissas(f, x, y, (p, q) => f.mul(p, f.compute('rcp', q)));
   if (!flushesSingles(t)) return exactQuotient(b, Format.F32, x, y);
+  if (t.settings.singleDenormals.flushesOutputs) {
+    // Scaling the quotient rounds it again only where it is flushed anyway.
+    const quotient = byMantissas(f, x, y, (p, q) => corrected(f, p, q, f.reciprocal(q, 1), 2));
+    return f.compute('div_fixup', quotient, y, x);
+  }
   const [p, q] = [x, y].map((each) => convertFloat(b, each, 'float', 'double'));
   return convertFloat(b, exactQuotient(b, Format.F64, p, q), 'double', 'float');
 }
@@ -112,7 +118,8 @@ function scaledRoot(f: FloatBuilder, x: Node, least: number, power: number, root
 export function floatRoot(t: Translation, name: FloatName, x: Node, { flags, ulps }: Accuracy): Node {
   const { b } = t;
   // No root of a half is within a single's last place of a tie.
-  if (name === 'half') return inSingles(b, name, [x], Flag.None, (f, [single]) => f.compute('sqrt', single));
+  if (name === 'half')
+    return (flags & Flag.Approximate ? inFormat : inSingles)(b, name, [x], Flag.None, (f, [y]) => f.compute('sqrt', y));
   if (name === 'bfloat')
     return inSingles(b, name, [x], flags, (_, [single]) => floatRoot(t, 'float', single, { flags, ulps: 1 }));
   const f = new FloatBuilder(b, name === 'double' ? Format.F64 : Format.F32);

@@ -1,14 +1,17 @@
 /** Copying and filling memory. A small known size is done in straight-line code, which leaves a stack slot promotable. */
-import { sizeOf } from '../../../../llvm-ir/layout.js';
+import { sizeOf, storeSizeOf } from '../../../../llvm-ir/layout.js';
 import { AddressSpace } from '../../../../llvm-ir/types.js';
 import type { Builder } from '../../../ir/builder.js';
 import { alignmentAt, loadBytes, type PieceRule, storeBytes } from '../../../ir/bytes.js';
 import { MOST_WORD } from '../../../ir/known-bits.js';
 import { type Node, Relation } from '../../../ir/node.js';
 import { extended } from '../../arithmetic/integers.js';
-import { type Place, placeOf, store } from '../../memory/accesses.js';
+import { loadFromBuffer, storeToBuffer } from '../../buffers/access.js';
+import { accessAt } from '../../buffers/pointers.js';
+import { type Place, placeOf } from '../../memory/accesses.js';
 import { castSpace, isSegment, originOf } from '../../memory/pointers.js';
 import type { Translation } from '../../translation.js';
+import { isBufferPointer, toWords } from '../../values.js';
 import type { Call, Handler, Intrinsics } from '../intrinsic.js';
 import { requireLengths, widthOf } from './elements.js';
 
@@ -17,14 +20,16 @@ const MOST_STRAIGHT = { aligned: 1024, unaligned: 256 };
 /** The bytes that are held in registers at once: in straight-line code, and in a turn of a loop of known or unknown length. */
 const BATCH = { straight: 128, known: 64, unknown: 16 };
 
+/** Some bytes at an offset, which is a multiple of `multiple`. */
+type Piece = readonly [offset: Node, multiple: number, bytes: number];
+
 interface Region {
+  /** Of a buffer pointer, it is the offset. */
   readonly address: Node;
   readonly place: Place;
-  readonly rule: PieceRule | undefined;
+  read(...piece: Piece): Node[];
+  write(words: Node[], ...piece: Piece): void;
 }
-
-/** Gives the words for `bytes` bytes at an offset, which is a multiple of `multiple`. */
-type Source = (offset: Node, multiple: number, bytes: number) => Node[];
 
 /** A slot is promoted only if no access crosses its words. */
 const alignedPieces: PieceRule = (left, alignment) => Math.min(left, alignment, 2);
@@ -33,25 +38,43 @@ const alignedPieces: PieceRule = (left, alignment) => Math.min(left, alignment, 
 export const statedAlignment = ({ instruction }: Call, at: number): number | undefined =>
   instruction.call?.argumentAttributes[at]?.get('align') as number | undefined;
 
-function regionOf(call: Call, at: number): Region {
-  const { t, instruction, args, types } = call;
-  const pointer = instruction.operands[at + 1];
-  const alignment = statedAlignment(call, at) ?? 1;
-  const [address, place] = placeOf(t, instruction, pointer, args[at][0], alignment);
-  if (at === 0 && place.space === AddressSpace.Constant) throw t.error('constant memory cannot be written');
-  const isVolatile = widthOf(types[3]) === 1 && !args[3][0].is(0);
-  const origin = originOf(pointer);
-  const isWithinSlot = origin !== pointer && origin.kind === 'instruction' && origin.opcode === 'alloca';
+function inBuffer(t: Translation, pointer: Node, place: Place): Region {
+  const start = { ...accessAt(t.b, pointer), isVolatile: place.isVolatile };
+  const at = (offset: Node) => ({ ...start, offset: t.b.add(start.offset, offset) });
   return {
-    address,
-    place: { ...place, isVolatile, isInvariant: place.isInvariant && at > 0 && !isVolatile },
-    rule: isWithinSlot && alignment < 4 ? alignedPieces : undefined,
+    address: start.offset,
+    place,
+    read: (offset, _, bytes) => loadFromBuffer(t, at(offset), bytes),
+    write: (words, offset, _, bytes) => storeToBuffer(t, at(offset), words, bytes),
   };
 }
 
-function locate(b: Builder, { address, place }: Region, offset: Node, multiple: number): [Node, Place] {
-  const step = offset.size < address.size ? b.extend(offset) : offset;
-  return [b.add(address, step), { ...place, alignment: alignmentAt(place.alignment, multiple) }];
+function inMemory(b: Builder, address: Node, place: Place, rule: PieceRule | undefined): Region {
+  const at = (offset: Node) => b.add(address, offset.size < address.size ? b.extend(offset) : offset);
+  const aligned = (multiple: number) => ({ ...place, alignment: alignmentAt(place.alignment, multiple) });
+  return {
+    address,
+    place,
+    read: (offset, multiple, bytes) => loadBytes(b, at(offset), bytes, aligned(multiple), rule),
+    write: (words, offset, multiple, bytes) => storeBytes(b, at(offset), words, bytes, aligned(multiple), rule),
+  };
+}
+
+/** The first argument is the target. */
+function regionOf(call: Call, at: number): Region {
+  const { t, b, instruction, args, types } = call;
+  const pointer = instruction.operands[at + 1];
+  const alignment = statedAlignment(call, at) ?? 1;
+  const isVolatile = !args[3][0].is(0);
+  if (isBufferPointer(types[at]))
+    return inBuffer(t, args[at][0], { space: AddressSpace.BufferPointer, alignment, isVolatile });
+  const [address, place] = placeOf(t, instruction, pointer, args[at][0], alignment);
+  if (at === 0 && place.space === AddressSpace.Constant) throw t.error('constant memory cannot be written');
+  const origin = originOf(pointer);
+  const isWithinSlot = origin !== pointer && origin.kind === 'instruction' && origin.opcode === 'alloca';
+  const isInvariant = place.isInvariant && at > 0 && !isVolatile;
+  const rule = isWithinSlot && alignment < 4 ? alignedPieces : undefined;
+  return inMemory(b, address, { ...place, isVolatile, isInvariant }, rule);
 }
 
 /** In one word if it fits in one, as it must where a pointer has only one. */
@@ -89,16 +112,11 @@ function transfer(
   target: Region,
   length: Node,
   alignment: number,
-  read: Source,
+  read: Region['read'],
   goesDown?: Node,
 ): void {
   const { b } = t;
-  const write = (words: Node[], offset: Node, multiple: number, bytes: number) => {
-    const [address, place] = locate(b, target, offset, multiple);
-    storeBytes(b, address, words, bytes, place, target.rule);
-  };
-  const move = (offset: Node, multiple: number, bytes: number) =>
-    write(read(offset, multiple, bytes), offset, multiple, bytes);
+  const move = (...piece: Piece) => target.write(read(...piece), ...piece);
   const most = MOST_STRAIGHT[alignment >= 4 && !goesDown ? 'aligned' : 'unaligned'];
   if (length.isConstant && length.most <= most) {
     const batch = goesDown ? most : BATCH.straight;
@@ -115,7 +133,7 @@ function transfer(
     const bytes = length.imm & (step - 1);
     const remainder = read(whole, step, bytes);
     moveWhole();
-    write(remainder, whole, step, bytes);
+    target.write(remainder, whole, step, bytes);
     return;
   }
   const unit = Math.min(length.zeros === -1 ? step : ~length.zeros & (length.zeros + 1), step);
@@ -132,6 +150,7 @@ function transfer(
 function isAbove(t: Translation, target: Region, source: Region): Node | undefined {
   const spaces = [target.place.space, source.place.space];
   let [to, from] = [target.address, source.address];
+  if (spaces.includes(AddressSpace.BufferPointer)) throw t.error('@llvm.memmove is not supported in a buffer');
   if (spaces[0] !== spaces[1] && spaces.some(isSegment)) {
     if (!spaces.includes(AddressSpace.Flat)) return undefined;
     [to, from] = [to, from].map((each, i) =>
@@ -144,15 +163,11 @@ function isAbove(t: Translation, target: Region, source: Region): Node | undefin
 const copy =
   (mayOverlap: boolean): Handler =>
   (call) => {
-    const { t, b } = call;
+    const { t } = call;
     const [target, source] = [regionOf(call, 0), regionOf(call, 1)];
-    const read: Source = (offset, multiple, bytes) => {
-      const [address, place] = locate(b, source, offset, multiple);
-      return loadBytes(b, address, bytes, place, source.rule);
-    };
     const alignment = Math.min(target.place.alignment, source.place.alignment);
     const goesDown = mayOverlap ? isAbove(t, target, source) : undefined;
-    transfer(t, target, lengthOf(call, target, source), alignment, read, goesDown);
+    transfer(t, target, lengthOf(call, target, source), alignment, source.read, goesDown);
     return [];
   };
 
@@ -160,7 +175,7 @@ const fill: Handler = (call) => {
   const { t, b, args } = call;
   const target = regionOf(call, 0);
   const word = b.mul(b.and(args[1][0], 0xff), 0x01010101);
-  const read: Source = (_offset, _multiple, bytes) => new Array<Node>(Math.ceil(bytes / 4)).fill(word);
+  const read = (...[, , bytes]: Piece) => new Array<Node>(Math.ceil(bytes / 4)).fill(word);
   transfer(t, target, lengthOf(call, target), target.place.alignment, read);
   return [];
 };
@@ -172,7 +187,7 @@ const fillWithPattern: Handler = (call) => {
   const count = lengthOf(call, target);
   forEachOffset(t, [b.integer(0, count.size), count], 1, b.body.bool(false), (index) => {
     const offset = b.mul(index.size < target.address.size ? b.extend(index) : index, step);
-    store(t, types[1], args[1], ...locate(b, target, offset, step));
+    target.write(toWords(b, types[1], args[1]), offset, step, storeSizeOf(types[1]));
   });
   return [];
 };

@@ -1,6 +1,7 @@
 /** The intrinsics that every target has. */
 import type { Intrinsics } from '../intrinsic.js';
 import { BIT_INTRINSICS } from './bits.js';
+import { CONSTRAINED_INTRINSICS } from './constrained.js';
 import { COPY_INTRINSICS } from './copies.js';
 import { EXTREME_INTRINSICS } from './extremes.js';
 import { FLOAT_INTRINSICS } from './floats.js';
@@ -17,6 +18,7 @@ export const GENERIC_INTRINSICS: Intrinsics = {
   ...FLOAT_INTRINSICS,
   ...EXTREME_INTRINSICS,
   ...TRANSCENDENTAL_INTRINSICS,
+  ...CONSTRAINED_INTRINSICS,
   ...VECTOR_INTRINSICS,
   ...COPY_INTRINSICS,
   ...MASKED_INTRINSICS,

@@ -1,7 +1,5 @@
 /** The intrinsics that speak to an optimiser or a tool, and need little or no code. */
-import { Flag } from '../../../../llvm-ir/module.js';
-import { AddressSpace, type PointerType } from '../../../../llvm-ir/types.js';
-import { type Node, Op } from '../../../ir/node.js';
+import { Op } from '../../../ir/node.js';
 import { elementOf, scalarsOf, sizeOfScalar, type Values } from '../../values.js';
 import { type Call, type Handler, type Intrinsic, type Intrinsics, immediate } from '../intrinsic.js';
 import { requireLengths, requireTypes, widthOf } from './elements.js';
@@ -19,22 +17,14 @@ const TRUE: Intrinsic = ['i1 <- ...', ({ b }) => [b.body.bool(true)]];
 
 function maskPointer(call: Call): Values {
   const { b, type, types, args } = call;
-  const element = elementOf(type);
-  requireTypes(call, element.kind === 'pointer', 'pointers');
+  requireTypes(call, elementOf(type).kind === 'pointer', 'pointers');
   requireLengths(call, args[0].length, types[1]);
-  const isFlat = (element as PointerType).space === AddressSpace.Flat;
   return args[0].map((pointer, i) => {
     // The mask has the width of an index, and the bits of the pointer above that stay as they are.
     const mask = b.words(args[1][i]);
     requireTypes(call, widthOf(types[1]) === 32 * mask.length, 'a mask of whole words');
-    const masked = b.tuple(b.words(pointer).map((word, at) => b.and(word, mask[at] ?? -1)));
-    return isFlat ? b.node(Op.Cast, 2, [masked]) : masked;
+    return b.tuple(b.words(pointer).map((word, at) => b.and(word, mask[at] ?? -1)));
   });
-}
-
-/** No product is fused with a sum across it. Nothing else here reassociates floats. */
-function fence({ b }: Call, x: Node): Node {
-  return x.op === Op.FMul && !(x.flags & Flag.Contract) ? x : b.node(Op.Opaque, x.size, [x]);
 }
 
 export const HINT_INTRINSICS: Intrinsics = {
@@ -74,6 +64,6 @@ export const HINT_INTRINSICS: Intrinsics = {
   ],
   // These are the answers for a size that is not known, as a lower bound and as an upper one.
   objectsize: ['I <- P #i1 ...', (call) => filledWith(call, immediate(call, 1) ? 0n : -1n)],
-  'arithmetic.fence': ['F <- F', (call) => call.args[0].map((x) => fence(call, x))],
+  'arithmetic.fence': ['F <- F', ({ b, args }) => args[0].map((x) => b.node(Op.Opaque, x.size, [x]))],
   ptrmask: ['T <- T I', maskPointer],
 };
