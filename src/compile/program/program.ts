@@ -23,6 +23,9 @@ const DEEPEST = 48;
 
 const DISCARDABLE = ['private', 'internal', 'linkonce', 'linkonce_odr', 'available_externally'];
 
+/** Clang gives each OpenCL kernel a function with its body, which only other kernels of the program can call. */
+const OPENCL_TWIN = '__clang_ocl_kern_imp_';
+
 export class Program {
   readonly intrinsics = new Map<string, KnownIntrinsic>();
   readonly lds: LdsLayout;
@@ -42,7 +45,9 @@ export class Program {
     readonly options: CompileOptions,
   ) {
     const isHidden = (global: Global) =>
-      global.kind === 'function' && !isKernel(global) && global.visibility === 'hidden';
+      global.kind === 'function' &&
+      !isKernel(global) &&
+      (global.visibility === 'hidden' || global.name.startsWith(OPENCL_TWIN));
     const isKept = (global: Global) =>
       (global.kind === 'function' && isKernel(global)) ||
       (!DISCARDABLE.includes(global.linkage) && !(options.wholeProgram && isHidden(global)));
