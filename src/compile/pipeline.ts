@@ -5,6 +5,7 @@ import { unitOf } from '../isa/roles.js';
 import { type Func, type Global, IrError } from '../llvm-ir/module.js';
 import { AddressSpace } from '../llvm-ir/types.js';
 import { resourcesOf } from '../target/resources.js';
+import { hasPreloadedArguments, preloadArguments } from './abi/preload.js';
 import { allocate, OutOfRegisters } from './allocate/allocate.js';
 import { isAccess } from './analyze/aliases.js';
 import { chooseFiles } from './analyze/files.js';
@@ -119,6 +120,7 @@ export function compileFunction(program: Program, source: Func): Compiled {
   const check = (pass: string) => program.options.validates && validate(body, pass);
   translate(t);
   optimize(body, isa, check);
+  if (hasPreloadedArguments(t)) preloadArguments(t, survey(t).inputs);
   const frame = new FrameLayout(t.incomingBytes);
   const flow = prepare(body, isa, settings, frame, check);
   try {

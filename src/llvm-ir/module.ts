@@ -75,7 +75,7 @@ export type Opcode =
   | 'fneg' | 'fadd' | 'fsub' | 'fmul' | 'fdiv' | 'frem'
   | 'trunc' | 'zext' | 'sext' | 'fptrunc' | 'fpext' | 'fptoui' | 'fptosi' | 'uitofp' | 'sitofp'
   | 'ptrtoint' | 'ptrtoaddr' | 'inttoptr' | 'bitcast' | 'addrspacecast'
-  | 'icmp' | 'fcmp' | 'phi' | 'select' | 'freeze' | 'call'
+  | 'icmp' | 'fcmp' | 'phi' | 'select' | 'freeze' | 'call' | 'va_arg'
   | 'extractelement' | 'insertelement' | 'shufflevector' | 'extractvalue' | 'insertvalue'
   | 'alloca' | 'load' | 'store' | 'getelementptr' | 'fence' | 'cmpxchg' | 'atomicrmw';
 
@@ -96,6 +96,7 @@ export enum Flag {
   Contract = 1 << 11,
   Approximate = 1 << 12,
   Reassociate = 1 << 13,
+  MustTail = 1 << 14,
 }
 
 export type Ordering = 'unordered' | 'monotonic' | 'acquire' | 'release' | 'acq_rel' | 'seq_cst';

@@ -23,7 +23,7 @@ test('bitcode may be in a wrapper', () => {
 test('a body is read when it is first asked for, and a fault in one names its function', () => {
   const bitcode = fixture('library.bc');
   expect(read(bitcode).globals.get('good').body().blocks).toHaveLength(1);
-  expect(faultOf(bitcode)).toBe("in function '@bad': the instruction 'va_arg' is not supported");
+  expect(faultOf(bitcode)).toBe("in function '@bad': the instruction 'indirectbr' is not supported");
 });
 
 test('bitcode that is cut short anywhere is refused', () => {

@@ -23,6 +23,8 @@ export const IMPLICIT_INPUTS: ReadonlyMap<string, Registers> = new Map([
   ['workgroup_id_x', sgprs(12)],
   ['workgroup_id_y', sgprs(13)],
   ['workgroup_id_z', sgprs(14)],
+  // LLVM's functions find their LDS by it, so ours pass it on.
+  ['lds_kernel_id', sgprs(15)],
   ['workitem_ids', { file: 'v', first: 31, count: 1 }],
 ]);
 

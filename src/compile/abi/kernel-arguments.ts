@@ -25,7 +25,9 @@ export interface KernelArguments {
 export function placeKernelArguments(kernel: Func, target: Target): KernelArguments {
   const start = firstArgumentOffset(target);
   let end = 0;
-  const placed = kernel.arguments.map((argument) => {
+  // To have the first hidden arguments preloaded, LLVM's optimiser appends them to the signature.
+  const count = kernel.arguments.findLastIndex(({ attributes }) => !attributes.has('amdgpu-hidden-argument')) + 1;
+  const placed = kernel.arguments.slice(0, count).map((argument) => {
     const referent = argument.attributes.get('byref');
     const isByReference = typeof referent === 'object';
     const type = isByReference ? referent : argument.type;

@@ -42,6 +42,7 @@ const packingOrder = (a: GlobalVariable, b: GlobalVariable): number => {
 
 export class LdsLayout {
   private readonly fixed: Addresses = new Map();
+  private readonly reached: ReadonlySet<GlobalVariable>;
   private readonly kernels = new Map<Func, { variables: Set<GlobalVariable>; addresses: Addresses; bytes: number }>();
 
   /** `reached` gives the functions that a kernel can run, itself too. */
@@ -59,7 +60,8 @@ export class LdsLayout {
       const variables = new Set((shared.size > 0 ? [...reached(kernel)] : [kernel]).flatMap(named));
       this.kernels.set(kernel, { variables, addresses: new Map(), bytes: 0 });
     }
-    const all = new Set([...shared, ...[...this.kernels.values()].flatMap(({ variables }) => [...variables])]);
+    this.reached = new Set([...this.kernels.values()].flatMap(({ variables }) => [...variables]));
+    const all = new Set([...shared, ...this.reached]);
     for (const variable of [...all].filter((each) => !isDynamic(each)).sort(packingOrder))
       this.place(variable, shared.has(variable));
     this.placeDynamic([...shared].filter(isDynamic));
@@ -68,6 +70,11 @@ export class LdsLayout {
   addressOf(variable: GlobalVariable, func: Func): number {
     const kernel = this.kernels.get(func);
     return (isDynamic(variable) ? kernel?.bytes : kernel?.addresses.get(variable)) ?? this.fixed.get(variable) ?? 0;
+  }
+
+  /** Whether a kernel of the module can reach it, or it has an address of its own. */
+  hasRoomFor(variable: GlobalVariable): boolean {
+    return this.reached.has(variable) || variable.metadata.has('absolute_symbol');
   }
 
   /** Up to where dynamic LDS starts. */

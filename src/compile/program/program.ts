@@ -1,5 +1,5 @@
 /** What the functions of a module must know of each other: what is inlined, what is compiled, and what it needs. */
-import type { CallDetails, Func, Global, Instruction, Module } from '../../llvm-ir/module.js';
+import { type CallDetails, Flag, type Func, type Global, type Instruction, type Module } from '../../llvm-ir/module.js';
 import type { Target } from '../../target/target.js';
 import { type Compiled, compileFunction } from '../pipeline.js';
 import { isKernel } from '../settings.js';
@@ -108,16 +108,32 @@ export class Program {
     );
   }
 
+  /** Whether a `musttail` call that leads back to the function can be a jump to its start. */
+  canRestart(func: Func): boolean {
+    const { hasMustTail, dynamicAllocas } = this.referencesOf(func);
+    return (
+      hasMustTail &&
+      isKnown(func) &&
+      dynamicAllocas.size === 0 &&
+      !func.valueType.isVariadic &&
+      !func.arguments.some(({ attributes }) => attributes.has('byval'))
+    );
+  }
+
   shouldInline(t: Translation, call: Instruction, callee: Func): boolean {
     const has = (name: string) => (call.call as CallDetails).attributes.has(name) || callee.attributes.has(name);
     if (!isKnown(callee) || t.stack.includes(callee) || t.stack.length >= DEEPEST) return false;
-    const { size, allocatesDynamically, callees } = this.referencesOf(callee);
+    const { size, dynamicAllocas, callees } = this.referencesOf(callee);
     const isOnlyUse = this.callCounts.get(callee) === 1 && DISCARDABLE.includes(callee.linkage);
+    // Functions that call each other by `musttail` become one loop.
+    const continuesLoop = (call.flags & Flag.MustTail) !== 0 && this.canRestart(callee);
     const isWanted =
-      has('alwaysinline') || (!has('noinline') && !callees.has(callee) && (size <= SMALL_CALLEE || isOnlyUse));
+      continuesLoop ||
+      has('alwaysinline') ||
+      (!has('noinline') && !callees.has(callee) && (size <= SMALL_CALLEE || isOnlyUse));
     if (
       !isWanted ||
-      allocatesDynamically ||
+      dynamicAllocas.size > 0 ||
       (!isOnlyUse && t.inlinedSize + size > MOST_INLINED) ||
       t.inlinedSize > 4 * MOST_INLINED
     )
@@ -130,7 +146,9 @@ export class Program {
     const reached = new Set([kernel]);
     for (const func of reached) {
       const { callees, callsIndirectly } = this.referencesOf(func);
-      for (const each of [...callees.keys(), ...(callsIndirectly ? this.addressed : [])])
+      // A function of another object may call back.
+      const callsOut = [...callees.keys()].some(({ isDefined, name }) => !isDefined && !name.startsWith('llvm.'));
+      for (const each of [...callees.keys(), ...(callsIndirectly || callsOut ? this.addressed : [])])
         if (each.isDefined) reached.add(each);
     }
     return reached;

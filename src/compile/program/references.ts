@@ -1,5 +1,15 @@
 /** Which globals each function and variable names. */
-import type { CallDetails, Func, Global, Instruction, Value } from '../../llvm-ir/module.js';
+import { Adjacency } from '../../graph/adjacency.js';
+import { stronglyConnectedComponents } from '../../graph/components.js';
+import {
+  type Block,
+  type CallDetails,
+  Flag,
+  type Func,
+  type Global,
+  type Instruction,
+  type Value,
+} from '../../llvm-ir/module.js';
 import { sameLayout } from '../../llvm-ir/same-layout.js';
 
 export interface References {
@@ -8,8 +18,9 @@ export interface References {
   /** Those whose address it takes. */
   readonly addressed: ReadonlySet<Global>;
   readonly callsIndirectly: boolean;
-  /** An `alloca` may run more than once, or has a size that is not constant. */
-  readonly allocatesDynamically: boolean;
+  /** Those that may run more than once, or have a size that is not constant. */
+  readonly dynamicAllocas: ReadonlySet<Instruction>;
+  readonly hasMustTail: boolean;
   /** In instructions. */
   readonly size: number;
 }
@@ -47,12 +58,20 @@ function collect(value: Value, addressed: Set<Global>): void {
     for (const operand of value.operands) collect(operand, addressed);
 }
 
+/** By block, whether it is in a loop. */
+function findRepeated(blocks: readonly Block[]): boolean[] {
+  const successorsOf = (i: number) => (blocks[i].instructions.at(-1) as Instruction).blocks.map(({ index }) => index);
+  const { componentOf } = stronglyConnectedComponents(Adjacency.from(blocks.length, successorsOf));
+  return blocks.map((_, i) => successorsOf(i).some((next) => componentOf[next] === componentOf[i]));
+}
+
 export function findReferences(global: Global): References {
   const found = {
     callees: new Map<Func, number>(),
     addressed: new Set<Global>(),
     callsIndirectly: false,
-    allocatesDynamically: false,
+    dynamicAllocas: new Set<Instruction>(),
+    hasMustTail: false,
     size: 0,
   };
   if (global.kind !== 'function') {
@@ -60,15 +79,20 @@ export function findReferences(global: Global): References {
     if (value) collect(value, found.addressed);
     return found;
   }
-  for (const { instructions, index } of global.body()?.blocks ?? []) {
+  const blocks = global.body()?.blocks ?? [];
+  let repeated: boolean[] | undefined;
+  for (const { instructions, index } of blocks) {
     found.size += instructions.length;
     for (const instruction of instructions) {
       const { opcode, operands } = instruction;
       const callee = opcode === 'call' ? calleeOf(instruction) : undefined;
       if (callee) found.callees.set(callee, (found.callees.get(callee) ?? 0) + 1);
       else if (opcode === 'call') found.callsIndirectly ||= operands[0].kind !== 'assembly';
-      else if (opcode === 'alloca')
-        found.allocatesDynamically ||= index > 0 || (operands.length > 0 && operands[0].kind !== 'scalar');
+      else if (opcode === 'alloca') {
+        if (index > 0) repeated ??= findRepeated(blocks);
+        if (repeated?.[index] || (operands[0]?.kind ?? 'scalar') !== 'scalar') found.dynamicAllocas.add(instruction);
+      }
+      if (instruction.flags & Flag.MustTail) found.hasMustTail = true;
       for (let i = callee ? 1 : 0; i < operands.length; i++) collect(operands[i], found.addressed);
     }
   }

@@ -12,6 +12,7 @@ import {
   SCRATCH_BUFFER,
   STACK_POINTER,
 } from '../abi/calling-convention.js';
+import { countPreloadedWords, preloadedWord } from '../abi/preload.js';
 import { type Home, type Node, Op } from '../ir/node.js';
 import { wordConstant } from '../machine/code.js';
 import { PASS_FRAME } from '../machine/operations.js';
@@ -81,12 +82,14 @@ export class Entry {
   private beginKernel(inputs: ReadonlySet<string>, hasScratch: boolean): Register | undefined {
     const { func } = this.s;
     const { target } = func.settings;
-    this.preloads = kernelPreloads(target, inputs, hasScratch);
+    this.preloads = kernelPreloads(target, inputs, hasScratch, countPreloadedWords(inputs));
     const prologue = new Prologue(target, 'kernel', this.preloads.preloads);
     if (hasScratch) prologue.setUpScratch(scratchSetup(target, 'kernel'));
     func.prologue = [...(func.isa.has('gfx1250') ? [REPLAY_MODE] : []), ...prologue.instructions];
     Object.assign(func.filled, { s: prologue.firstFree.s, v: prologue.firstFree.v });
     for (const preload of this.preloads.preloads) this.locations.set(preload.name, preload);
+    const { first = 0, count = 0 } = this.locations.get('kernarg_preload') ?? {};
+    for (let i = 0; i < count; i++) this.locations.set(preloadedWord(i), { file: 's', first: first + i, count: 1 });
     const buffer = prologue.registers.scratch_buffer;
     return buffer && register('s', buffer.first, 4);
   }

@@ -142,6 +142,8 @@ export function implicitInput(t: Translation, name: string): Node | undefined {
   if (name === 'dispatch_ptr' || name === 'queue_ptr')
     return isHsaOrMesaKernel(t.target, 'kernel') ? packetPointer(t, name) : undefined;
   if (name === 'dispatch_id') return t.input(name, 2);
+  if (name === 'lds_kernel_id')
+    return t.settings.isKernel || t.program.options.wholeProgram ? undefined : t.input(name);
   if (name !== 'workitem_ids') {
     if (!t.isa.has('ids-in-ttmps')) return t.input(name);
     t.neededInputs.add(name);

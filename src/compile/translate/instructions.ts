@@ -10,6 +10,7 @@ import { accuracyOf, floatQuotient, floatRemainder } from './arithmetic/division
 import { floatArithmetic, floatCompare, negation } from './arithmetic/floats.js';
 import { extended, INTEGER_OPS, integerBinary, integerCompare, resized } from './arithmetic/integers.js';
 import { bufferPointerAccess } from './buffers/pointers.js';
+import { nextArgument } from './convention/variadic.js';
 import { load, placeOf, store } from './memory/accesses.js';
 import { atomicAccess } from './memory/atomics.js';
 import { fence } from './memory/fences.js';
@@ -177,6 +178,8 @@ export function translateInstruction(t: Translation, instruction: Instruction, v
     case 'cmpxchg':
     case 'atomicrmw':
       return access(t, instruction, values);
+    case 'va_arg':
+      return nextArgument(t, type, placeOf(t, instruction, operands[0], x[0], 4));
     case 'fence':
       fence(t, instruction);
       return [];

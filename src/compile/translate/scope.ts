@@ -1,16 +1,15 @@
 /** One function's body, whether it is compiled for itself or inlined. Only the blocks that can be reached are translated. */
 import { Graph } from '../../graph/graph.js';
-import { bitsOf, sizeOf } from '../../llvm-ir/layout.js';
+import { bitsOf } from '../../llvm-ir/layout.js';
 import type { Func, Instruction, Block as IrBlock, Body as IrBody, Value } from '../../llvm-ir/module.js';
-import { AddressSpace, type PointerType, type ScalarType, type Type } from '../../llvm-ir/types.js';
+import type { ScalarType } from '../../llvm-ir/types.js';
 import type { Block } from '../ir/body.js';
 import { type Node, Op, Relation } from '../ir/node.js';
 import { compareAny, extended } from './arithmetic/integers.js';
 import { translateCall } from './calls.js';
 import { constantOf } from './constants.js';
+import { allocate } from './convention/stack.js';
 import { translateInstruction } from './instructions.js';
-import { addSlot } from './memory/accesses.js';
-import { toFlat } from './memory/pointers.js';
 import type { Translation } from './translation.js';
 import {
   checkType,
@@ -103,25 +102,16 @@ class Scope {
     if (opcode === 'phi') return this.addPhi(instruction, start);
     if (opcode === 'call') return translateCall(t, instruction, this.lookUp);
     const values = operands.map(this.lookUp);
-    if (opcode === 'alloca') return [this.allocate(instruction, values[0]?.[0])];
+    if (opcode === 'alloca') {
+      const isDynamic = t.program.referencesOf(this.func).dynamicAllocas.has(instruction);
+      return [allocate(t, instruction, values[0]?.[0], isDynamic)];
+    }
     if (opcode === 'br') this.branch(values[0]?.[0], blocks);
     else if (opcode === 'switch') this.switchOn(instruction, values);
     // Lanes that get to `unreachable` may do anything, and returning keeps the rest of the wave going.
     else if (opcode === 'ret' || opcode === 'unreachable') this.returns.push({ block: t.b.block, values: values[0] });
     else return translateInstruction(t, instruction, values);
     return undefined;
-  }
-
-  private allocate({ elementType, alignment, type, operands }: Instruction, count: Node | undefined): Node {
-    const { t } = this;
-    const { space } = type as PointerType;
-    if (space !== AddressSpace.Flat && space !== AddressSpace.Private)
-      throw t.error(`an alloca cannot be in address space ${space}`);
-    const elements = count ? extended(t.b, count, bitsOf(operands[0].type as ScalarType), false) : t.b.word(1);
-    if (this.source.index > 0 || !elements.isConstant)
-      throw t.error('an alloca whose size is not known in advance is not supported');
-    const address = addSlot(t, sizeOf(elementType as Type) * Number(elements.bits), alignment);
-    return space === AddressSpace.Flat ? toFlat(t, AddressSpace.Private, address, true) : address;
   }
 
   private addPhi(phi: Instruction, start: Start): Values {
@@ -235,11 +225,28 @@ function unrollingOf(hints: readonly unknown[]): Block['unroll'] {
   return names.includes('llvm.loop.unroll.full') || names.includes('llvm.loop.unroll.enable') ? 'wanted' : undefined;
 }
 
-/** It starts in the present block, and leaves the builder where the function has returned. */
-export function translateBody(t: Translation, func: Func, args: readonly Values[]): Values {
+/** Lets `musttail` calls of the function become a loop, which needs no stack. Gives the arguments of each turn. */
+function addRestart(t: Translation, func: Func, args: readonly Values[]): Values[] {
+  const block = t.body.addBlock();
+  t.jump(block);
+  const phis = args.map((values) => values.map((value) => t.body.addPhi(block, value.size, [value])));
+  t.restarts = [...t.restarts, { func, block, phis: phis.flat() }];
+  return phis;
+}
+
+/**
+ * It starts in the present block, and leaves the builder where the function has returned. Variable arguments are the
+ * last of `args`. `isTail` is for a function that a `musttail` call inlines.
+ */
+export function translateBody(t: Translation, func: Func, args: readonly Values[], isTail = false): Values {
   const { origin } = t.b;
+  const { restarts, variableArguments } = t;
   t.stack.push(func);
-  const results = new Scope(t, func, func.body() as IrBody, args).translate();
+  t.variableArguments = args[func.arguments.length];
+  if (!isTail) t.restarts = [];
+  const own = t.program.canRestart(func) ? addRestart(t, func, args) : args;
+  const results = new Scope(t, func, func.body() as IrBody, own).translate();
+  Object.assign(t, { restarts, variableArguments });
   t.stack.pop();
   if (origin) t.b.origin = origin;
   return results;

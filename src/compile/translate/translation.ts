@@ -9,6 +9,13 @@ import type { Program } from '../program/program.js';
 import type { Custom } from '../select/selector.js';
 import type { Settings } from '../settings.js';
 
+/** Where a function starts again for a `musttail` call. It has a phi for each scalar of its arguments. */
+export interface Restart {
+  readonly func: Func;
+  readonly block: Block;
+  readonly phis: readonly Node[];
+}
+
 export class Translation {
   readonly body = new Body();
   readonly b: Builder;
@@ -25,6 +32,11 @@ export class Translation {
   /** The functions that are being translated, the innermost last, and how many instructions have been inlined. */
   readonly stack: Func[] = [];
   inlinedSize = 0;
+  /** Of the innermost function: the address of its variable arguments, and where its `musttail` calls can jump. */
+  variableArguments: readonly Node[] | undefined = undefined;
+  restarts: readonly Restart[] = [];
+  /** The slot that says how far dynamic allocas have taken the stack. */
+  stackTop: Node | undefined = undefined;
   /** By address space, the flat address at which it starts. */
   readonly apertures = new Map<number, Node>();
   private readonly inputs = new Map<string | Home, Node>();

@@ -27,6 +27,7 @@ enum Code {
   Phi = 16,
   Alloca = 19,
   Load = 20,
+  NextArgument = 23,
   ExtractValue = 26,
   InsertValue = 27,
   Compare = 28,
@@ -45,12 +46,13 @@ enum Code {
 
 // biome-ignore format: These read better with several to a line.
 const UNSUPPORTED: Readonly<Record<number, string | undefined>> = {
-  13: 'invoke', 23: 'va_arg', 31: 'indirectbr', 39: 'resume', 47: 'landingpad', 48: 'cleanupret', 49: 'catchret',
+  13: 'invoke', 31: 'indirectbr', 39: 'resume', 47: 'landingpad', 48: 'cleanupret', 49: 'catchret',
   50: 'catchpad', 51: 'cleanuppad', 52: 'catchswitch', 57: 'callbr',
 };
 
 /** The bits beside the convention in a call's second operand. */
 enum CallBit {
+  MustTail = 1 << 14,
   ExplicitType = 1 << 15,
   HasFlags = 1 << 17,
 }
@@ -136,6 +138,8 @@ export class InstructionReader {
         return withFlags(arithmetic.negate(operands.typed(), position), record.optional(operands.at + 1));
       case Code.Freeze:
         return arithmetic.freeze(operands.typed(), position);
+      case Code.NextArgument:
+        return memory.nextArgument(this.table, operands.value(operands.type()), operands.type(), position);
       case Code.Alloca:
         return this.alloca(position);
       case Code.Fence:
@@ -326,6 +330,8 @@ export class InstructionReader {
       resultAttributes: list.ofResult,
       argumentAttributes: list.ofParameters(values.length - 1),
     };
-    return withFlags(control.call(this.table, values, details, position), flags);
+    const instruction = withFlags(control.call(this.table, values, details, position), flags);
+    if ((bits & CallBit.MustTail) !== 0) instruction.flags |= Flag.MustTail;
+    return instruction;
   }
 }

@@ -132,6 +132,12 @@ export function store(
   return access(types, new Instruction('store', VOID, [value, address], position), value.type, alignment, atomicity);
 }
 
+export function nextArgument(types: TypeTable, list: Value, type: Type, position: number): Instruction {
+  checkAddress('va_arg', list, position);
+  types.requireSized(type, position);
+  return new Instruction('va_arg', type, [list], position);
+}
+
 export function fence(atomicity: Atomicity, position: number): Instruction {
   checkOrdering("'fence'", atomicity.ordering, ['unordered', 'monotonic'], position);
   const instruction = new Instruction('fence', VOID, [], position);

@@ -3,7 +3,7 @@ import { FAST_MATH, holdsFloats } from '../build/arithmetic.js';
 import { checkAttachments } from '../build/attachments.js';
 import { BodyBuilder } from '../build/body.js';
 import { VOID } from '../build/type-table.js';
-import { type Body, type Func, type Instruction, IrError } from '../module.js';
+import { type Body, Flag, type Func, type Instruction, IrError } from '../module.js';
 import type { Context } from './context.js';
 import { modelFlags, parseFlags } from './flags.js';
 import { InstructionParser } from './instructions.js';
@@ -103,6 +103,7 @@ class BodyParser {
     let keyword = scanner.keyword();
     if (keyword.syntax === Syntax.None || scanner.afterKeyword() === Char.Colon) throw this.noInstruction(key);
     scanner.skipKeyword();
+    const isMustTail = keyword.text === 'musttail';
     if (keyword.syntax === Syntax.TailCall) {
       keyword = scanner.keyword();
       scanner.expectKeyword('call');
@@ -113,6 +114,7 @@ class BodyParser {
     while (scanner.accept(Char.Comma)) metadata = this.context.metadata.attachment(metadata);
     if (!instruction) return false;
     if (flags !== 0) this.setFlags(instruction, flags);
+    if (isMustTail) instruction.flags |= Flag.MustTail;
     instruction.metadata = metadata;
     if (metadata) checkAttachments(instruction);
     this.builder.append(instruction);

@@ -71,6 +71,8 @@ export class InstructionParser {
         return arithmetic.negate(operands.typed(), position);
       case Syntax.Freeze:
         return arithmetic.freeze(operands.typed(), position);
+      case Syntax.NextArgument:
+        return this.nextArgument(position);
       case Syntax.Alloca:
         return this.alloca(position);
       case Syntax.Fence:
@@ -168,6 +170,12 @@ export class InstructionParser {
       scanner.expect(Char.CloseParen);
     }
     return { ordering: this.ordering(), failureOrdering: undefined, scope };
+  }
+
+  private nextArgument(position: number): Instruction {
+    const list = this.operands.typed();
+    this.scanner.expect(Char.Comma);
+    return memory.nextArgument(this.table, list, this.types.type(), position);
   }
 
   private load(flags: number, position: number): Instruction {

@@ -28,6 +28,7 @@ export enum Syntax {
   InsertValue,
   Negate,
   Freeze,
+  NextArgument,
   Alloca,
   Fence,
   CompareExchange,
@@ -115,6 +116,7 @@ opcodes('fcmp', Syntax.Compare, FAST_MATH);
 opcodes('phi', Syntax.Phi, FAST_MATH);
 opcodes('select', Syntax.Select, FAST_MATH);
 opcodes('freeze', Syntax.Freeze);
+opcodes('va_arg', Syntax.NextArgument);
 opcodes('call', Syntax.Call, FAST_MATH);
 opcodes('tail musttail notail', Syntax.TailCall);
 opcodes('extractelement', Syntax.ExtractElement);
@@ -133,7 +135,7 @@ opcodes('ret', Syntax.Return);
 opcodes('br', Syntax.Branch);
 opcodes('switch', Syntax.Switch);
 opcodes('unreachable', Syntax.Unreachable);
-opcodes('invoke callbr indirectbr va_arg resume landingpad', Syntax.Unsupported);
+opcodes('invoke callbr indirectbr resume landingpad', Syntax.Unsupported);
 opcodes('catchswitch catchpad catchret cleanuppad cleanupret', Syntax.Unsupported);
 
 const FLAGS = {

@@ -28,7 +28,13 @@ export function enablingFields(names: readonly string[], userSgprs: number): Map
   return fields;
 }
 
-export function kernelPreloads(target: Target, inputs: ReadonlySet<string>, hasScratch: boolean): Preloads {
+/** `argumentWords` is how much of the kernarg segment follows the other user SGPRs. */
+export function kernelPreloads(
+  target: Target,
+  inputs: ReadonlySet<string>,
+  hasScratch: boolean,
+  argumentWords = 0,
+): Preloads {
   const { processor, wavefrontSize } = target;
   const { architectedFlatScratch, userSgprBug } = resourcesOf(processor);
   const wanted = [...inputs, 'workgroup_id_x'];
@@ -41,8 +47,8 @@ export function kernelPreloads(target: Target, inputs: ReadonlySet<string>, hasS
   const [user, system] = [USER_SGPRS, SYSTEM_SGPRS].map((group) =>
     group.reduce((sum, { name, count }) => (wanted.includes(name) ? sum + count : sum), 0),
   );
-  const userSgprs = userSgprBug && wavefrontSize === 32 ? Math.max(user, SGPRS_FOR_BUG - system) : user;
-  const fields = enablingFields(wanted, userSgprs);
+  const userSgprs = userSgprBug && wavefrontSize === 32 ? Math.max(user, SGPRS_FOR_BUG - system) : user + argumentWords;
+  const fields = enablingFields(wanted, userSgprs).set('user_sgpr_kernarg_preload_length', argumentWords);
   return { preloads: preloadsOf(processor, (name) => fields.get(name) ?? 0), userSgprs };
 }
 

@@ -1,5 +1,5 @@
 /** Loads and stores of any type, and stack slots. */
-import { alignmentOf, layoutOf, sizeOf, storeSizeOf } from '../../../llvm-ir/layout.js';
+import { layoutOf, sizeOf, storeSizeOf } from '../../../llvm-ir/layout.js';
 import { Flag, type Instruction, type Value } from '../../../llvm-ir/module.js';
 import { AddressSpace, type PointerType, type Type } from '../../../llvm-ir/types.js';
 import { alignmentAt, loadBytes, storeBytes } from '../../ir/bytes.js';
@@ -20,7 +20,7 @@ const SPACES = [
   AddressSpace.Constant,
   AddressSpace.Private,
 ];
-const LARGEST_SLOT = 2 ** 24;
+export const LARGEST_SLOT = 2 ** 24;
 
 /** Where an instruction's pointer leads. `pointer` is the operand, and `node` its value. */
 export function placeOf(
@@ -34,8 +34,9 @@ export function placeOf(
   const space = stated === AddressSpace.Constant32 ? AddressSpace.Constant : stated;
   if (!SPACES.includes(space)) throw t.error(`memory in address space ${space} is not supported`);
   const origin = originOf(pointer);
-  // What `noalias` says of an inlined function's argument holds only within that function.
-  const isOwn = origin.kind === 'argument' && t.stack.length === 1 && origin.attributes.has('noalias');
+  // What `noalias` says of an inlined function's argument holds only within that function, and only for one call.
+  const isOwn =
+    origin.kind === 'argument' && t.stack.length === 1 && t.restarts.length === 0 && origin.attributes.has('noalias');
   const isDistinct =
     isOwn || (origin.kind === 'variable' && origin.initializer !== undefined && sizeOf(origin.valueType) > 0);
   const isInvariant =
@@ -99,15 +100,4 @@ export function addSlot(t: Translation, size: number, alignment: number): Node {
   if (size > LARGEST_SLOT || alignment > LARGEST_SLOT)
     throw t.error(`an object on the stack can have at most ${LARGEST_SLOT} bytes`);
   return t.atEntry(() => t.b.node(Op.Frame, 1, [framePointer(t)], t.body.slots.push({ size, alignment }) - 1));
-}
-
-/** A private copy of a value that is passed `byval`. */
-export function copyToSlot(t: Translation, type: Type, source: Node, place: Place): Node {
-  const alignment = Math.max(place.alignment, alignmentOf(type), 4);
-  const slot = addSlot(t, sizeOf(type), alignment);
-  storeBytes(t.b, slot, loadBytes(t.b, source, sizeOf(type), place), sizeOf(type), {
-    space: AddressSpace.Private,
-    alignment,
-  });
-  return slot;
 }

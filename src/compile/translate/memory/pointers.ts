@@ -8,6 +8,7 @@ import { type Node, Op } from '../../ir/node.js';
 import { isDefinitive } from '../../program/references.js';
 import { resized } from '../arithmetic/integers.js';
 import { apertureOf, loadConstant } from '../inputs.js';
+import { trap } from '../intrinsics/generic/system.js';
 import type { Translation } from '../translation.js';
 import { elementOf, isBufferPointer, type Values } from '../values.js';
 
@@ -30,8 +31,11 @@ export function isInSegment(t: Translation, pointer: Node, space: AddressSpace):
 export function addressOf(t: Translation, global: Global): Node {
   const { b } = t;
   const { space } = global.type;
-  if (space === AddressSpace.Local && global.kind === 'variable')
+  if (space === AddressSpace.Local && global.kind === 'variable') {
+    // A kernel of another object would leave no room for it. That is no error, since Clang leaves such functions unused.
+    if (!t.program.lds.hasRoomFor(global)) trap({ t, b });
     return b.word(t.program.lds.addressOf(global, t.func));
+  }
   if (space !== AddressSpace.Flat && !isGlobalMemory(space) && space !== AddressSpace.Constant32) {
     throw t.error(`@${readable(global.name)} is in address space ${space}, where no global can be`);
   }

@@ -160,6 +160,12 @@ function isAbove(t: Translation, target: Region, source: Region): Node | undefin
   return source.place.isInvariant ? undefined : t.b.compare(to, Relation.Greater, from);
 }
 
+/** The two must not overlap. */
+export function copyMemory(t: Translation, to: [Node, Place], from: [Node, Place], bytes: number): void {
+  const [target, source] = [to, from].map((each) => inMemory(t.b, ...each, undefined));
+  transfer(t, target, t.b.word(bytes), Math.min(target.place.alignment, source.place.alignment), source.read);
+}
+
 const copy =
   (mayOverlap: boolean): Handler =>
   (call) => {

@@ -8,6 +8,7 @@ import { FLOAT_INTRINSICS } from './floats.js';
 import { HINT_INTRINSICS } from './hints.js';
 import { INTEGER_INTRINSICS } from './integers.js';
 import { MASKED_INTRINSICS } from './masked.js';
+import { STACK_INTRINSICS } from './stack.js';
 import { SYSTEM_INTRINSICS } from './system.js';
 import { TRANSCENDENTAL_INTRINSICS } from './transcendental.js';
 import { VECTOR_INTRINSICS } from './vectors.js';
@@ -23,5 +24,6 @@ export const GENERIC_INTRINSICS: Intrinsics = {
   ...COPY_INTRINSICS,
   ...MASKED_INTRINSICS,
   ...HINT_INTRINSICS,
+  ...STACK_INTRINSICS,
   ...SYSTEM_INTRINSICS,
 };

@@ -53,7 +53,7 @@ function abortQueue(b: Builder): void {
 }
 
 /** Only amdhsa installs a handler. Elsewhere the wave just ends. */
-function trap({ t, b }: Call): Values {
+export function trap({ t, b }: Pick<Call, 't' | 'b'>): Values {
   const { triple, processor, codeObjectVersion } = t.target;
   if (triple.os !== 'amdhsa') inOrder(b, 's_endpgm', 0);
   else if (processor.major < 9 || codeObjectVersion < 4) trapWithQueue(t);
