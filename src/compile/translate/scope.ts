@@ -1,7 +1,7 @@
 /** One function's body, whether it is compiled for itself or inlined. Only the blocks that can be reached are translated. */
 import { Graph } from '../../graph/graph.js';
 import { bitsOf } from '../../llvm-ir/layout.js';
-import type { Func, Instruction, Block as IrBlock, Body as IrBody, Value } from '../../llvm-ir/module.js';
+import type { Func, Instruction, Block as IrBlock, Body as IrBody, Metadata, Value } from '../../llvm-ir/module.js';
 import type { ScalarType } from '../../llvm-ir/types.js';
 import type { Block } from '../ir/body.js';
 import { type Node, Op, Relation } from '../ir/node.js';
@@ -46,6 +46,8 @@ class Scope {
   private readonly phis: { phi: Instruction; start: Start; nodes: Node[] }[] = [];
   private readonly returns: { block: Block; values: Values | undefined }[] = [];
   private source: IrBlock;
+  /** That of the call which is being inlined. */
+  private readonly location: Metadata;
 
   constructor(
     private readonly t: Translation,
@@ -55,6 +57,7 @@ class Scope {
   ) {
     this.values = new Array(body.valueCount);
     [this.source] = body.blocks;
+    this.location = t.b.origin?.metadata?.get('dbg');
     for (const [i, { id }] of func.arguments.entries()) this.values[id] = args[i];
   }
 
@@ -81,6 +84,13 @@ class Scope {
     return translateInstruction(this.t, value, value.operands.map(this.lookUp));
   };
 
+  /** Inlined code that has no source line, such as a device library's, counts as part of the call. */
+  private located(instruction: Instruction): Instruction {
+    if (!this.location || instruction.metadata?.has('dbg')) return instruction;
+    const metadata = new Map(instruction.metadata).set('dbg', this.location);
+    return Object.assign(Object.create(instruction), { metadata });
+  }
+
   private translateBlock(source: IrBlock): void {
     const { t } = this;
     const start = this.starts[source.index];
@@ -89,7 +99,7 @@ class Scope {
     this.source = source;
     t.b.block = start.block;
     for (const instruction of source.instructions) {
-      t.b.origin = instruction;
+      t.b.origin = this.located(instruction);
       checkType(t, instruction.type);
       const values = this.translateInstruction(instruction, start);
       if (values && instruction.id >= 0) this.values[instruction.id] = values;
@@ -129,7 +139,7 @@ class Scope {
     const { b } = this.t;
     const { type, blocks, operands } = phi;
     const places = blocks.length > 16 ? new Map(blocks.map((each, i) => [each, i])) : undefined;
-    b.origin = phi;
+    b.origin = this.located(phi);
     for (const [i, source] of sources.entries()) {
       b.block = block.predecessors[i];
       const values = this.lookUp(operands[places?.get(source) ?? blocks.indexOf(source)]);

@@ -2,11 +2,11 @@
 import { bitsOf, storeSizeOf } from '../../../llvm-ir/layout.js';
 import { Flag } from '../../../llvm-ir/module.js';
 import { AddressSpace, type FloatType } from '../../../llvm-ir/types.js';
-import type { Builder } from '../../ir/builder.js';
 import { accessWith, loadBytes } from '../../ir/bytes.js';
 import { type Node, Op } from '../../ir/node.js';
-import { floatArithmetic, floatCompare, negation } from '../arithmetic/floats.js';
+import { floatArithmetic, negation } from '../arithmetic/floats.js';
 import { integerBinary, integerCompare } from '../arithmetic/integers.js';
+import { ofNumbers, strict } from '../intrinsics/generic/extremes.js';
 import type { Translation } from '../translation.js';
 import { elementOf, joined, split, type Values } from '../values.js';
 import { load, type Place, store } from './accesses.js';
@@ -49,24 +49,16 @@ function updatedInteger(t: Translation, { operation, type, value: [value], expec
   }
 }
 
-/** `fmin` and `fmax` prefer a number to a NaN. `fminimum` and `fmaximum` prefer the NaN, and put -0 below +0. */
-function extreme(b: Builder, operation: string, name: FloatType['name'], old: Node, value: Node): Node {
-  const isMinimum = operation.startsWith('fmin');
-  const holds = (x: Node, predicate: string, y: Node) => floatCompare(b, predicate, name, x, y);
-  const stays = holds(old, isMinimum ? 'olt' : 'ogt', value);
-  if (!operation.endsWith('imum')) return b.select(b.or(stays, holds(value, 'uno', value)), old, value);
-  const ofEqual = isMinimum ? b.or(old, value) : b.and(old, value);
-  return b.select(holds(old, 'oeq', value), ofEqual, b.select(b.or(stays, holds(old, 'uno', old)), old, value));
-}
-
 /** What the update leaves in memory that held `old`. */
 export function updated(t: Translation, update: Update, old: Values): Values {
   const { operation, type, value } = update;
   if (operation === 'xchg') return value;
   if (elementOf(type).kind !== 'float') return [updatedInteger(t, update, old[0])];
   const { name } = elementOf(type) as FloatType;
-  if (operation !== 'fadd' && operation !== 'fsub')
-    return old.map((each, i) => extreme(t.b, operation, name, each, value[i]));
+  if (operation !== 'fadd' && operation !== 'fsub') {
+    const extreme = (operation.endsWith('imum') ? strict : ofNumbers)(operation.startsWith('fmin') ? 'min' : 'max');
+    return old.map((each, i) => extreme({ t, b: t.b, instruction: { flags: Flag.None } }, name, each, value[i]));
+  }
   const addend = operation === 'fsub' ? value.map((each) => negation(t.b, name, each)) : value;
   return floatArithmetic(t, Op.FAdd, name, [old, addend], Flag.None);
 }

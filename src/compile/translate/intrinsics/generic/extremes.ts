@@ -7,7 +7,9 @@ import { exactly } from '../../arithmetic/floats.js';
 import type { Call, Intrinsic, Intrinsics } from '../intrinsic.js';
 import { floatwise } from './elements.js';
 
-export type Extreme = (call: Call, name: FloatName, x: Node, y: Node) => Node;
+type Context = Pick<Call, 't' | 'b'> & { readonly instruction: { readonly flags: Flag } };
+
+export type Extreme = (call: Context, name: FloatName, x: Node, y: Node) => Node;
 
 /** The instruction that passes over a quiet NaN. From gfx12 on it passes over a signalling one too. */
 function passOverNaN(f: FloatBuilder, stem: string, x: Node, y: Node): Node {
