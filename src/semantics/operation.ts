@@ -45,7 +45,7 @@ export type ByOp<T = Operation> = Readonly<Record<Op, T>>;
 export function wordsOf(results: Results): Word[] {
   if (results instanceof Word) return [results];
   if (results instanceof Long) return results.words;
-  return results instanceof Bool ? [results.mask] : results.flatMap(wordsOf);
+  return results instanceof Bool ? [results.mask] : ([] as Word[]).concat(...results.map(wordsOf));
 }
 
 /** An operation on sources of one word each. */

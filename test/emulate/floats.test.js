@@ -89,12 +89,32 @@ test.each([
   expectCases(gpu, casesNamed(gpu, names.split(' ')), floatRows(FORMATS[type], 256, seeded(2))),
 );
 
+/** One rare operand sends its group of four lanes down the careful path, so each row also gets a group to itself. */
+const alsoInFours = (rows) => [...rows, ...rows.flatMap((row) => times(4, () => row))];
+
 // Without a fused multiply-add in the engine, these are the longest definitions.
 test.each(['f16', 'f32', 'f64'])('a fused multiply-add of %s rounds once', (type) => {
   const [format, row] = [FORMATS[type], isaOf('gfx942').find(`v_fma_${type}`)];
   const { read, write } = inMode(format, 0xf0);
   const reference = (a, b, c) => write(add(multiply(read(a), read(b)), read(c), NEAREST));
-  return expectCases('gfx942', [[lineOf('gfx942', row), format.width, reference]], floatRows(format, 4096, seeded(3)));
+  const rows = alsoInFours(floatRows(format, 4096, seeded(3)));
+  return expectCases('gfx942', [[lineOf('gfx942', row), format.width, reference]], rows);
+});
+
+test.each(['f32', 'f64'])('a fused multiply-add of %s sees a product that is just off a tie', (type) => {
+  const [format, { between, pick }] = [FORMATS[type], seeded(7)];
+  const { read, write } = inMode(format, 0xf0);
+  const digits = type === 'f32' ? 24 : 53;
+  // (1 + e)(1 - e) is 1 - e², so each product falls short of a few quarters of the addend's last place.
+  const rows = times(1024, () => {
+    const e = between(1, 8) * 2 ** (3 - digits);
+    const addend = pick([1, -1]) * (2 ** (digits - 1) + between(0, 3));
+    const factors = [pick([1, -1]) * pick([0.25, 0.5, 0.75, 1.25, 1.5]) * (1 + e), 1 - e];
+    return [...factors, addend, 0].map((value) => encode(format, value));
+  });
+  const reference = (a, b, c) => write(add(multiply(read(a), read(b)), read(c), NEAREST));
+  const line = lineOf('gfx942', isaOf('gfx942').find(`v_fma_${type}`));
+  return expectCases('gfx942', [[line, format.width, reference]], alsoInFours(rows));
 });
 
 const WITH_OUTPUT_MODIFIERS = [
@@ -200,7 +220,7 @@ test.each([
   const { format, read, write } = inMode(FORMATS[type], mode);
   const line = `${setMode(mode)}\n${DIVISIONS[type](mode)}\ns_mov_b64 vcc, 0`;
   const reference = (a, b) => [write(divide(read(a), read(b))), false];
-  return expectCases('gfx942', [[line, format.width, reference]], floatRows(format, 4096, seeded(6)));
+  return expectCases('gfx942', [[line, format.width, reference]], alsoInFours(floatRows(format, 4096, seeded(6))));
 });
 
 test('the segments of 2/π add up to it', () => {

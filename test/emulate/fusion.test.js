@@ -1,5 +1,5 @@
 // The translator fuses vector instructions into one loop, and runs scalar ones ahead of it. A branch prevents both.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { lanesOf, runWave } from './harness.js';
 import { registers, seeded, times, vccOf } from './sweep.js';
 
@@ -60,22 +60,50 @@ const STATE = [
   'scc',
 ];
 
-test.each(['gfx942', 'gfx1100', 'gfx1100+wave64'])('fusing changes no register on %s', async (gpu) => {
+/** Expects random programs to leave the same state in each of the `layouts`, which give a program's text. */
+async function expectSameStates(gpu, rounds, layouts) {
   const random = seeded(1);
   const { word, pick } = random;
-  for (let round = 0; round < 24; round++) {
+  for (let round = 0; round < rounds; round++) {
     const inputs = Object.fromEntries(times(6, (i) => [`v${i}`, times(64, word)]));
     const start = STATE.slice(6, -1).map(
       (name) => `s_mov_b32 ${name}, ${name.startsWith('exec') ? pick([-1, word(), word() & word()]) : word()}`,
     );
     const [program, memory] = [randomProgram(gpu, random, 60), Uint32Array.from(times(128, word))];
-    const stateAfter = async (separator) => {
+    const stateAfter = async (layout) => {
       const [buffer, settings] = [memory.slice(), { group_segment_fixed_size: 512 }];
-      const body = ['v_lshlrev_b32 v9, 1, v251', ...start, program.join(separator)].join('\n');
+      const body = ['v_lshlrev_b32 v9, 1, v251', ...start, layout(program)].join('\n');
       const { findings, ...state } = await runWave(gpu, body, { inputs, outputs: STATE, buffer, settings });
       expect(findings).toEqual([]);
       return Object.entries({ ...state, buffer }).map(([name, words]) => `${name} ${words}`);
     };
-    expect(await stateAfter('\n'), program.join('\n')).toEqual(await stateAfter('\ns_branch 0\n'));
+    expect(await stateAfter(layouts[0]), program.join('\n')).toEqual(await stateAfter(layouts[1]));
   }
+}
+
+const GPUS = ['gfx942', 'gfx1100', 'gfx1100+wave64'];
+
+test.each(GPUS)('fusing changes no register on %s', (gpu) =>
+  expectSameStates(gpu, 24, [(program) => program.join('\n'), (program) => program.join('\ns_branch 0\n')]),
+);
+
+describe('code that comes late in a long kernel is translated compactly', () => {
+  const LONG = '.rept 600\nv_fma_f64 v[20:21], 1.0, 2.0, v[22:23]\n.endr';
+  const SKIPPED = `s_branch 1f\n${LONG}\n1:`;
+
+  test.each(GPUS)('with the same results on %s', (gpu) =>
+    expectSameStates(
+      gpu,
+      4,
+      [LONG, SKIPPED].map((start) => (program) => `${start}\n.rept 8\n${program.join('\n')}\n.endr`),
+    ),
+  );
+
+  test('and again once it is hot, with nothing lost', async () => {
+    const counting = `v_mov_b32 v1, 0\ns_mov_b32 s1, 99999
+      2: ${'v_fma_f32 v1, v2, 2.0, v1\n'.repeat(8)}s_sub_u32 s1, s1, 1\ns_cbranch_scc0 2b\nv_cvt_u32_f32 v1, v1`;
+    const inputs = { v2: (lane) => (lane % 2) * 0x3f800000 };
+    const { v1 } = await runWave('gfx942', `${LONG}\n${counting}`, { inputs, outputs: ['v1'] });
+    expect([...v1]).toEqual(times(64, (lane) => (lane % 2) * 1_600_000));
+  });
 });

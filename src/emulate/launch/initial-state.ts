@@ -1,4 +1,5 @@
 /** The registers with which each wave of a work-group starts, as the kernel's header asks for them. */
+import { times } from '../../core/times.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import type { KernelHeader } from '../../object/headers/kernel-header.js';
 import { AXES, type Preload } from '../../object/headers/preloaded-registers.js';
@@ -110,7 +111,7 @@ export class InitialState {
       };
       put(
         Field.Vectors + 4 * isa.wavefrontSize * register,
-        Array.from({ length: lanes }, (_, lane) => valueIn(lane)),
+        times(lanes, (lane) => valueIn(lane)),
       );
     }
   }
@@ -147,9 +148,7 @@ export class InitialState {
       case 'kernarg_preload': {
         const { host, size } = packets.kernarg;
         const first = request.kernel.header.kernargPreloadOffset;
-        return Array.from({ length: count }, (_, i) =>
-          first + 4 * i < size ? this.heap.words[((host + first) >>> 2) + i] : POISON,
-        );
+        return times(count, (i) => (first + 4 * i < size ? this.heap.words[((host + first) >>> 2) + i] : POISON));
       }
       default:
         return [

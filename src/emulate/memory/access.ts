@@ -26,6 +26,8 @@ export interface Access extends Addressing, Use {
   readonly isa: InstructionSet;
   /** In bytes, for each lane. */
   readonly size: number;
+  /** It stands for two accesses of half the size, which are judged apart. */
+  readonly isPair?: boolean;
 }
 
 /** A load or a store is placed one word at a time, since a buffer's range may end within it. */

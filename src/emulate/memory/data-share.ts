@@ -51,6 +51,11 @@ const twice =
     const [first, second] = dataOf(instruction, kind).map((operand) => translation.offsetOf(operand));
     const data = [first, second ?? first + (kind.size / 4) * translation.stride];
     const { offset0 = 0, offset1 = 0 } = instruction.modifiers;
+    if (kind.direction === 'load' && step === 1 && offset1 === offset0 + 1) {
+      const address = addressIn(translation, translation.offsetOf(instruction.uses[0]), offset0 * kind.size);
+      move(translation, instruction, { ...address, isPair: true }, { ...kind, size: 2 * kind.size }, first);
+      return;
+    }
     const addresses = twoAddresses(translation, instruction, kind.size * step);
     // With equal offsets only the first operand is stored.
     if (kind.direction === 'store' && offset0 === offset1) addresses.pop();

@@ -1,4 +1,5 @@
 /** The first stage of a vector access, for when all the active lanes are within one buffer, LDS or scratch. */
+import { times } from '../../core/times.js';
 import { assign, type Expr, type Operand, select } from '../../wasm/expression.js';
 import type { FunctionWriter, Label } from '../../wasm/function-writer.js';
 import { i32, i32x4, i64, v128 } from '../../wasm/instructions.js';
@@ -15,6 +16,10 @@ import { Field, Fixed, Mapping } from '../state/layout.js';
 import { isFull, laneMask } from '../translate/vector-loop.js';
 import type { Access } from './access.js';
 import { ADD_LANE_BIT, formatMask, RangeCheck, scratchDescriptor } from './buffer.js';
+import { ROW_LANES, rowSteps } from './rows.js';
+
+/** Gives the statements that move a row of lanes, whose addresses are `step` apart from `place` on. */
+export type RowMover = (step: number, row: number, place: Expr) => Expr[];
 
 const MAX_WORD = 0xffffffff;
 
@@ -48,13 +53,13 @@ export class FastPath {
     private readonly exec: Expr,
     private readonly slow: Label,
   ) {
-    [this.least, this.span, this.delta, this.laneStride, this.high, this.added, this.limit] = Array.from(
-      { length: 7 },
-      () => writer.variable(0),
+    [this.least, this.span, this.delta, this.laneStride, this.high, this.added, this.limit] = times(7, () =>
+      writer.variable(0),
     );
   }
 
-  write(): void {
+  /** Where the lanes are in rows, the code moves them with `moveRow` and returns. */
+  write(moveRow?: RowMover): void {
     const { writer, access, state } = this;
     const base = i32.load(state, Field.Base);
     if (access.space === 'lds') this.lds(base);
@@ -63,7 +68,10 @@ export class FastPath {
     else this.flatOrGlobal();
     writer.if(
       isFull(this.exec, access.isa.wavefrontSize),
-      () => this.check(false),
+      () => {
+        if (moveRow) for (const step of rowSteps(access)) writer.block((other) => this.inRows(step, moveRow, other));
+        this.check(false);
+      },
       () => this.check(true),
     );
     if (access.space !== 'lds' && access.space !== 'global') writer.if(this.laneStride, () => this.spreadLanes());
@@ -163,6 +171,45 @@ export class FastPath {
       if (isa.has('oob-select')) writer.branchIf(i32.ne(i32.shr_u(word(3), 28), RangeCheck.Offset), slow);
       raw(i64.extend_i32_u(word(2)));
     });
+  }
+
+  /** It branches to `other` unless every row has this step and is wholly allowed. */
+  private inRows(step: number, moveRow: RowMover, other: Label): void {
+    const { writer, access, lanes } = this;
+    const { wavefrontSize } = access.isa;
+    const extent = (ROW_LANES - 1) * step;
+    const rows = times(wavefrontSize / ROW_LANES, (row) => row);
+    const wordOf = (lane: number) => i32.load(lanes, 4 * lane);
+    // Most accesses that have no rows are turned away by this.
+    writer.branchIf(i32.ne(i32.sub(wordOf(ROW_LANES - 1), wordOf(0)), extent), other);
+    if (access.space === 'flat' || access.space === 'buffer') writer.branchIf(this.laneStride, other);
+
+    const firsts = rows.map((row) => writer.variable(wordOf(row * ROW_LANES)));
+    const high = i32x4.splat(this.high);
+    const steps = [0, 4, 8, 12].map((lane) => v128.const(...[0, 1, 2, 3].map((i) => (lane + i) * step)));
+    const differences = firsts.flatMap((first, row) => {
+      const start = i32x4.splat(first);
+      return steps.flatMap((offsets, i) => {
+        const at = 4 * row * ROW_LANES + 16 * i;
+        const low = v128.xor(v128.load(lanes, at), step === 0 ? start : i32x4.add(start, offsets));
+        return access.lanes === 'address' ? [low, v128.xor(v128.load(lanes, 4 * wavefrontSize + at), high)] : low;
+      });
+    });
+    writer.branchIf(v128.any_true(differences.reduce(v128.or)), other);
+
+    const starts = firsts.map((first) =>
+      access.space === 'buffer' ? writer.variable(i32.add(first, this.added)) : first,
+    );
+    const leaveIfPast = (offset: Expr, last: Expr) =>
+      writer.branchIf(i64.gt_u(i64.add(i64.extend_i32_u(offset), i64.const(extent)), i64.extend_i32_u(last)), other);
+    for (const start of starts) {
+      leaveIfPast(i32.sub(start, this.least), this.span);
+      if (access.space !== 'buffer') continue;
+      leaveIfPast(start, i32.sub(this.limit, access.size));
+      writer.branchIf(i32.lt_u(start, this.added), other);
+    }
+    for (const row of rows) writer.run(...moveRow(step, row, i32.add(starts[row], this.delta)));
+    writer.return();
   }
 
   private check(isPartial: boolean): void {

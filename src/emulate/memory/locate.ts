@@ -246,16 +246,22 @@ export function locate(wave: Wave, access: Access, lanes: number): void {
     }
     return;
   }
-  const locator = new Locator(wave, access, access.size);
-  for (const lane of wave.activeLanes()) {
-    const at = (lanes >>> 2) + lane;
-    locator.lane = lane;
-    const high = access.lanes === 'address' ? words[at + wavefrontSize] : 0;
-    const place = placeOf(locator, wave, access, words[at], high);
-    const apart =
-      locator.strayed && pieces > 1 && locator.eachWord(() => placeOf(locator, wave, access, words[at], high));
-    for (let piece = 0; piece < pieces; piece++) {
-      words[places + piece * wavefrontSize + lane] = apart ? apart[piece] : place + 4 * piece;
+  const parts = access.isPair ? 2 : 1;
+  const partPieces = pieces / parts;
+  const locator = new Locator(wave, access, access.size / parts);
+  const active = wave.activeLanes();
+  for (let first = 0; first < pieces; first += partPieces) {
+    for (const lane of active) {
+      const at = (lanes >>> 2) + lane;
+      locator.lane = lane;
+      const low = words[at] + 4 * first;
+      const high = access.lanes === 'address' ? words[at + wavefrontSize] : 0;
+      const place = placeOf(locator, wave, access, low, high);
+      const apart =
+        locator.strayed && partPieces > 1 && locator.eachWord(() => placeOf(locator, wave, access, low, high));
+      for (let piece = 0; piece < partPieces; piece++) {
+        words[places + (first + piece) * wavefrontSize + lane] = apart ? apart[piece] : place + 4 * piece;
+      }
     }
   }
 }

@@ -5,7 +5,7 @@ import { Long } from '../../semantics/lanes/long.js';
 import { Bool, uniform, type Word } from '../../semantics/lanes/word.js';
 import { call, type Expr, Type } from '../../wasm/expression.js';
 import type { FunctionWriter } from '../../wasm/function-writer.js';
-import { i32, i32x4, i64, v128 } from '../../wasm/instructions.js';
+import { i32, i64, v128 } from '../../wasm/instructions.js';
 import { type Routine, routine } from '../../wasm/linker.js';
 import { Field, Fixed } from '../state/layout.js';
 import { forEachLane } from '../translate/lanes.js';
@@ -13,7 +13,8 @@ import { SERVE } from '../translate/region.js';
 import { toI64 } from '../translate/translation.js';
 import { isFull, loadMask } from '../translate/vector-loop.js';
 import { type Access, piecesOf } from './access.js';
-import { FastPath } from './fast-path.js';
+import { FastPath, type RowMover } from './fast-path.js';
+import { interleave, moveRow, transpose, wordLoad } from './rows.js';
 
 const { I32, I64, Void } = Type;
 
@@ -61,8 +62,7 @@ class Mover {
     if (direction === 'store') {
       return (size === 1 ? i32.store8 : size === 2 ? i32.store16 : i32.store)(place, skip, i32.load(register, offset));
     }
-    const narrow = size === 1 ? [i32.load8_u, i32.load8_s] : [i32.load16_u, i32.load16_s];
-    return i32.store(register, offset, (size < 4 ? narrow[Number(this.signed)] : i32.load)(place, skip));
+    return i32.store(register, offset, wordLoad(size, this.signed)(place, skip));
   }
 
   private loadWide(places: readonly Expr[], at: number): Expr[] {
@@ -88,15 +88,6 @@ class Mover {
   }
 }
 
-const interleave = (a: Expr, b: Expr, from: number): Expr => i32x4.shuffle(a, b, from, from + 4, from + 1, from + 5);
-
-export function transpose([a, b, c, d]: readonly Expr[]): Expr[] {
-  return [0, 2].flatMap((from) => {
-    const [first, second] = [interleave(a, b, from), interleave(c, d, from)];
-    return [i32x4.shuffle(first, second, 0, 1, 4, 5), i32x4.shuffle(first, second, 2, 3, 6, 7)];
-  });
-}
-
 const nameOf = ({ isa, space, lanes, bound, direction, size }: Access): string =>
   `${isa.processor.name} ${isa.wavefrontSize} ${space} ${lanes} ${bound} ${direction} ${size}`;
 
@@ -106,6 +97,7 @@ function accessRoutine(
   access: Access,
   isObserved: boolean,
   secondStage: (writer: FunctionWriter, state: Expr, data: Expr, exec: Expr, wasFast: boolean) => void,
+  rowMover?: (data: Expr) => RowMover,
 ): Routine {
   const hasFastPath = !isObserved && (access.space !== 'buffer' || access.lanes === 'offset');
   return routine(
@@ -117,7 +109,7 @@ function accessRoutine(
       writer.if(i64.eqz(exec), () => writer.return());
       if (hasFastPath) {
         writer.block((slow) => {
-          new FastPath(writer, access, state, lanes, exec, slow).write();
+          new FastPath(writer, access, state, lanes, exec, slow).write(rowMover?.(data));
           secondStage(writer, state, data, exec, true);
           writer.return();
         });
@@ -130,12 +122,18 @@ function accessRoutine(
 
 /** It takes the wave's state, the service that locates, and the addresses of the address and the data registers. */
 export const transferRoutine = (access: Access, signed: boolean, isObserved: boolean): Routine =>
-  accessRoutine(`transfer ${signed}`, access, isObserved, (writer, state, data, exec, wasFast) => {
-    const mover = new Mover(writer, access, signed, state, data);
-    const some = () => mover.someLanes(exec, !wasFast);
-    if (wasFast) writer.if(isFull(exec, access.isa.wavefrontSize), () => mover.allLanes(), some);
-    else some();
-  });
+  accessRoutine(
+    `transfer ${signed}`,
+    access,
+    isObserved,
+    (writer, state, data, exec, wasFast) => {
+      const mover = new Mover(writer, access, signed, state, data);
+      const some = () => mover.someLanes(exec, !wasFast);
+      if (wasFast) writer.if(isFull(exec, access.isa.wavefrontSize), () => mover.allLanes(), some);
+      else some();
+    },
+    (data) => (step, row, place) => moveRow(access, signed, step, data, row, place),
+  );
 
 export interface Atomic {
   /** It tells this from any other atomic. */

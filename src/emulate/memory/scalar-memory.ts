@@ -1,4 +1,5 @@
 /** The scalar memory instructions. A load from within a buffer needs no JavaScript, and all the rest does. */
+import { times } from '../../core/times.js';
 import type { Definition } from '../../isa/instruction-set.js';
 import { Long } from '../../semantics/lanes/long.js';
 import { uniform, word } from '../../semantics/lanes/word.js';
@@ -59,7 +60,7 @@ function prepare(translation: Translation, instruction: Placed, direction: Direc
   const data = direction === 'store' ? { offset: translation.offsetOf(instruction.uses[0]), stride: 4 } : undefined;
   const use = { direction, isCoherent: Boolean(glc || scope), data };
   const pieceSize = direction === 'atomic' ? size : Math.min(size, 4);
-  const skips = Array.from({ length: size / pieceSize }, (_, i) => 4 * i);
+  const skips = times(size / pieceSize, (i) => 4 * i);
   return (wave: Wave): (number | undefined)[] => {
     const [low, high] = [wave.get(Field.Base), wave.get(Field.Base + 4)];
     if (!resource && !isScratch) {
@@ -94,7 +95,7 @@ const load =
     const isPlain = isFlat && !translation.isObserved;
     const source = writer.variable(isPlain ? call(FIND, i64.load(state, Field.Base), size) : 0);
     writer.if(i32.eqz(source), () => writer.set(source, call(SERVE, gather, 0)));
-    const words = Array.from({ length: Math.ceil(size / 4) }, (_, i) => uniform(i32.load(source, 4 * i)));
+    const words = times(Math.ceil(size / 4), (i) => uniform(i32.load(source, 4 * i)));
     const value = size < 4 ? [words[0].field(0, 8 * size, signed)] : words;
     const offset = translation.offsetOf(instruction.defs[0]);
     if (offset !== Field.Sink) translation.store([offset, value]);
@@ -130,7 +131,7 @@ function atomic(name: string): Translator | undefined {
     const access: Access = { isa, space: 'global', lanes: 'offset', direction: 'atomic', size };
     const updating = updateRoutine(atomicOf(name, definition, false, instruction.mode, isa), access);
     writer.run(call(updating, state, i64.const(1), translation.addressOf(inLaneZero(0))));
-    const old = Array.from({ length: size / 4 }, (_, i) => translation.load(inLaneZero(4 + i)));
+    const old = times(size / 4, (i) => translation.load(inLaneZero(4 + i)));
     for (const result of instruction.defs) translation.store([translation.offsetOf(result), old]);
   };
 }

@@ -30,6 +30,7 @@ export interface Address extends Addressing {
   /** For `Field.Base`. It is read just before the access. */
   readonly base: Long;
   readonly descriptor?: Operand;
+  readonly isPair?: Access['isPair'];
 }
 
 export const operandsWith = ({ uses, definition }: Placed, role: Role): Operand[] =>
@@ -115,13 +116,14 @@ function callAccess(
   routineFor: (access: Access) => Routine,
 ): void {
   const { writer, state, isa } = translation;
-  const { space, lanes, bound } = address;
+  const { space, lanes, bound, isPair } = address;
   const isCoherent = bypassesCaches(instruction) && space !== 'scratch' && space !== 'lds';
   const access: Access = {
     isa,
     space,
     lanes,
     bound,
+    isPair,
     direction,
     size,
     isCoherent,

@@ -4,16 +4,23 @@ import { findProcessor } from '../../target/processors.js';
 import type { Linker } from '../../wasm/linker.js';
 import type { Stops } from '../state/observer.js';
 import type { CodeLayout } from '../state/plan.js';
-import { findBlocks, PointMap } from '../translate/blocks.js';
-import type { Entry, Point, Running } from '../translate/region.js';
+import { findBlocks, PointMap, type Step } from '../translate/blocks.js';
+import { Outliner } from '../translate/outliner.js';
+import type { Entry, Point, Region, Running } from '../translate/region.js';
 import { translateRegion } from '../translate/translate-region.js';
 
 /** How many translations are kept. One is for a code object and a number of registers. */
 const KEPT = 64;
+/** So that a long kernel starts soon, what comes after this much WebAssembly is at first translated compactly. */
+const EAGER_BYTES = 256 * 1024;
+/** A compact region is translated again once it has run its length this many times. */
+const HOT_RUNS = 500;
 
 export class Code {
   private readonly entries = new PointMap<Entry>();
   private readonly decoder: Decoder;
+  private readonly outliner = new Outliner();
+  private eagerBytes = 0;
 
   constructor(
     private readonly layout: CodeLayout,
@@ -32,7 +39,7 @@ export class Code {
     if (known) return known;
     const blocks = findBlocks(decoder, image, layout, point, stops, (other) => !!entries.get(other));
     const isObserved = stops !== 'none';
-    const region = translateRegion(decoder.machine, layout, blocks, isObserved, this.linker);
+    const region = this.translate(blocks);
     for (const [block, steps] of blocks.entries()) {
       const instructions = isObserved
         ? steps.flatMap(({ pc, mode, decoded }) => (decoded ? { pc, mode, ...decoded } : []))
@@ -40,6 +47,25 @@ export class Code {
       if (!entries.get(steps[0])) entries.set(steps[0], { region, block, instructions });
     }
     return this.entry(point, image);
+  }
+
+  private translate(blocks: readonly Step[][]): Region {
+    const { decoder, layout, linker } = this;
+    const isObserved = this.stops !== 'none';
+    const translate = (outliner?: Outliner) =>
+      translateRegion(decoder.machine, layout, blocks, { isObserved, outliner }, linker);
+    if (this.eagerBytes < EAGER_BYTES) {
+      const region = translate();
+      this.eagerBytes += region.size;
+      return region;
+    }
+    const region = translate(this.outliner);
+    let left = HOT_RUNS * blocks.flat().length;
+    region.onRun = (instructions) => {
+      left -= instructions;
+      if (left <= 0) Object.assign(region, translate());
+    };
+    return region;
   }
 }
 

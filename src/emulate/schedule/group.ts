@@ -1,4 +1,5 @@
 /** Runs the waves of one work-group in turns. A wave keeps its turn until it waits, sleeps or runs out of fuel. */
+import { times } from '../../core/times.js';
 import { formatAddress, IMAGE_BASE, Window } from '../state/address-space.js';
 import { Barriers } from '../state/barriers.js';
 import { Field } from '../state/layout.js';
@@ -69,7 +70,7 @@ export class Group {
       this.note(wave, fault);
       if (++this.strays > MOST_STRAYS) throw fault;
     };
-    this.waves = Array.from({ length: plan.wavesPerGroup }, (_, index) => {
+    this.waves = times(plan.wavesPerGroup, (index) => {
       const state = slot + this.layout.lds + index * this.layout.wave;
       const wave = new ScheduledWave(heap, plan, this.barriers, index, state, stray);
       wave.set(Field.ScratchUsed, plan.scratchBytes);
@@ -117,7 +118,8 @@ export class Group {
           wave.waiting = undefined;
           passedOver = 0;
           const turn = this.turn(wave, Math.min(this.unspent || TURN, limit - this.instructions + 1));
-          this.unspent = turn === Turn.Paused ? wave.get(Field.Fuel) : 0;
+          this.account(wave);
+          this.unspent = turn === Turn.Paused ? wave.turn : 0;
           if (this.instructions > limit) throw this.hang();
           if (turn === Turn.Paused) return;
           hasYielded ||= turn === Turn.Yielded;
@@ -127,6 +129,7 @@ export class Group {
       }
     } catch (error) {
       if (!(error instanceof Fault) || !this.core.wave) throw error;
+      this.account(this.core.wave);
       this.note(this.core.wave, error);
       this.live = 0;
     }
@@ -150,35 +153,41 @@ export class Group {
   }
 
   private turn(wave: ScheduledWave, fuel: number): Turn {
-    const { core } = this;
+    const { core, barriers } = this;
+    const { words } = core.heap;
+    const fuelAt = (wave.state + Field.Fuel) >>> 2;
     core.wave = wave;
     wave.turn = fuel;
-    wave.set(Field.Fuel, fuel);
-    try {
-      while (wave.next) {
-        const { region, block, instructions } = wave.next;
-        if (instructions && !this.enter(wave, instructions)) return Turn.Paused;
-        core.region = region;
-        const exit = region.exits[region.run(wave.state, block)];
-        wave.pc = exit.from;
-        if (instructions) for (const observer of wave.observers) observer.leave?.(wave, instructions);
-        wave.next = this.follow(wave, exit);
-        if (exit.kind === ExitKind.Wait) {
-          if (exit.signals) this.barriers.signal(wave.index, exit.barrier);
-          wave.waiting = exit;
-          return Turn.Blocked;
-        }
-        if (wave.next && (exit.kind === ExitKind.Yield || wave.get(Field.Fuel) <= 0)) return Turn.Yielded;
+    words[fuelAt] = fuel;
+    for (let left = fuel; wave.next; ) {
+      const { region, block, instructions } = wave.next;
+      if (instructions && !this.enter(wave, instructions)) return Turn.Paused;
+      core.region = region;
+      const exit = region.exits[region.run(wave.state, block)];
+      region.onRun?.(left - words[fuelAt]);
+      left = words[fuelAt];
+      wave.pc = exit.from;
+      if (instructions) for (const observer of wave.observers) observer.leave?.(wave, instructions);
+      wave.next = exit.entry ?? this.follow(wave, exit);
+      if (exit.kind === ExitKind.Wait) {
+        if (exit.signals) barriers.signal(wave.index, exit.barrier);
+        wave.waiting = exit;
+        return Turn.Blocked;
       }
-      this.live--;
-      for (const observer of wave.observers) observer.end?.(wave);
-      this.barriers.retire(wave.index);
-      return Turn.Blocked;
-    } finally {
-      const used = fuel - wave.get(Field.Fuel);
-      wave.instructions += used;
-      this.instructions += used;
+      if (wave.next && (exit.kind === ExitKind.Yield || left <= 0)) return Turn.Yielded;
     }
+    this.live--;
+    for (const observer of wave.observers) observer.end?.(wave);
+    barriers.retire(wave.index);
+    return Turn.Blocked;
+  }
+
+  /** Counts the instructions of a wave's turn. To do so again adds nothing. */
+  private account(wave: Wave): void {
+    const left = wave.get(Field.Fuel);
+    wave.instructions += wave.turn - left;
+    this.instructions += wave.turn - left;
+    wave.turn = left;
   }
 
   /** False if an observer pauses the launch. */

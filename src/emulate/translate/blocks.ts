@@ -2,6 +2,7 @@
 import type { Decoder } from '../../codec/decoder.js';
 import type { Instruction } from '../../isa/instruction.js';
 import type { Definition } from '../../isa/instruction-set.js';
+import { isFloat } from '../../isa/signature.js';
 import { uniform, word } from '../../semantics/lanes/word.js';
 import { i32 } from '../../wasm/instructions.js';
 import { withScaledProduct } from '../matrix/scale-prefix.js';
@@ -59,6 +60,12 @@ function decodeStep(decoder: Decoder, image: Uint8Array, layout: CodeLayout, { p
   return { pc, mode, decoded: { instruction, definition }, end, next, target, endsBlock: !!terminator || !next };
 }
 
+/** Three operands of floats mostly mean a fused multiply-add, whose code is as long as that of several instructions. */
+function extraWeight({ decoded }: Step): number {
+  const { results: [result] = [], sources = [] } = decoded?.definition ?? {};
+  return result && isFloat(result.type) && sources.length + Number(result.reads) === 3 ? 2 * result.size - 1 : 0;
+}
+
 /** The checks keep time by waits and fences. */
 function stopsAfter({ decoded }: Step, stops: Stops): boolean {
   if (stops !== 'blocks' || !decoded) return stops === 'instructions';
@@ -92,6 +99,7 @@ export function findBlocks(
     let point = pending.sort((a, b) => b.pc - a.pc).pop();
     while (point && !steps.get(point) && count++ < MAX_INSTRUCTIONS) {
       const step = decodeStep(decoder, image, layout, point);
+      count = Math.min(count + extraWeight(step), MAX_INSTRUCTIONS);
       run.push(step);
       lead(step.target);
       // Code that is reached in two modes may join again without a branch.

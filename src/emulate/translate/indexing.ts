@@ -1,4 +1,5 @@
 /** Registers that are chosen at run time: by M0, or by a lane's number. */
+import { times } from '../../core/times.js';
 import { type Operand, type Register, register } from '../../isa/instruction.js';
 import { ModeBit } from '../../semantics/float/mode.js';
 import { type Word, word } from '../../semantics/lanes/word.js';
@@ -52,8 +53,7 @@ function withIndices(
   const written: [address: Expr, copy: Register][] = [];
   const variables: Expr[] = [];
   let used = 0;
-  const each = ({ size }: Register, make: (at: number) => Expr) =>
-    writer.run(...Array.from({ length: size }, (_, i) => make(i * stride)));
+  const each = ({ size }: Register, make: (at: number) => Expr) => writer.run(...times(size, (i) => make(i * stride)));
   function substitute(operand: Operand, index: Word | undefined, isWritten: boolean): Operand {
     if (!index || !isVector(operand)) return operand;
     const address = indexedAddress(translation, instruction, operand, index);

@@ -1,4 +1,5 @@
 /** What an operation's definition can ask of its wave, such as the values of other lanes. */
+import { times } from '../../core/times.js';
 import type { Modifiers, Register } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { unitOf } from '../../isa/roles.js';
@@ -30,7 +31,7 @@ export function forEachLane(writer: FunctionWriter, mask: Expr, body: (lane: Exp
   );
 }
 
-const chunksOf = (bytes: number): number[] => Array.from({ length: bytes / 16 }, (_, i) => 16 * i);
+const chunksOf = (bytes: number): number[] => times(bytes / 16, (i) => 16 * i);
 
 /** It takes the addresses of the copy and of the original. */
 export const copyRegister = (stride: number) =>
@@ -78,10 +79,7 @@ export class WaveContext implements Context {
   /** The words of a source that DPP fetches. */
   moved(source: Register, { from, isValid }: DppRoute): Word[] {
     const { translation } = this;
-    const offsets = Array.from(
-      { length: source.size },
-      (_, i) => translation.offsetOf(source) + i * translation.stride,
-    );
+    const offsets = times(source.size, (i) => translation.offsetOf(source) + i * translation.stride);
     return offsets.map((offset) => isValid.select(this.registerIn(from, offset), 0));
   }
 

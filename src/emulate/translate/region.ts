@@ -38,11 +38,16 @@ export interface Exit extends Point {
 /** JavaScript that translated code calls for part of an instruction. It may throw a `Fault`. */
 export type Service = (wave: Wave, argument: number) => number | undefined;
 
+/** A compact one that turns out to be hot is overwritten with a faster translation of the same blocks. */
 export interface Region {
   /** It takes the address of a wave's state and the number of a block. */
   readonly run: Linked;
+  /** Of its WebAssembly, in bytes. */
+  readonly size: number;
   readonly exits: readonly Exit[];
   readonly services: readonly { readonly pc: number; readonly serve: Service }[];
+  /** It is told how many instructions each run took. Only a compact region has this. */
+  onRun: ((instructions: number) => void) | undefined;
 }
 
 export interface Entry {

@@ -1,4 +1,5 @@
 /** Runs an operation of the scalar ALU. It needs no loop, so it goes ahead of the vector instructions before it. */
+import { times } from '../../core/times.js';
 import type { Operand } from '../../isa/instruction.js';
 import { type ImplicitRegister, isHalf } from '../../isa/signature.js';
 import type { Word } from '../../semantics/lanes/word.js';
@@ -21,9 +22,7 @@ export const scalarAlu =
     const sources = [
       ...uses.map((operand, i) => read(asScalarSource(operand, definition.sources[i]), definition.sources[i].size)),
       ...old.map((operand) => read(operand, results[0].size)),
-      ...implicitReads
-        .map(implicit)
-        .map(([offset, size]) => Array.from({ length: size }, (_, i) => translation.load(offset + 4 * i))),
+      ...implicitReads.map(implicit).map(([offset, size]) => times(size, (i) => translation.load(offset + 4 * i))),
     ];
     const context = new WaveContext(translation, instruction, (index) => translation.offsetOf(uses[index]));
     const words = wordsOf(operation(sources, context));

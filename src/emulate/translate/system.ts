@@ -171,6 +171,8 @@ const WRITE_BACKS = ['s_dcache_wb', 's_dcache_wb_vol', 'buffer_wbl2', 'global_wb
 export const SYSTEM: ByOp<Translator> = {
   ...forAll(WITHOUT_EFFECT.split(/\s+/), (op) => ({ [op]: nothing })),
   ...forAll([...INVALIDATIONS, ...WRITE_BACKS], (op) => ({ [op]: memoryFence })),
+  // This cache serves one work-group, whose waves share a thread.
+  buffer_gl0_inv: nothing,
   s_get_pc_i64: (translation, { defs, end }) =>
     translation.store([translation.offsetOf(defs[0]), Long.of(IMAGE_BASE + end).words]),
   s_getreg_b32: getRegister,

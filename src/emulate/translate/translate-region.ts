@@ -19,7 +19,7 @@ import { TERMINATORS, type Ways } from './control.js';
 import { modeAfter } from './modes.js';
 import { type Exit, ExitKind, type Point, type Region, type Running } from './region.js';
 import { findTranslator, leftOutAs } from './support.js';
-import { type Placed, Translation } from './translation.js';
+import { type Placed, type Style, Translation } from './translation.js';
 
 class RegionWriter {
   readonly translation: Translation;
@@ -33,9 +33,9 @@ class RegionWriter {
     isa: InstructionSet,
     private readonly layout: CodeLayout,
     private readonly blocks: readonly Step[][],
-    isObserved: boolean,
+    style: Style,
   ) {
-    this.translation = new Translation(isa, layout, isObserved);
+    this.translation = new Translation(isa, layout, style);
     for (const [number, [first]] of blocks.entries()) this.numbers.set(first, number);
   }
 
@@ -76,7 +76,8 @@ class RegionWriter {
     const { definition } = decoded;
     const translate = findTranslator(definition);
     if (!translate) throw unsupported(`the instructions for ${leftOutAs(definition) ?? definition.op}`);
-    const placed = { ...allocate(decoded.instruction, mode, translation.isa, this.layout), definition, pc, end, mode };
+    const { op, defs, uses, modifiers, dual } = allocate(decoded.instruction, mode, translation.isa, this.layout);
+    const placed = { op, defs, uses, modifiers, dual, definition, pc, end, mode };
     const unit = unitOf(definition);
     const isSkipped =
       (mode >> ModeBit.SkipVectors) & 1 && !translation.isa.has('wave32') && unit !== 'salu' && unit !== 'smem';
@@ -148,11 +149,17 @@ export function translateRegion(
   isa: InstructionSet,
   layout: CodeLayout,
   blocks: readonly Step[][],
-  isObserved: boolean,
+  style: Style,
   linker: Linker<Running>,
 ): Region {
-  const region = new RegionWriter(isa, layout, blocks, isObserved);
+  const region = new RegionWriter(isa, layout, blocks, style);
   region.write();
   const { writer, services } = region.translation;
-  return { run: linker.compile(writer, `code at 0x${blocks[0][0].pc.toString(16)}`), exits: region.exits, services };
+  return {
+    run: linker.compile(writer, `code at 0x${blocks[0][0].pc.toString(16)}`),
+    size: writer.code.length,
+    exits: region.exits,
+    services,
+    onRun: undefined,
+  };
 }

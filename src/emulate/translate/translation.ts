@@ -1,5 +1,7 @@
 /** What the translators of instructions work with: the function that is being written, and the wave's registers in it. */
+
 import { highBits, lowBits } from '../../codec/constants.js';
+import { times } from '../../core/times.js';
 import type { Instruction, Operand, Register, RegisterFileName } from '../../isa/instruction.js';
 import type { Definition, InstructionSet } from '../../isa/instruction-set.js';
 import { Long } from '../../semantics/lanes/long.js';
@@ -10,6 +12,7 @@ import { i32, i64 } from '../../wasm/instructions.js';
 import { LANE_APERTURE, PRIVATE_APERTURE, SHARED_APERTURE } from '../state/address-space.js';
 import { Field } from '../state/layout.js';
 import { type CodeLayout, type Fault, unsupported } from '../state/plan.js';
+import type { Outliner } from './outliner.js';
 import { type Region, SERVE, type Service } from './region.js';
 import { loadMask, VectorLoop } from './vector-loop.js';
 
@@ -42,7 +45,17 @@ const SUPPLIED: Partial<Record<RegisterFileName, readonly number[]>> = {
 /** Reads the word at an offset in the wave's state. */
 export type Fetch = (offset: number) => Word;
 
-export class Translation {
+/** How a region is translated. */
+export interface Style {
+  /** Every access to memory must then go through JavaScript. */
+  readonly isObserved: boolean;
+  /** With one, the code is made to be short and not to be fast. */
+  readonly outliner: Outliner | undefined;
+}
+
+export class Translation implements Style {
+  readonly isObserved: boolean;
+  readonly outliner: Outliner | undefined;
   readonly writer = new FunctionWriter([Type.I32, Type.I32], Type.I32);
   /** The address of the wave's state. */
   readonly state = this.writer.params[0];
@@ -55,12 +68,13 @@ export class Translation {
   constructor(
     readonly isa: InstructionSet,
     readonly layout: CodeLayout,
-    /** Every access to memory must then go through JavaScript. */
-    readonly isObserved: boolean,
+    { isObserved, outliner }: Style,
   ) {
+    this.isObserved = isObserved;
+    this.outliner = outliner;
     this.wavefrontSize = layout.wavefrontSize;
     this.stride = 4 * layout.wavefrontSize;
-    this.loop = new VectorLoop(this.writer, this.state, layout.wavefrontSize);
+    this.loop = new VectorLoop(this.writer, this.state, layout.wavefrontSize, !outliner && !isObserved);
   }
 
   /** Where a register is in the wave's state. */
@@ -107,7 +121,7 @@ export class Translation {
 
   /** The first `size` words of an operand that is the same in every lane. `off` is zero. */
   scalarWords(operand: Operand | undefined, size: number, fetch = this.load): Word[] {
-    const sized = (at: (index: number) => Word | number) => Array.from({ length: size }, (_, i) => word(at(i)));
+    const sized = (at: (index: number) => Word | number) => times(size, (i) => word(at(i)));
     if (operand?.kind === 'constant') return sized((i) => (i === 0 ? lowBits(operand) : highBits(operand)));
     if (operand?.kind !== 'register') return sized(() => 0);
     const { file, index } = operand;
@@ -136,7 +150,7 @@ export class Translation {
   }
 
   readVectors(offset: number, count: number): Word[] {
-    return Array.from({ length: count }, (_, i) => this.loop.read(offset + i * this.stride));
+    return times(count, (i) => this.loop.read(offset + i * this.stride));
   }
 
   writeVectors(offset: number, words: readonly Word[]): void {
@@ -147,9 +161,10 @@ export class Translation {
   store(...writes: readonly (readonly [offset: number, words: readonly Word[]])[]): void {
     const { writer, state } = this;
     for (const [offset, words] of writes) this.loop.invalidate(offset, words.length);
-    const stores = writes.flatMap(([offset, words]) =>
-      words.map((each, i) => i32.store(state, offset + 4 * i, each.scalar)),
-    );
+    const stores: Expr[] = [];
+    for (const [offset, words] of writes) {
+      for (let i = 0; i < words.length; i++) stores.push(i32.store(state, offset + 4 * i, words[i].scalar));
+    }
     writer.run(...stores.map(({ args }) => early(args[1])), ...stores);
   }
 

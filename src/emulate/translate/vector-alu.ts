@@ -12,6 +12,11 @@ import { WaveContext } from './lanes.js';
 import { isVector, type Placed, type Translation, type Translator } from './translation.js';
 import { fetchSource, selectedField } from './vector-sources.js';
 
+/** Floats take more instructions, with longer latencies, and the CPU overlaps the turns only of a loop that is short. */
+const FLOAT_WEIGHT = 4;
+
+const isOnFloats = ({ results }: Definition): boolean => results.length > 0 && isFloat(results[0].type);
+
 /** The whole register, once a result that is only part of it has been put in. */
 function placeResult(
   translation: Translation,
@@ -66,7 +71,11 @@ function compute(translation: Translation, instruction: Placed, operation: Opera
     ...old.map(oldWords),
     ...(implicitReads.includes('vcc') ? [[loop.readMask(translation.vcc).mask]] : []),
   ];
-  const words = wordsOf(operation(sources, context));
+  const outliner =
+    isOnFloats(definition) && isVector(defs[0]) && !readsOtherLanes(instruction.op) && translation.outliner;
+  const words = outliner
+    ? outliner.apply(instruction, operation, sources, context)
+    : wordsOf(operation(sources, context));
   const writes = route?.writes ?? Bool.of(true);
 
   function write(operand: Operand | undefined, spec: OperandSpec, isResult: boolean): void {
@@ -122,5 +131,5 @@ export const vectorAlu =
     for (const [half] of halves) prepare(translation, half);
     // Both halves read before either writes.
     for (const write of halves.map((half) => compute(translation, ...half))) write();
-    translation.loop.endInstruction();
+    translation.loop.endInstruction(isOnFloats(instruction.definition) ? FLOAT_WEIGHT : 1);
   };

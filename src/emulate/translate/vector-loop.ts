@@ -12,12 +12,12 @@ import { Field, Fixed } from '../state/layout.js';
 
 /** A longer loop would keep more values than the CPU has registers for. */
 const MAX_INSTRUCTIONS = 40;
-/** A loop this short also gets a copy for a full EXEC. In a longer one, the masking is lost in the rest. */
-const MAX_DUPLICATED = 8;
 
-/** A wave's mask at an address, as an i64. */
-export const loadMask = (state: Expr, offset: number, wavefrontSize: number): Expr =>
-  (wavefrontSize === 64 ? i64.load : i64.load32_u)(state, offset);
+/** A wave's mask at an address, as an i64. One load would stall the CPU, since the halves were stored apart. */
+export function loadMask(state: Expr, offset: number, wavefrontSize: number): Expr {
+  const low = i64.load32_u(state, offset);
+  return wavefrontSize === 64 ? i64.or(low, i64.shl(i64.load32_u(state, offset + 4), i64.const(32))) : low;
+}
 
 export const isFull = (mask: Expr, wavefrontSize: number): Expr =>
   i64.eq(mask, i64.const(wavefrontSize === 64 ? -1 : 0xffffffff));
@@ -47,6 +47,8 @@ export class VectorLoop {
     private readonly writer: FunctionWriter,
     private readonly state: Expr,
     private readonly wavefrontSize: number,
+    /** Whether each loop gets a second copy, with no masking, for a full EXEC. */
+    private readonly duplicates: boolean,
   ) {
     const varying = (value: Expr) => Object.assign(writer.variable(value), { varies: true });
     this.cursor = varying(state);
@@ -118,8 +120,9 @@ export class VectorLoop {
     }
   }
 
-  endInstruction(): void {
-    if (++this.instructions >= MAX_INSTRUCTIONS || this.maskWrites.has(Field.Exec)) this.flush();
+  endInstruction(weight: number): void {
+    this.instructions += weight;
+    if (this.instructions >= MAX_INSTRUCTIONS || this.maskWrites.has(Field.Exec)) this.flush();
   }
 
   flush(): void {
@@ -152,7 +155,7 @@ export class VectorLoop {
     });
     writer.run(assign(this.cursor, state), assign(this.firstLane, 0));
     const masked = () => this.maskedLoop(exec, [...gathering, ...this.stores(true)]);
-    if (this.instructions > MAX_DUPLICATED) masked();
+    if (!this.duplicates) masked();
     else writer.if(isFull(exec, wavefrontSize), () => this.fullLoop([...gathering, ...this.stores(false)]), masked);
     for (const { offset, bits } of masks) {
       const value = i64.and(bits, exec);
@@ -163,13 +166,15 @@ export class VectorLoop {
   }
 
   private stores(isMasked: boolean): Expr[] {
-    return [...this.writes].flatMap(([offset, { expr }]) => {
+    const statements: Expr[] = [];
+    for (const [offset, { expr }] of this.writes) {
       const old = this.stored(offset).expr;
-      return [
+      statements.push(
         early(old),
         v128.store(this.cursor, offset, isMasked ? v128.bitselect(expr, old, this.activeMask) : expr),
-      ];
-    });
+      );
+    }
+    return statements;
   }
 
   private advance(): void {

@@ -2,12 +2,13 @@
  * Correct rounding, made of operations that round to nearest. A result that is first rounded to odd, in a format with
  * at least two more bits, then rounds to any narrower format in any direction as the exact result would.
  */
-import { Type, withFallback } from '../../wasm/expression.js';
+import { type Expr, Type, withFallback } from '../../wasm/expression.js';
 import { hasFusedMultiplyAdd } from '../../wasm/fused.js';
 import { f32x4, f64x2, i64, i64x2, v128 } from '../../wasm/instructions.js';
 import { routine } from '../../wasm/linker.js';
+import { guarded } from '../lanes/guard.js';
 import { doubleFunction } from '../lanes/host.js';
-import { Double, type Real, type Single, single } from '../lanes/real.js';
+import { Double, type Real, Single, single } from '../lanes/real.js';
 import { Bool } from '../lanes/word.js';
 import { exactFma } from './exact.js';
 import { Rounding } from './mode.js';
@@ -55,22 +56,20 @@ export function toOddSingle(value: Double): Single {
 export const fmaToOdd = (a: Single, b: Single, c: Single, rounding: Rounding): Double =>
   sumToOdd(a.toDouble().mul(b.toDouble()), c.toDouble(), rounding);
 
-const CAREFUL_FMA = routine('fma of singles', [Type.V128, Type.V128, Type.V128], Type.V128, (writer, ...params) => {
-  for (const param of params) param.varies = true;
-  const [a, b, c] = params.map(single);
-  writer.return(fmaToOdd(a, b, c, Rounding.NearestEven).toSingle().bits.expr);
-});
-
 /** To nearest. */
 export function fmaOfSingles(a: Single, b: Single, c: Single): Single {
-  const operands = [a.bits.expr, b.bits.expr, c.bits.expr] as const;
-  if (hasFusedMultiplyAdd()) return single(f32x4.relaxed_madd(...operands));
+  if (hasFusedMultiplyAdd()) return single(f32x4.relaxed_madd(a.bits.expr, b.bits.expr, c.bits.expr));
   const sum = a.toDouble().mul(b.toDouble()).add(c.toDouble());
   const { bits } = sum.toSingle();
   // Rounding twice errs only if the first lands halfway between two singles. For subnormals that is at another bit.
   const isHalfway = sum.bits.low.shl(3).eq(1 << 31);
   const isTiny = bits.add(bits).add(0x7fffffff).lt(0x81000000, true);
-  return single(withFallback(bits.expr, v128.any_true(isHalfway.or(isTiny).mask.expr), CAREFUL_FMA, operands));
+  const shortcut = { isRare: isHalfway.or(isTiny), usual: [bits] };
+  const [result] = guarded('fma of singles', [a.bits, b.bits, c.bits], shortcut, (words) => {
+    const [x, y, z] = words.map((each) => new Single(each));
+    return [fmaToOdd(x, y, z, Rounding.NearestEven).toSingle().bits];
+  });
+  return new Single(result);
 }
 
 /** The operands are a, b, c, a power of two for the result, and a `Rounding`. */
@@ -86,17 +85,40 @@ function halves(value: Double): [high: Double, low: Double] {
 /** Below this, a product's error may underflow. */
 const LEAST_SAFE_PRODUCT = 2 ** -900;
 
-/** To nearest, by Dekker's exact product and the sum that Boldo and Melquiond proved correct. */
-export function fmaOfDoubles(a: Double, b: Double, c: Double, active: Bool): Double {
-  if (hasFusedMultiplyAdd()) return Double.map(f64x2.relaxed_madd, a, b, c);
+/** a × b + c is exactly `sum` plus the two errors, by Dekker's product, unless something overflows or underflows. */
+function fmaParts(a: Double, b: Double, c: Double) {
   const product = a.mul(b);
   const [[aHigh, aLow], [bHigh, bLow]] = [halves(a), halves(b)];
   const productError = aHigh.mul(bHigh).sub(product).add(aHigh.mul(bLow)).add(aLow.mul(bHigh)).add(aLow.mul(bLow));
   const [sum, sumError] = sumAndError(c, product);
-  const zero = Double.of(0);
+  const mayUnderflow = product.abs().lt(LEAST_SAFE_PRODUCT).and(a.abs().atMost(b.abs()).gt(0));
   // Adding an error of +0 would turn a sum of -0 into +0.
-  const result = sum.sub(zero.sub(sumToOdd(sumError, productError)));
-  const mayUnderflow = product.abs().lt(LEAST_SAFE_PRODUCT).and(a.abs().atMost(b.abs()).gt(zero));
-  const isHard = mayUnderflow.or(result.isFinite().not()).and(active);
-  return slowFma.instead(result, isHard, a, b, c, zero, Double.of(Rounding.NearestEven));
+  const plus = (error: Double) => sum.sub(Double.of(0).sub(error));
+  return { sumError, productError, mayUnderflow, plus };
+}
+
+/** It rounds the errors to odd, as Boldo and Melquiond proved correct. It takes two lanes of a, b, c and a mask. */
+const CAREFUL_FMA = routine('careful fma of doubles', new Array(4).fill(Type.V128), Type.V128, (writer, ...params) => {
+  for (const param of params) param.varies = true;
+  const [a, b, c, active] = params.map((pair) => new Double(pair, pair));
+  const { sumError, productError, mayUnderflow, plus } = fmaParts(a, b, c);
+  const result = plus(sumToOdd(sumError, productError));
+  const isHard = mayUnderflow.or(result.isFinite().not()).and(new Bool(active.bits.low));
+  writer.return(slowFma.instead(result, isHard, a, b, c, Double.of(0), Double.of(Rounding.NearestEven)).first);
+});
+
+/** To nearest. */
+export function fmaOfDoubles(a: Double, b: Double, c: Double, active: Bool): Double {
+  if (hasFusedMultiplyAdd()) return Double.map(f64x2.relaxed_madd, a, b, c);
+  const { sumError, productError, mayUnderflow, plus } = fmaParts(a, b, c);
+  const error = sumError.add(productError);
+  const result = plus(error);
+  // Rounding the errors' sum matters only if that makes a tie, and Graillat and Muller showed that it is then 1 or 3
+  // times a power of two. Where either error is zero, their sum is exact.
+  const isShort = Double.map((lanes) => i64x2.shl(lanes, 13), error).eq(0);
+  const mayTie = isShort.and(sumError.ne(0)).and(productError.ne(0));
+  const isRare = mayTie.or(mayUnderflow).or(result.isFinite().not());
+  const fallBack = (usual: Expr, rare: Expr, ...operands: Expr[]) =>
+    withFallback(usual, v128.any_true(rare), CAREFUL_FMA, operands);
+  return Double.map(fallBack, result, Double.mask(isRare), a, b, c, Double.mask(active));
 }

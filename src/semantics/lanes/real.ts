@@ -219,6 +219,9 @@ export const single = (expr: Expr): Single => new Single(new Word(expr));
 const widen = ({ mask: { expr }, wide }: Bool): readonly [Expr, Expr] =>
   wide ?? [i32x4.shuffle(expr, expr, 0, 0, 1, 1), i32x4.shuffle(expr, expr, 2, 2, 3, 3)];
 
+/** By its low word, a double that was split. An instruction that reads another's result need not join it again. */
+const wholes = new WeakMap<Word, Double>();
+
 export class Double extends Real<Double> {
   private split: Long | undefined = undefined;
 
@@ -237,6 +240,8 @@ export class Double extends Real<Double> {
 
   static fromBits(bits: Long): Double {
     const { low, high } = bits;
+    const whole = wholes.get(low);
+    if (whole?.bits.high === high) return whole;
     const pair = (lane: number) => i32x4.shuffle(low.expr, high.expr, lane, lane + 4, lane + 1, lane + 5);
     let value: Double;
     if (low.expr.varies || high.expr.varies) value = new Double(pair(0), pair(2));
@@ -273,7 +278,10 @@ export class Double extends Real<Double> {
 
   get bits(): Long {
     const words = (at: number) => new Word(i32x4.shuffle(this.first, this.second, at, at + 2, at + 4, at + 6));
-    this.split ??= new Long(words(0), words(1));
+    if (!this.split) {
+      this.split = new Long(words(0), words(1));
+      wholes.set(this.split.low, this);
+    }
     return this.split;
   }
 

@@ -20,6 +20,8 @@ export function perLane(compute: (...lanes: Expr[]) => Expr, ...words: Word[]): 
   return new Word([1, 2, 3].reduce((vector, lane) => i32x4.replace_lane(vector, lane, at(lane)), i32x4.splat(at(0))));
 }
 
+const SIGN_BITS = i32x4.splat(1 << 31);
+
 type Binary = (a: Expr, b: Expr) => Expr;
 
 /** 32 bits. A method reads them as unsigned unless its name says otherwise. */
@@ -149,7 +151,9 @@ export class Word {
 
   lt(other: WordLike, signed = false): Bool {
     if (signed) return this.compare(word(other), i32x4.lt_s, i32.lt_s, (x, y) => x < y);
-    return this.compare(word(other), i32x4.lt_u, i32.lt_u, (x, y) => x >>> 0 < y >>> 0);
+    // x86 compares only signed lanes, and engines make more instructions than these of an unsigned comparison.
+    const biased: Binary = (a, b) => i32x4.lt_s(...([a, b].map((each) => v128.xor(each, SIGN_BITS)) as [Expr, Expr]));
+    return this.compare(word(other), biased, i32.lt_u, (x, y) => x >>> 0 < y >>> 0);
   }
 
   le(other: WordLike, signed = false): Bool {
@@ -229,15 +233,15 @@ export class Bool {
   }
 
   and(other: Bool): Bool {
-    return new Bool(this.mask.and(other.mask));
+    return new Bool(this.mask.and(other.mask), this.bothWide(other, v128.and));
   }
 
   andNot(other: Bool): Bool {
-    return new Bool(this.mask.andNot(other.mask));
+    return new Bool(this.mask.andNot(other.mask), this.bothWide(other, v128.andnot));
   }
 
   or(other: Bool): Bool {
-    return new Bool(this.mask.or(other.mask));
+    return new Bool(this.mask.or(other.mask), this.bothWide(other, v128.or));
   }
 
   xor(other: Bool): Bool {
@@ -245,12 +249,16 @@ export class Bool {
   }
 
   not(): Bool {
-    return new Bool(this.mask.not());
+    return new Bool(this.mask.not(), this.bothWide(this, v128.not));
   }
 
   select(ifTrue: WordLike, ifFalse: WordLike): Word {
     const [a, b] = [word(ifTrue), word(ifFalse)];
     if (b.constant === 0) return a.and(this.mask);
     return a.constant === 0 ? b.andNot(this.mask) : a.merge(b, this.mask);
+  }
+
+  private bothWide({ wide }: Bool, combine: Binary): Bool['wide'] {
+    return this.wide && wide && [combine(this.wide[0], wide[0]), combine(this.wide[1], wide[1])];
   }
 }
