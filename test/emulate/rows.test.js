@@ -1,4 +1,4 @@
-// Lanes with equal or consecutive addresses move in rows. An observed run places each lane by itself, and must agree.
+// Lanes with equal or consecutive addresses move in rows. A profiled run places each lane by itself, and must agree.
 import { describe, expect, test } from 'vitest';
 import { lanesOf, runWave } from './harness.js';
 import { describeBuffer, seeded, times } from './sweep.js';

@@ -37,7 +37,7 @@ export class AddressMap {
     const { heap } = this;
     const entry = Fixed.Mappings + window * Mapping.Bytes;
     heap.setLong(entry + Mapping.Base, address);
-    heap.words.set([size, 0, host], (entry + Mapping.Size) >> 2);
+    heap.words.set([size, 0, host, Number(writable.length === 0)], (entry + Mapping.Size) >> 2);
     heap.words.fill(POISON, (host + size) >>> 2, alignUp(host + size + PADDING, 4) / 4);
     this.mappings[window] = { description, address, size, host, writable };
     return this.mappings[window];

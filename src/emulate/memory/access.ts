@@ -4,9 +4,9 @@
  * else, mistakes included, to JavaScript that has the whole of the rules.
  */
 import type { InstructionSet } from '../../isa/instruction-set.js';
-import type { Use } from '../state/observer.js';
+import type { Use } from '../state/touch.js';
 
-export type { Direction } from '../state/observer.js';
+export type { Direction } from '../state/touch.js';
 
 export type Space = 'global' | 'flat' | 'lds' | 'scratch' | 'buffer';
 

@@ -15,6 +15,7 @@ import {
 import { Field, Fixed, Mapping } from '../state/layout.js';
 import { isFull, laneMask } from '../translate/vector-loop.js';
 import type { Access } from './access.js';
+import { Reached } from './announce.js';
 import { ADD_LANE_BIT, formatMask, RangeCheck, scratchDescriptor } from './buffer.js';
 import { ROW_LANES, rowSteps } from './rows.js';
 
@@ -44,6 +45,10 @@ export class FastPath {
   /** In a buffer, what is added to each word first, and the end of the range. */
   private readonly added: Expr;
   private readonly limit: Expr;
+  /** Only for observed code: the `Reached` of the access. */
+  readonly reached: Expr | undefined;
+  /** Only for observed code, whose buffers lie across 4 GiB: a word below this needs one more in its high word. */
+  private readonly carriesBelow: Expr | undefined;
 
   constructor(
     private readonly writer: FunctionWriter,
@@ -52,13 +57,16 @@ export class FastPath {
     private readonly lanes: Expr,
     private readonly exec: Expr,
     private readonly slow: Label,
+    isObserved: boolean,
   ) {
+    this.reached = isObserved ? writer.variable(Reached.Nothing) : undefined;
+    this.carriesBelow = isObserved && access.lanes === 'address' ? writer.variable(0) : undefined;
     [this.least, this.span, this.delta, this.laneStride, this.high, this.added, this.limit] = times(7, () =>
       writer.variable(0),
     );
   }
 
-  /** Where the lanes are in rows, the code moves them with `moveRow` and returns. */
+  /** Where the lanes are in rows and nothing observes them, the code moves them with `moveRow` and returns. */
   write(moveRow?: RowMover): void {
     const { writer, access, state } = this;
     const base = i32.load(state, Field.Base);
@@ -69,7 +77,8 @@ export class FastPath {
     writer.if(
       isFull(this.exec, access.isa.wavefrontSize),
       () => {
-        if (moveRow) for (const step of rowSteps(access)) writer.block((other) => this.inRows(step, moveRow, other));
+        if (moveRow && !this.reached)
+          for (const step of rowSteps(access)) writer.block((other) => this.inRows(step, moveRow, other));
         this.check(false);
       },
       () => this.check(true),
@@ -91,6 +100,7 @@ export class FastPath {
     const size = i32.load(state, Field.LdsSize);
     if (access.bound !== undefined) this.writer.branchIf(i32.lt_u(i32.load(state, access.bound), size), this.slow);
     this.segment(base, size, i32.load(state, Field.Lds));
+    if (this.reached) this.writer.set(this.reached, Reached.Lds);
   }
 
   private scratch(base: Expr): void {
@@ -112,6 +122,14 @@ export class FastPath {
     const mapping = mappingOf(writer, sample, slow);
     const start = writer.variable(i64.sub(i64.load(mapping, Mapping.Base), origin));
     const size = i64.load32_u(mapping, access.direction === 'load' ? Mapping.Size : Mapping.WritableSize);
+    const { reached, carriesBelow } = this;
+    if (reached) writer.set(reached, select(i32.load(mapping, Mapping.IsConstant), Reached.Nothing, Reached.Global));
+    if (carriesBelow) {
+      this.segment(i32.sub(0, i32.wrap_i64(start)), i32.wrap_i64(size), i32.load(mapping, Mapping.Host));
+      writer.set(this.high, i32.add(this.high, i32.wrap_i64(i64.shr_u(start, i64.const(32)))));
+      writer.set(carriesBelow, this.least);
+      return;
+    }
     const least = writer.variable(select(i64.lt_s(start, i64.const(0)), i64.const(0), start));
     const most = writer.variable(lesser(i64.add(start, i64.sub(size, i64.const(access.size))), i64.const(MAX_WORD)));
     writer.branchIf(i64.lt_s(most, least), slow);
@@ -218,6 +236,7 @@ export class FastPath {
     const [least, delta, high, added, limit] = [this.least, this.delta, this.high, this.added, this.limit].map(
       i32x4.splat,
     );
+    const carriesBelow = this.carriesBelow && i32x4.splat(this.carriesBelow);
     const lastInRange = i32x4.splat(i32.sub(this.limit, access.size));
     const nowhere = i32x4.splat(access.direction === 'store' ? i32.add(state, Field.Sink) : Fixed.Zeros);
     const [greatest, wrong] = [0, 0].map(() => writer.variable(i32x4.splat(0)));
@@ -231,7 +250,8 @@ export class FastPath {
       // On gfx1250 that sum keeps its carry.
       if (access.space === 'buffer' && access.isa.has('gfx1250')) note(i32x4.lt_u(word, added));
       let [distance, place] = [i32x4.sub(word, least), i32x4.add(word, delta)];
-      if (access.lanes === 'address') note(v128.xor(v128.load(lanes, 4 * (wavefrontSize + lane)), high));
+      const wanted = carriesBelow ? i32x4.sub(high, i32x4.lt_u(word, carriesBelow)) : high;
+      if (access.lanes === 'address') note(v128.xor(v128.load(lanes, 4 * (wavefrontSize + lane)), wanted));
       if (access.direction === 'atomic') note(v128.and(place, i32x4.splat(access.size - 1)));
       if (access.space === 'buffer') {
         const isInRange = i32x4.le_u(word, lastInRange);

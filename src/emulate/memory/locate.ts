@@ -14,8 +14,8 @@ import {
   windowOf,
 } from '../state/address-space.js';
 import { Field, Fixed, Mapping } from '../state/layout.js';
-import type { Direction, Touch, Use } from '../state/observer.js';
 import { Fault, type FaultRule } from '../state/plan.js';
+import { type Direction, SCALAR_LANE, type Touch, type Use } from '../state/touch.js';
 import type { Wave } from '../state/wave.js';
 import { type Access, piecesOf } from './access.js';
 import { BufferDescriptor, RangeCheck } from './buffer.js';
@@ -27,7 +27,7 @@ export const VERBS: Record<Direction, string> = { load: 'reads', store: 'writes'
 const bytes = (count: number): string => `${count} ${count === 1 ? 'byte' : 'bytes'}`;
 
 /** Finds the place of one lane's access, or of a scalar one. A stray one is reported, and given a harmless place. */
-export class Locator implements Touch {
+export class Locator implements Use {
   lane: number | undefined = undefined;
   skip = 0;
   /** Whether the last access led nowhere. */
@@ -69,7 +69,7 @@ export class Locator implements Touch {
     }
     const place = mapped.host + offset;
     if (this.isMisaligned(place)) return this.misaligned(low, high);
-    if (mapped.writable.length > 0) for (const each of wave.observers) each.touchGlobal?.(wave, this, place);
+    if (mapped.writable.length > 0) for (const each of wave.observers) each.touchGlobal?.(wave, this.touchAt(place));
     return place;
   }
 
@@ -93,7 +93,7 @@ export class Locator implements Touch {
     }
     if (this.isMisaligned(offset)) return this.misaligned(address, 0);
     const place = (wave.get(Field.Lds) >>> 0) + offset;
-    for (const each of wave.observers) each.touchLds?.(wave, this, offset, place);
+    for (const each of wave.observers) each.touchLds?.(wave, this.touchAt(place));
     return place;
   }
 
@@ -129,6 +129,13 @@ export class Locator implements Touch {
     });
     [this.size, this.skip, this.strayed] = [size, 0, false];
     return places;
+  }
+
+  private touchAt(place: number): Touch {
+    const { touch } = this.wave;
+    touch.begin(this, this.size, this.skip);
+    touch.add(this.lane ?? SCALAR_LANE, place);
+    return touch;
   }
 
   private scratchOf(lane: number, offset: number): number {

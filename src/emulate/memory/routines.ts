@@ -8,11 +8,13 @@ import type { FunctionWriter } from '../../wasm/function-writer.js';
 import { i32, i64, v128 } from '../../wasm/instructions.js';
 import { type Routine, routine } from '../../wasm/linker.js';
 import { Field, Fixed } from '../state/layout.js';
+import type { Stops } from '../state/observer.js';
 import { forEachLane } from '../translate/lanes.js';
 import { SERVE } from '../translate/region.js';
 import { toI64 } from '../translate/translation.js';
 import { isFull, loadMask } from '../translate/vector-loop.js';
 import { type Access, piecesOf } from './access.js';
+import { writeAnnouncement } from './announce.js';
 import { FastPath, type RowMover } from './fast-path.js';
 import { interleave, moveRow, transpose, wordLoad } from './rows.js';
 
@@ -91,17 +93,17 @@ class Mover {
 const nameOf = ({ isa, space, lanes, bound, direction, size }: Access): string =>
   `${isa.processor.name} ${isa.wavefrontSize} ${space} ${lanes} ${bound} ${direction} ${size}`;
 
-/** An access that is observed always goes through JavaScript. */
+/** Code that stops at every instruction is slow in any case. It has no fast path, so tests can hold the two equal. */
 function accessRoutine(
   name: string,
   access: Access,
-  isObserved: boolean,
+  stops: Stops,
   secondStage: (writer: FunctionWriter, state: Expr, data: Expr, exec: Expr, wasFast: boolean) => void,
   rowMover?: (data: Expr) => RowMover,
 ): Routine {
-  const hasFastPath = !isObserved && (access.space !== 'buffer' || access.lanes === 'offset');
+  const hasFastPath = stops !== 'instructions' && (access.space !== 'buffer' || access.lanes === 'offset');
   return routine(
-    `${name} ${nameOf(access)} ${hasFastPath}`,
+    `${name} ${nameOf(access)} ${stops}`,
     [I32, I32, I32, I32],
     Void,
     (writer, state, service, lanes, data) => {
@@ -109,7 +111,9 @@ function accessRoutine(
       writer.if(i64.eqz(exec), () => writer.return());
       if (hasFastPath) {
         writer.block((slow) => {
-          new FastPath(writer, access, state, lanes, exec, slow).write(rowMover?.(data));
+          const path = new FastPath(writer, access, state, lanes, exec, slow, stops !== 'none');
+          path.write(rowMover?.(data));
+          if (path.reached) writeAnnouncement(writer, access, [state, exec, i32.add(service, 1), path.reached]);
           secondStage(writer, state, data, exec, true);
           writer.return();
         });
@@ -120,12 +124,15 @@ function accessRoutine(
   );
 }
 
-/** It takes the wave's state, the service that locates, and the addresses of the address and the data registers. */
-export const transferRoutine = (access: Access, signed: boolean, isObserved: boolean): Routine =>
+/**
+ * It takes the wave's state, the service that locates, and the addresses of the address and the data registers. The
+ * service after that one must announce.
+ */
+export const transferRoutine = (access: Access, signed: boolean, stops: Stops): Routine =>
   accessRoutine(
     `transfer ${signed}`,
     access,
-    isObserved,
+    stops,
     (writer, state, data, exec, wasFast) => {
       const mover = new Mover(writer, access, signed, state, data);
       const some = () => mover.someLanes(exec, !wasFast);
@@ -182,7 +189,7 @@ export const updateRoutine = ({ name, update, mode }: Atomic, { size, space, isa
   );
 
 /** Its arguments are those of `transferRoutine`, and its data registers those of `updateRoutine`. */
-export const atomicRoutine = (atomic: Atomic, access: Access, isObserved: boolean): Routine =>
-  accessRoutine(`atomic ${atomic.name}`, access, isObserved, (writer, state, registers, exec) =>
+export const atomicRoutine = (atomic: Atomic, access: Access, stops: Stops): Routine =>
+  accessRoutine(`atomic ${atomic.name}`, access, stops, (writer, state, registers, exec) =>
     writer.run(call(updateRoutine(atomic, access), state, exec, registers)),
   );

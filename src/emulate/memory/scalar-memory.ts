@@ -20,10 +20,11 @@ import { operandsWith, Temporary } from './vector-access.js';
 
 const { I32, I64 } = Type;
 
-/** It takes an address and a size, and gives their place, or zero. */
-const FIND = routine('find', [I64, I32], I32, (writer, address, size) => {
+/** It takes an address, a size and whether only constant memory will do. It gives their place, or zero. */
+const FIND = routine('find', [I64, I32, I32], I32, (writer, address, size, onlyConstant) => {
   writer.block((slow) => {
     const mapping = mappingOf(writer, address, slow);
+    writer.branchIf(i32.lt_u(i32.load(mapping, Mapping.IsConstant), onlyConstant), slow);
     const offset = writer.variable(i64.sub(address, i64.load(mapping, Mapping.Base)));
     const end = i64.add(offset, i64.extend_i32_u(size));
     writer.branchIf(i32.or(i64.lt_s(offset, i64.const(0)), i64.gt_s(end, i64.load32_u(mapping, Mapping.Size))), slow);
@@ -92,8 +93,9 @@ const load =
       return wave.state + Field.Places;
     });
     const isFlat = operandsWith(instruction, 'base').length > 0 && !instruction.definition.traits.has('scratch');
-    const isPlain = isFlat && !translation.isObserved;
-    const source = writer.variable(isPlain ? call(FIND, i64.load(state, Field.Base), size) : 0);
+    // Observers must see any load of what may be written.
+    const onlyConstant = Number(translation.stops !== 'none');
+    const source = writer.variable(isFlat ? call(FIND, i64.load(state, Field.Base), size, onlyConstant) : 0);
     writer.if(i32.eqz(source), () => writer.set(source, call(SERVE, gather, 0)));
     const words = times(Math.ceil(size / 4), (i) => uniform(i32.load(source, 4 * i)));
     const value = size < 4 ? [words[0].field(0, 8 * size, signed)] : words;

@@ -11,6 +11,7 @@ import type { Routine } from '../../wasm/linker.js';
 import { Field, Fixed } from '../state/layout.js';
 import { isVector, type Placed, type Translation, toI64 } from '../translate/translation.js';
 import type { Access, Addressing, Direction } from './access.js';
+import { announce } from './announce.js';
 import { locate } from './locate.js';
 import { atomicOf, atomicSize, type Transfer } from './operations.js';
 import { atomicRoutine, transferRoutine } from './routines.js';
@@ -131,6 +132,7 @@ function callAccess(
   };
   const registers = prepareAddress(translation, address);
   const service = translation.register(instruction, (wave, at) => void locate(wave, access, at));
+  translation.register(instruction, (wave, listed) => void announce(wave, access, listed));
   const transfer = call(routineFor(access), state, service, registers, translation.addressOf(data));
   // Code passes data between work-groups with coherent accesses, and the CPU may order its own less strictly.
   writer.run(
@@ -151,7 +153,7 @@ export function move(
   data: number,
 ): void {
   callAccess(translation, instruction, address, [direction, size], data, (access) =>
-    transferRoutine(access, signed, translation.isObserved),
+    transferRoutine(access, signed, translation.stops),
   );
 }
 
@@ -195,7 +197,7 @@ export function update(
   for (const [i, words] of operands.entries()) inTemporary(translation, words, Temporary.Data + 2 * i);
   const registers = translation.temporary(Temporary.Data);
   callAccess(translation, instruction, address, ['atomic', size], registers, (access) =>
-    atomicRoutine(atomic, access, translation.isObserved),
+    atomicRoutine(atomic, access, translation.stops),
   );
   return translation.readVectors(translation.temporary(Temporary.AtomicResult), size / 4);
 }

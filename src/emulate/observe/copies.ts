@@ -3,7 +3,8 @@ import type { InstructionSet } from '../../isa/instruction-set.js';
 import type { Counters, Queue } from '../../sync/waits/counters.js';
 import { subjectOf, VERBS } from '../memory/locate.js';
 import { formatAddress } from '../state/address-space.js';
-import type { Block, Touch } from '../state/observer.js';
+import type { Block } from '../state/observer.js';
+import type { Touch } from '../state/touch.js';
 import type { Wave } from '../state/wave.js';
 import type { Reports } from './reports.js';
 import { summaryOf } from './summaries.js';
@@ -27,28 +28,26 @@ export class Copies {
     private readonly reports: Reports,
     private readonly isa: InstructionSet,
     private readonly counters: Counters,
-    /** Whether the instruction at an address loads into LDS. */
-    private readonly isCopy: (pc: number) => boolean,
   ) {}
+
+  get isIdle(): boolean {
+    return this.pending.length === 0;
+  }
 
   clear(): void {
     this.pending = [];
     this.arriving.clear();
   }
 
-  /** Tells whether the access came too early. */
-  touch(wave: Wave, touch: Touch, offset: number): boolean {
-    if (touch.direction === 'store' && this.isCopy(wave.pc)) {
-      this.start(wave, offset, touch.size);
-      return false;
-    }
+  /** Reports a lane's access if it came too early, and tells whether it did. */
+  isEarly(wave: Wave, touch: Touch, lane: number | undefined, offset: number): boolean {
     for (let word = offset >> 2; this.arriving.size > 0 && 4 * word < offset + touch.size; word++) {
       const copy = this.arriving.get(word);
       if (!copy?.ranges.some(([start, size]) => start < offset + touch.size && offset < start + size)) continue;
       this.reports.add('missing-wait', wave, wave.pc, () => ({
-        message: `${subjectOf(touch.lane)} ${VERBS[touch.direction]} LDS at ${formatAddress(offset, 0)} while a load into it is outstanding`,
+        message: `${subjectOf(lane)} ${VERBS[touch.direction]} LDS at ${formatAddress(offset, 0)} while a load into it is outstanding`,
         fix: 'wait for the load, and then pass a barrier if another wave made it',
-        lane: touch.lane,
+        lane,
         memoryAddress: formatAddress(offset, 0),
         cause: { pc: copy.pc, group: copy.wave.group, wave: copy.wave.index, message: 'the load is here' },
       }));
@@ -59,7 +58,6 @@ export class Copies {
 
   /** Calls `land` for the bytes that the block's waits make sure of. */
   leave(wave: Wave, block: Block, land: (offset: number, size: number) => void): void {
-    if (this.pending.length === 0) return;
     for (const executed of block) {
       const summary = summaryOf(executed, this.isa);
       const waits = this.counters.waitsOf(summary);
@@ -82,7 +80,8 @@ export class Copies {
     }
   }
 
-  private start(wave: Wave, offset: number, size: number): void {
+  /** Notes one lane's part of a load into LDS. */
+  start(wave: Wave, offset: number, size: number): void {
     let copy = this.pending.at(-1);
     if (!copy || copy.queue || copy.wave !== wave || copy.pc !== wave.pc) {
       copy = { wave, pc: wave.pc, ranges: [], queue: undefined, later: 0 };

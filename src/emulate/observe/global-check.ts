@@ -5,11 +5,13 @@
  */
 import { subjectOf, VERBS } from '../memory/locate.js';
 import { formatAddress, highWord } from '../state/address-space.js';
-import type { Block, GroupObserver, Touch } from '../state/observer.js';
+import { type Block, Fence } from '../state/observer.js';
 import { coordinatesOf } from '../state/plan.js';
+import type { Touch } from '../state/touch.js';
 import type { Wave } from '../state/wave.js';
-import { INVALIDATIONS } from '../translate/system.js';
-import type { Locks } from './locks.js';
+
+import { Locks } from './locks.js';
+import type { Purpose } from './purpose.js';
 import type { Reports } from './reports.js';
 import { type Accessor, type Earlier, groupOf, Manner, Shadow } from './shadow.js';
 
@@ -45,6 +47,7 @@ class Knowledge {
 
   covers(group: number, time: number): boolean {
     const { times } = this;
+    if (this.visited.size === 0) return false;
     while (time >= (times.get(group) ?? 0)) {
       const release = this.unvisited.pop();
       if (!release) return false;
@@ -57,11 +60,13 @@ class Knowledge {
   }
 }
 
-export class GlobalCheck implements GroupObserver, Accessor {
+export class GlobalCheck implements Accessor {
   wave!: Wave;
   touch!: Touch;
+  readonly origin = 0;
   time = 1;
   manner = Manner.Plain;
+  private readonly locks = new Locks();
   private group = 0;
   private seen!: Knowledge;
   /** What it had seen when it last invalidated its cache, and what it has seen since. */
@@ -72,7 +77,6 @@ export class GlobalCheck implements GroupObserver, Accessor {
   constructor(
     private readonly reports: Reports,
     private readonly history: GlobalHistory,
-    private readonly locks: Locks,
   ) {}
 
   start([{ group }]: readonly Wave[]): void {
@@ -85,27 +89,22 @@ export class GlobalCheck implements GroupObserver, Accessor {
     this.locks.clear();
   }
 
-  leave(_: Wave, block: Block): void {
-    const { op, traits } = block[block.length - 1].definition;
-    if (op === 's_waitcnt' || traits.has('waits')) this.time++;
-    else if (INVALIDATIONS.includes(op)) for (const release of this.recent.splice(0)) this.acquired.add(release);
+  leave(block: Block): void {
+    const { fence } = block[block.length - 1];
+    if (fence === Fence.Wait) this.time++;
+    else if (fence === Fence.Invalidation) for (const release of this.recent.splice(0)) this.acquired.add(release);
   }
 
-  touchGlobal(wave: Wave, touch: Touch, place: number): void {
+  check(wave: Wave, touch: Touch, purpose: Purpose): void {
     const { shadow, chains } = this.history;
-    const { direction } = touch;
+    const { direction, isCoherent, places, count } = touch;
     this.wave = wave;
     this.touch = touch;
-    const unlocks = this.locks.touch(wave, touch, place);
-    this.manner = direction === 'atomic' || touch.isCoherent || unlocks ? Manner.Atomic : Manner.Plain;
-    shadow.check(this, place, place);
-    if (direction === 'store') {
-      if (chains.size > 0) chains.delete(place);
-    } else if (this.manner === Manner.Atomic) {
-      const previous = chains.get(place) ?? this.lastStore(place);
-      this.see(previous);
-      if (direction === 'atomic') chains.set(place, this.release(previous));
-    }
+    this.manner = Manner.Plain;
+    this.locks.take(wave, touch, purpose);
+    if (direction !== 'atomic' && !isCoherent && !this.locks.mayFree(touch)) shadow.check(this, 0, count);
+    else for (let index = 0; index < count; index++) this.checkLane(index);
+    if (direction === 'store' && chains.size > 0) for (let i = 0; i < count; i++) chains.delete(places[i]);
   }
 
   follows(agent: number, time: number): boolean {
@@ -115,8 +114,9 @@ export class GlobalCheck implements GroupObserver, Accessor {
     return (isCached ? this.acquired : this.seen).covers(group, time);
   }
 
-  race(earlier: Earlier, place: number): void {
+  race(earlier: Earlier, index: number, place: number): void {
     const { wave, touch } = this;
+    const lane = touch.laneAt(index);
     if (this.reports.allowsRace(wave.pc, earlier.pc)) return;
     this.reports.add('global-race', wave, wave.pc, () => {
       const mapped = wave.plan.mappings.findLast(
@@ -127,20 +127,33 @@ export class GlobalCheck implements GroupObserver, Accessor {
       const other = `wave ${earlier.wave} of work-group (${coordinatesOf(earlier.group, wave.plan.groups).join(', ')})`;
       const did = earlier.wrote ? 'wrote' : 'read';
       return {
-        message: `${subjectOf(touch.lane)} ${VERBS[touch.direction]} offset ${offset} of ${mapped?.description}, which ${other} ${did} with nothing to order the two`,
+        message: `${subjectOf(lane)} ${VERBS[touch.direction]} offset ${offset} of ${mapped?.description}, which ${other} ${did} with nothing to order the two`,
         fix: 'use atomics, or pass the data on with an atomic and its fences',
-        lane: touch.lane,
+        lane,
         memoryAddress: formatAddress(address % 2 ** 32, highWord(address)),
         cause: { ...earlier, message: `${other} ${did} it here` },
       };
     });
   }
 
-  /** The store that the access just checked has read from. It is noted as a chain, so that a spin finds it again. */
+  private checkLane(index: number): void {
+    const { wave, touch } = this;
+    const { shadow, chains } = this.history;
+    const { direction } = touch;
+    const place = touch.places[index];
+    const unlocks = this.locks.frees(wave, touch, index);
+    this.manner = direction === 'atomic' || touch.isCoherent || unlocks ? Manner.Atomic : Manner.Plain;
+    const previous = direction === 'store' ? undefined : (chains.get(place) ?? this.lastStore(place));
+    shadow.check(this, index, index + 1);
+    this.see(previous);
+    if (direction === 'atomic') chains.set(place, this.release(previous));
+  }
+
+  /** The store that the access reads from. It is noted as a chain, so that a spin finds it again. */
   private lastStore(place: number): Release | undefined {
-    const { agent, time } = this.history.shadow.lastWrite;
-    if (agent === -1) return undefined;
-    const release = { group: groupOf(agent), time, previous: undefined };
+    const write = this.history.shadow.lastWrite(place, this.touch.size);
+    if (!write) return undefined;
+    const release = { group: groupOf(write.agent), time: write.time, previous: undefined };
     this.history.chains.set(place, release);
     return release;
   }

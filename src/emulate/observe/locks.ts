@@ -1,29 +1,34 @@
-import type { Touch } from '../state/observer.js';
+import type { Touch } from '../state/touch.js';
 import type { Wave } from '../state/wave.js';
-import type { Finder } from './finder.js';
+import { Purpose } from './purpose.js';
 
 /**
  * Recognises the store that frees a spin lock. In LDS, and on many GPUs in global memory too, an atomic store is an
  * ordinary instruction, so it can only be told by its wave having swapped that address before.
  */
 export class Locks {
-  /** By address, a bit for each wave of the work-group that has swapped it and not stored to it since. */
+  /** By place, a bit for each wave of the work-group that has swapped it and not stored to it since. */
   private readonly takers = new Map<number, number>();
 
-  constructor(private readonly swaps: Finder) {}
-
   clear(): void {
-    this.takers.clear();
+    if (this.takers.size > 0) this.takers.clear();
   }
 
-  /** Tells whether the access frees a lock. */
-  touch({ pc, index }: Wave, { direction }: Touch, address: number): boolean {
-    const { takers } = this;
-    if (direction === 'atomic' && this.swaps.has(pc)) takers.set(address, (takers.get(address) ?? 0) | (1 << index));
-    if (direction !== 'store' || takers.size === 0) return false;
-    const waves = takers.get(address) ?? 0;
-    if (!(waves & (1 << index))) return false;
-    takers.set(address, waves & ~(1 << index));
+  take({ index }: Wave, { places, count }: Touch, purpose: Purpose): void {
+    if (purpose !== Purpose.Swap && purpose !== Purpose.CompareSwap) return;
+    for (let i = 0; i < count; i++) this.takers.set(places[i], (this.takers.get(places[i]) ?? 0) | (1 << index));
+  }
+
+  mayFree({ direction }: Touch): boolean {
+    return direction === 'store' && this.takers.size > 0;
+  }
+
+  /** Tells whether one lane of a touch frees a lock, which its wave then no longer holds. */
+  frees(wave: Wave, touch: Touch, index: number): boolean {
+    const place = touch.places[index];
+    const waves = this.mayFree(touch) ? (this.takers.get(place) ?? 0) : 0;
+    if (!(waves & (1 << wave.index))) return false;
+    this.takers.set(place, waves & ~(1 << wave.index));
     return true;
   }
 }

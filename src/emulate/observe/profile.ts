@@ -1,7 +1,9 @@
 /** Counts what each instruction did. These are counts and not times, since the emulator has no model of time. */
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { unitOf } from '../../isa/roles.js';
-import type { Block, GroupObserver, Observer, Touch } from '../state/observer.js';
+import { Field } from '../state/layout.js';
+import type { Block, GroupObserver, Observer } from '../state/observer.js';
+import type { Touch } from '../state/touch.js';
 import type { Wave } from '../state/wave.js';
 
 export interface Counts {
@@ -57,17 +59,23 @@ export class Profile implements Observer, GroupObserver {
   }
 
   /** One pass serves as many consecutive lanes as the banks have bytes for. */
-  touchLds(_: Wave, { lane = 0, size }: Touch, offset: number): void {
+  touchLds(wave: Wave, { lanes, places, count, size }: Touch): void {
     const words = 2 ** Math.ceil(Math.log2(Math.ceil(size / 4)));
-    const pass = Math.floor((lane * words) / this.banks);
-    if (pass !== this.currentPass || lane <= this.lastLane) this.endPass();
-    [this.currentPass, this.lastLane] = [pass, lane];
-    for (let word = offset >> 2; 4 * word < offset + size; word++) this.words.add(word);
+    for (let i = 0; i < count; i++) {
+      const pass = Math.floor((lanes[i] * words) / this.banks);
+      if (pass !== this.currentPass || lanes[i] <= this.lastLane) this.endPass();
+      [this.currentPass, this.lastLane] = [pass, lanes[i]];
+      const offset = places[i] - (wave.get(Field.Lds) >>> 0);
+      for (let word = offset >> 2; 4 * word < offset + size; word++) this.words.add(word);
+    }
   }
 
   /** A buffer is aligned alike in the kernel's addresses and in the emulator's memory. */
-  touchGlobal(_: Wave, { size }: Touch, place: number): void {
-    this.lines.add(Math.floor(place / this.lineBytes)).add(Math.floor((place + size - 1) / this.lineBytes));
+  touchGlobal(_: Wave, { places, count, size }: Touch): void {
+    const { lines, lineBytes } = this;
+    for (let i = 0; i < count; i++) {
+      lines.add(Math.floor(places[i] / lineBytes)).add(Math.floor((places[i] + size - 1) / lineBytes));
+    }
   }
 
   leave(): void {

@@ -3,58 +3,56 @@
  * an atomic that the GPU lacks. It is no race, since a stale value only costs another turn, and whatever else it
  * conflicts with also conflicts with the compare-and-swap.
  */
-import type { GroupObserver, Touch } from '../state/observer.js';
+import { SCALAR_LANE, type Touch } from '../state/touch.js';
 import type { Wave } from '../state/wave.js';
-import type { Finder } from './finder.js';
+import { Purpose } from './purpose.js';
 import type { Reports } from './reports.js';
 
-/** A scalar access counts as one more lane. */
-const SCALAR = 64;
+/** One instruction in one wave. */
+interface Load {
+  /** Where each lane last read. */
+  readonly places: Uint32Array;
+  /** When it last ran. */
+  time: number;
+}
 
-/** Where each lane last read, by the address of the load, with the latest load last. */
-type Loads = Map<number, Int32Array>;
+export class SwapLoops {
+  /** For each wave, by the instruction's address. They are reused from one work-group to the next. */
+  private readonly loads: Map<number, Load>[] = [];
+  private time = 0;
+  private groupStart = 0;
 
-export class SwapLoops implements GroupObserver {
-  private loads: Loads[] = [];
-  /** The entry of the load that is running, which its later lanes need not look up. */
-  private current: { readonly pc: number; readonly places: Int32Array } | undefined = undefined;
+  constructor(private readonly reports: Reports) {}
 
-  constructor(
-    private readonly reports: Reports,
-    private readonly compareSwaps: Finder,
-  ) {}
-
-  start(waves: readonly Wave[]): void {
-    this.loads = waves.map(() => new Map());
+  start({ length }: readonly Wave[]): void {
+    while (this.loads.length < length) this.loads.push(new Map());
+    this.groupStart = this.time;
   }
 
-  enter(): void {
-    this.current = undefined;
+  touch(wave: Wave, touch: Touch, purpose: Purpose): void {
+    if (touch.direction === 'load' && touch.skip === 0) this.note(wave, touch);
+    if (purpose !== Purpose.CompareSwap) return;
+    for (let i = 0; i < touch.count; i++) this.allowGuess(wave, touch.lanes[i], touch.places[i]);
   }
 
-  touchLds(wave: Wave, touch: Touch, _: number, place: number): void {
-    this.touchGlobal(wave, touch, place);
-  }
-
-  touchGlobal(wave: Wave, { direction, lane = SCALAR, skip }: Touch, place: number): void {
-    if (direction === 'load') {
-      if (skip === 0) this.placesOf(wave)[lane] = place;
-    } else if (this.compareSwaps.has(wave.pc)) {
-      let guess: number | undefined;
-      for (const [pc, places] of this.loads[wave.index]) {
-        if (places[lane] === (place | 0) || places[SCALAR] === (place | 0)) guess = pc;
-      }
-      if (guess !== undefined) this.reports.allowRaces(guess);
+  private note({ pc, index }: Wave, { lanes, places, count }: Touch): void {
+    let load = this.loads[index].get(pc);
+    if (!load) {
+      load = { places: new Uint32Array(SCALAR_LANE + 1), time: 0 };
+      this.loads[index].set(pc, load);
     }
+    if (load.time <= this.groupStart) load.places.fill(0);
+    load.time = ++this.time;
+    const own = load.places;
+    for (let i = 0; i < count; i++) own[lanes[i]] = places[i];
   }
 
-  private placesOf({ pc, index }: Wave): Int32Array {
-    if (this.current?.pc !== pc) {
-      const loads = this.loads[index];
-      this.current = { pc, places: loads.get(pc) ?? new Int32Array(SCALAR + 1) };
-      loads.delete(pc);
-      loads.set(pc, this.current.places);
+  private allowGuess(wave: Wave, lane: number, place: number): void {
+    let guess: number | undefined;
+    let latest = this.groupStart;
+    for (const [pc, { places, time }] of this.loads[wave.index]) {
+      if (time > latest && (places[lane] === place || places[SCALAR_LANE] === place)) [guess, latest] = [pc, time];
     }
-    return this.current.places;
+    if (guess !== undefined) this.reports.allowRaces(guess);
   }
 }

@@ -6,7 +6,7 @@ import type { Conflict } from '../../sync/waits/conflict.js';
 import { describeConflict, worstConflict } from '../../sync/waits/describe.js';
 import type { WaitModel, WaitNeed } from '../../sync/waits/model.js';
 import { describeInsertion } from '../../syntax/printers.js';
-import type { Block, GroupObserver } from '../state/observer.js';
+import type { Block } from '../state/observer.js';
 import type { Wave } from '../state/wave.js';
 import type { Reports } from './reports.js';
 import { summaryOf } from './summaries.js';
@@ -76,7 +76,7 @@ export class WaitStates {
   }
 }
 
-export class WaitCheck implements GroupObserver {
+export class WaitCheck {
   private current: State[] = [];
 
   constructor(

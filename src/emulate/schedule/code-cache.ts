@@ -2,11 +2,12 @@
 import { Decoder } from '../../codec/decoder.js';
 import { findProcessor } from '../../target/processors.js';
 import type { Linker } from '../../wasm/linker.js';
-import type { Stops } from '../state/observer.js';
+import type { Executed, Stops } from '../state/observer.js';
 import type { CodeLayout } from '../state/plan.js';
 import { findBlocks, PointMap, type Step } from '../translate/blocks.js';
 import { Outliner } from '../translate/outliner.js';
 import type { Entry, Point, Region, Running } from '../translate/region.js';
+import { fenceOf } from '../translate/system.js';
 import { translateRegion } from '../translate/translate-region.js';
 
 /** How many translations are kept. One is for a code object and a number of registers. */
@@ -15,6 +16,12 @@ const KEPT = 64;
 const EAGER_BYTES = 256 * 1024;
 /** A compact region is translated again once it has run its length this many times. */
 const HOT_RUNS = 500;
+
+function executedOf({ pc, mode, decoded }: Step): Executed[] {
+  if (!decoded) return [];
+  const { instruction, definition } = decoded;
+  return [{ pc, mode, instruction, definition, fence: fenceOf(definition) }];
+}
 
 export class Code {
   private readonly entries = new PointMap<Entry>();
@@ -38,22 +45,19 @@ export class Code {
     const known = entries.get(point);
     if (known) return known;
     const blocks = findBlocks(decoder, image, layout, point, stops, (other) => !!entries.get(other));
-    const isObserved = stops !== 'none';
+
     const region = this.translate(blocks);
     for (const [block, steps] of blocks.entries()) {
-      const instructions = isObserved
-        ? steps.flatMap(({ pc, mode, decoded }) => (decoded ? { pc, mode, ...decoded } : []))
-        : undefined;
+      const instructions = stops === 'none' ? undefined : steps.flatMap(executedOf);
       if (!entries.get(steps[0])) entries.set(steps[0], { region, block, instructions });
     }
     return this.entry(point, image);
   }
 
   private translate(blocks: readonly Step[][]): Region {
-    const { decoder, layout, linker } = this;
-    const isObserved = this.stops !== 'none';
+    const { decoder, layout, linker, stops } = this;
     const translate = (outliner?: Outliner) =>
-      translateRegion(decoder.machine, layout, blocks, { isObserved, outliner }, linker);
+      translateRegion(decoder.machine, layout, blocks, { stops, outliner }, linker);
     if (this.eagerBytes < EAGER_BYTES) {
       const region = translate();
       this.eagerBytes += region.size;

@@ -1,6 +1,7 @@
 import type { Linked, Memory } from '../../wasm/engine.js';
 import { Linker } from '../../wasm/linker.js';
 import { Heap } from '../state/heap.js';
+import { Touch } from '../state/touch.js';
 import type { Wave } from '../state/wave.js';
 import type { Region, Running } from '../translate/region.js';
 import { CodeCache } from './code-cache.js';
@@ -10,6 +11,7 @@ import { FILL_POISON, START_WAVE } from './slots.js';
 export class Core implements Running {
   wave: Wave | undefined = undefined;
   region: Region | undefined = undefined;
+  readonly touch: Touch;
   readonly heap: Heap;
   readonly codes: CodeCache;
   readonly fillPoison: Linked;
@@ -18,6 +20,7 @@ export class Core implements Running {
   constructor(memory: Memory) {
     const linker = new Linker<Running>(memory, this);
     this.heap = new Heap(memory);
+    this.touch = new Touch(memory.buffer);
     this.codes = new CodeCache(linker);
     this.fillPoison = linker.resolve(FILL_POISON);
     this.startWave = linker.resolve(START_WAVE);

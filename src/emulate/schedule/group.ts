@@ -72,7 +72,7 @@ export class Group {
     };
     this.waves = times(plan.wavesPerGroup, (index) => {
       const state = slot + this.layout.lds + index * this.layout.wave;
-      const wave = new ScheduledWave(heap, plan, this.barriers, index, state, stray);
+      const wave = new ScheduledWave(heap, core.touch, plan, this.barriers, index, state, stray);
       wave.set(Field.ScratchUsed, plan.scratchBytes);
       wave.set(Field.Staging, staging);
       return wave;

@@ -17,6 +17,9 @@ export enum Fixed {
   Zeros = 0x500,
   /** What a stray load reads. */
   Poison = 0x700,
+  /** The lists of a `Touch`. A run that is observed has one thread. */
+  TouchedLanes = 0xa00,
+  TouchedPlaces = 0xb00,
   /** An entry of `Mapping` for each window of the address space. */
   Mappings = 0x1000,
   Heap = 0x21000,
@@ -40,6 +43,8 @@ export enum Mapping {
   /** Zero until the first write, so that only what was written is copied back. */
   WritableSize = 12,
   Host = 16,
+  /** One if no part of it may be written, and otherwise zero. */
+  IsConstant = 20,
   Bytes = 32,
 }
 

@@ -1,26 +1,15 @@
 /** What checks, profiles and debuggers are told of a run. Such a run has one thread. */
 import type { Instruction } from '../../isa/instruction.js';
 import type { Definition } from '../../isa/instruction-set.js';
+import type { Touch } from './touch.js';
 import type { Wave } from './wave.js';
 
-export type Direction = 'load' | 'store' | 'atomic';
-
-/** How an instruction uses memory. */
-export interface Use {
-  readonly direction: Direction;
-  /** It asks to get past the caches, as the loads and stores do that pass data between work-groups. */
-  readonly isCoherent?: boolean;
-  /** For a store of registers as they are, their offset in the wave's state and the distance between them. */
-  readonly data?: { readonly offset: number; readonly stride: number };
-}
-
-export interface Touch extends Use {
-  /** Undefined for a scalar access. */
-  readonly lane: number | undefined;
-  /** In bytes. */
-  readonly size: number;
-  /** How far into the lane's data these bytes start. */
-  readonly skip: number;
+/** How an instruction orders accesses to memory. The checks keep time by these. */
+export enum Fence {
+  None,
+  Wait,
+  /** After it, a wave's loads see what other work-groups have released. */
+  Invalidation,
 }
 
 export interface Executed {
@@ -28,9 +17,10 @@ export interface Executed {
   readonly mode: number;
   readonly instruction: Instruction;
   readonly definition: Definition;
+  readonly fence: Fence;
 }
 
-/** Instructions that run without a break. An observed block also ends after a wait, or else after every instruction. */
+/** Instructions that run without a break. An observed block also ends after a fence, or else after every instruction. */
 export type Block = readonly Executed[];
 
 /** Observes the work-groups that have one slot, one after another. */
@@ -41,9 +31,9 @@ export interface GroupObserver {
   enter?(wave: Wave, block: Block): void;
   leave?(wave: Wave, block: Block): void;
   end?(wave: Wave): void;
-  /** These come before the data moves. `touch` is reused for the next call. */
-  touchLds?(wave: Wave, touch: Touch, offset: number, place: number): void;
-  touchGlobal?(wave: Wave, touch: Touch, place: number): void;
+  /** These come before the data moves. An instruction's lanes may come together, or one at a time. */
+  touchLds?(wave: Wave, touch: Touch): void;
+  touchGlobal?(wave: Wave, touch: Touch): void;
   signal?(wave: number, barrier: number): void;
   complete?(barrier: number): void;
   pass?(wave: number, barrier: number): void;

@@ -3,6 +3,7 @@ import type { Heap } from './heap.js';
 import { Field } from './layout.js';
 import type { GroupObserver } from './observer.js';
 import type { Fault, Plan } from './plan.js';
+import type { Touch } from './touch.js';
 
 /** A wave, as the JavaScript that serves its instructions sees it. Its registers are in the WebAssembly memory. */
 export class Wave {
@@ -18,6 +19,7 @@ export class Wave {
 
   constructor(
     readonly heap: Heap,
+    readonly touch: Touch,
     readonly plan: Plan,
     readonly barriers: Barriers,
     /** Its number in its work-group. */

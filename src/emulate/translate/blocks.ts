@@ -6,12 +6,12 @@ import { isFloat } from '../../isa/signature.js';
 import { uniform, word } from '../../semantics/lanes/word.js';
 import { i32 } from '../../wasm/instructions.js';
 import { withScaledProduct } from '../matrix/scale-prefix.js';
-import type { Stops } from '../state/observer.js';
+import { Fence, type Stops } from '../state/observer.js';
 import type { CodeLayout } from '../state/plan.js';
 import { TERMINATORS } from './control.js';
 import { immediateOf, modeAfter } from './modes.js';
 import type { Point } from './region.js';
-import { INVALIDATIONS } from './system.js';
+import { fenceOf } from './system.js';
 
 /** An engine takes more than linear time to optimise a function, and compiles only those that run. */
 const MAX_INSTRUCTIONS = 400;
@@ -66,12 +66,8 @@ function extraWeight({ decoded }: Step): number {
   return result && isFloat(result.type) && sources.length + Number(result.reads) === 3 ? 2 * result.size - 1 : 0;
 }
 
-/** The checks keep time by waits and fences. */
-function stopsAfter({ decoded }: Step, stops: Stops): boolean {
-  if (stops !== 'blocks' || !decoded) return stops === 'instructions';
-  const { op, traits } = decoded.definition;
-  return op === 's_waitcnt' || traits.has('waits') || INVALIDATIONS.includes(op);
-}
+const stopsAfter = ({ decoded }: Step, stops: Stops): boolean =>
+  stops === 'blocks' && decoded ? fenceOf(decoded.definition) !== Fence.None : stops === 'instructions';
 
 /** The blocks are in the order of their addresses, so most branches that are not loops go forward. */
 export function findBlocks(

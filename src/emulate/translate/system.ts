@@ -1,5 +1,6 @@
 /** The scalar instructions that concern the wave itself: its hardware registers, messages, barriers and traps. */
 import type { Operand } from '../../isa/instruction.js';
+import type { Definition } from '../../isa/instruction-set.js';
 import { HARDWARE_REGISTERS } from '../../isa/symbols.js';
 import { readRows } from '../../isa/table.js';
 import { Long } from '../../semantics/lanes/long.js';
@@ -8,6 +9,7 @@ import { type ByOp, forAll } from '../../semantics/operation.js';
 import { fence } from '../../wasm/instructions.js';
 import { IMAGE_BASE, PRIVATE_APERTURE, SHARED_APERTURE } from '../state/address-space.js';
 import { Field } from '../state/layout.js';
+import { Fence } from '../state/observer.js';
 import { Fault, unsupported } from '../state/plan.js';
 import type { Wave } from '../state/wave.js';
 import { immediateOf, MODE_REGISTER, registerField, withField } from './modes.js';
@@ -162,9 +164,13 @@ const WITHOUT_EFFECT = `s_nop v_nop ds_nop v_pipeflush v_clrexcp s_clause s_dela
   s_prefetch_data s_prefetch_data_pc_rel s_buffer_prefetch_data flat_prefetch_b8 global_prefetch_b8
   s_round_mode s_denorm_mode s_set_gpr_idx_off s_setvskip s_set_vgpr_msb`;
 
-/** After one of these, a wave's loads see what other work-groups have released. */
-export const INVALIDATIONS = `s_dcache_inv s_dcache_inv_vol s_gl1_inv buffer_invl2 buffer_inv buffer_wbinvl1
+const INVALIDATIONS = `s_dcache_inv s_dcache_inv_vol s_gl1_inv buffer_invl2 buffer_inv buffer_wbinvl1
   buffer_wbinvl1_vol buffer_wbinvl1_sc buffer_gl0_inv buffer_gl1_inv global_inv global_wbinv`.split(/\s+/);
+
+export function fenceOf({ op, traits }: Definition): Fence {
+  if (op === 's_waitcnt' || traits.has('waits')) return Fence.Wait;
+  return INVALIDATIONS.includes(op) ? Fence.Invalidation : Fence.None;
+}
 
 const WRITE_BACKS = ['s_dcache_wb', 's_dcache_wb_vol', 'buffer_wbl2', 'global_wb'];
 

@@ -124,7 +124,7 @@ class RegionWriter {
 
   private go(to: Point, from: Step, mayFallThrough: boolean): void {
     const { writer, state } = this.translation;
-    const number = this.translation.isObserved ? undefined : this.numbers.get(to);
+    const number = this.translation.stops === 'none' ? this.numbers.get(to) : undefined;
     if (number === undefined) this.leave(ExitKind.Continue, to, from);
     else if (number <= this.current) {
       // Any loop has such a branch, so no wave keeps its thread for long.

@@ -11,6 +11,7 @@ import { FunctionWriter } from '../../wasm/function-writer.js';
 import { i32, i64 } from '../../wasm/instructions.js';
 import { LANE_APERTURE, PRIVATE_APERTURE, SHARED_APERTURE } from '../state/address-space.js';
 import { Field } from '../state/layout.js';
+import type { Stops } from '../state/observer.js';
 import { type CodeLayout, type Fault, unsupported } from '../state/plan.js';
 import type { Outliner } from './outliner.js';
 import { type Region, SERVE, type Service } from './region.js';
@@ -47,14 +48,13 @@ export type Fetch = (offset: number) => Word;
 
 /** How a region is translated. */
 export interface Style {
-  /** Every access to memory must then go through JavaScript. */
-  readonly isObserved: boolean;
+  readonly stops: Stops;
   /** With one, the code is made to be short and not to be fast. */
   readonly outliner: Outliner | undefined;
 }
 
 export class Translation implements Style {
-  readonly isObserved: boolean;
+  readonly stops: Stops;
   readonly outliner: Outliner | undefined;
   readonly writer = new FunctionWriter([Type.I32, Type.I32], Type.I32);
   /** The address of the wave's state. */
@@ -68,13 +68,13 @@ export class Translation implements Style {
   constructor(
     readonly isa: InstructionSet,
     readonly layout: CodeLayout,
-    { isObserved, outliner }: Style,
+    { stops, outliner }: Style,
   ) {
-    this.isObserved = isObserved;
+    this.stops = stops;
     this.outliner = outliner;
     this.wavefrontSize = layout.wavefrontSize;
     this.stride = 4 * layout.wavefrontSize;
-    this.loop = new VectorLoop(this.writer, this.state, layout.wavefrontSize, !outliner && !isObserved);
+    this.loop = new VectorLoop(this.writer, this.state, layout.wavefrontSize, !outliner && stops !== 'instructions');
   }
 
   /** Where a register is in the wave's state. */
