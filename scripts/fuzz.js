@@ -1,4 +1,4 @@
-// Feeds the built commands mutated sources, objects, archives, bundles, names, words, YAML, kernels and arrays.
+// Feeds the built commands mutated sources, objects, archives, bundles, names, words, YAML, kernels, arrays and IR.
 //
 //     node scripts/fuzz.js [--seed N] [--cases N] [--only KIND]
 //

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
+import { compileCall, hasPlace, mutatedBitcode, mutatedText } from './ir.js';
 import { exampleCall, INPUT, RANDOM_CALL, randomKernel } from './launches.js';
 import { Mutator } from './mutations.js';
 import { archive, MANGLED_NAMES, sources, YAML_OBJECT } from './seeds.js';
@@ -119,6 +120,12 @@ const KINDS = {
     const bytes = random.below(2) ? random.bytes(array) : Buffer.from(random.text(array.toString('latin1')), 'latin1');
     return [[...SAXPY, 'f32[2,3]', '2', '6', '--expect', `y=${INPUT}`], bytes];
   },
+  async ir(random) {
+    return [compileCall(random, GPUS, output), mutatedText(random)];
+  },
+  async bitcode(random) {
+    return [compileCall(random, GPUS, output), mutatedBitcode(random)];
+  },
   async yaml(random) {
     return [['yaml2obj', '-o', output], random.text(YAML_OBJECT)];
   },
@@ -139,6 +146,8 @@ const SCHEDULE = [
   'launch',
   'kernel',
   'array',
+  'ir',
+  'bitcode',
 ];
 
 const tell = (message) => new Promise((sent) => process.send(message, sent));
@@ -154,7 +163,8 @@ for (let index = Number(first); index < Number(last); index++) {
     bytes,
   );
   // `check` and `run` exit with 1 for findings, which they print on standard output. A changed kernel may not suit its call.
-  const isRefused = status === 1 && (messages !== '' || ['check', 'run'].includes(command[0]));
+  const isExplained = command[0] === 'llc' ? hasPlace(messages) : messages !== '';
+  const isRefused = status === 1 && (isExplained || ['check', 'run'].includes(command[0]));
   const isClean = status === 0 || isRefused || (status === 2 && messages.includes('; the kernel is '));
   if (isClean) continue;
   // The parent copies the input before the next case overwrites it.
