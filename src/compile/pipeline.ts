@@ -22,6 +22,7 @@ import type { Program } from './program/program.js';
 import { schedule } from './schedule/schedule.js';
 import { select } from './select/select.js';
 import { settingsOf } from './settings.js';
+import { TooLarge } from './size-limits.js';
 import { translate } from './translate/translate.js';
 import { Translation } from './translate/translation.js';
 import { verifyAllocation } from './verify/allocation.js';
@@ -112,7 +113,7 @@ function finish(t: Translation, flow: WaveFlow, frameBytes: number): Compiled {
   }
 }
 
-export function compileFunction(program: Program, source: Func): Compiled {
+function runPasses(program: Program, source: Func): Compiled {
   const settings = settingsOf(source, program.target);
   const isa = instructionSetOf(settings.target);
   const t = new Translation(program, source, settings, isa);
@@ -123,13 +124,16 @@ export function compileFunction(program: Program, source: Func): Compiled {
   if (hasPreloadedArguments(t)) preloadArguments(t, survey(t).inputs);
   const frame = new FrameLayout(t.incomingBytes);
   const flow = prepare(body, isa, settings, frame, check);
+  return finish(t, flow, frame.bytes);
+}
+
+export function compileFunction(program: Program, source: Func): Compiled {
   try {
-    return finish(t, flow, frame.bytes);
+    return runPasses(program, source);
   } catch (error) {
+    const name = `@${readable(source.name)}`;
+    if (error instanceof TooLarge) throw new IrError(`${name} ${error.message}`, source.position);
     if (!(error instanceof OutOfRegisters)) throw error;
-    throw new IrError(
-      `an instruction of @${readable(source.name)} needs more registers than its attributes leave it`,
-      source.position,
-    );
+    throw new IrError(`an instruction of ${name} needs more registers than its attributes leave it`, source.position);
   }
 }

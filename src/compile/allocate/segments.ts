@@ -1,3 +1,5 @@
+import { alignUp } from '../../core/align.js';
+
 /**
  * Triples of a start, an end and a value, in order and apart. Two words may share a register where their values are
  * equal, which is so if one is a copy of the other.
@@ -59,6 +61,9 @@ export function occupy(into: Segments, added: Segments): void {
   }
 }
 
+/** No file has more registers. Among more spill slots than this, only the last are tried. */
+const MOST_TRIED = 512;
+
 /** A row of places, such as registers or spill slots, each with the ranges in which it is taken. */
 export class Places {
   private readonly taken: Segments[] = [];
@@ -99,7 +104,9 @@ export class Places {
 
   /** Negative if there is no room below `end`. */
   firstFit(columns: readonly Segments[], alignment: number, end: number): number {
-    for (let first = 0; first + columns.length <= end; first += alignment) if (this.fits(first, columns)) return first;
+    const start = alignUp(Math.max(this.taken.length - MOST_TRIED, 0), alignment);
+    for (let first = start; first + columns.length <= end; first += alignment)
+      if (this.fits(first, columns)) return first;
     return -1;
   }
 }

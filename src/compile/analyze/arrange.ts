@@ -8,7 +8,7 @@ import type { InstructionSet } from '../../isa/instruction-set.js';
 import { type Block, type Body, Loop } from '../ir/body.js';
 import { Op } from '../ir/node.js';
 import { removeDeadCode } from '../optimize/dead-code.js';
-import { makeReducible } from './reducible.js';
+import { findLoops, makeReducible } from './reducible.js';
 
 /** Gives each loop a preheader and a latch of its own, and says whether that took new blocks. */
 function isolateLoops(body: Body, forest: LoopForest): boolean {
@@ -33,7 +33,7 @@ export function arrange(body: Body, isa: InstructionSet): void {
   body.loops = [];
   if (body.blocks.length === 1) return;
   let graph = body.graph();
-  let forest = new LoopForest(graph);
+  let forest = findLoops(graph);
   if (makeReducible(body, isa, forest)) {
     removeDeadCode(body);
     graph = body.graph();

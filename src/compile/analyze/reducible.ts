@@ -1,8 +1,10 @@
 /** Gives each loop one entry. Its former entries are reached from a new header, which a number steers. */
+import type { Graph } from '../../graph/graph.js';
 import { LoopForest } from '../../graph/loops.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import type { Block, Body } from '../ir/body.js';
 import { Builder } from '../ir/builder.js';
+import { MOST_LOOP_DEPTH, TooLarge } from '../size-limits.js';
 
 function dispatch(body: Body, isa: InstructionSet, entries: readonly Block[]): void {
   const header = body.addBlock();
@@ -34,10 +36,17 @@ function dispatch(body: Body, isa: InstructionSet, entries: readonly Block[]): v
   }
 }
 
+export function findLoops(graph: Graph): LoopForest {
+  const forest = new LoopForest(graph);
+  if (forest.loops.some(({ depth }) => depth > MOST_LOOP_DEPTH))
+    throw new TooLarge(`has loops nested more than ${MOST_LOOP_DEPTH} deep`);
+  return forest;
+}
+
 /** Gives whether it changed anything. The uses of the phis that it moves are left to follow their replacements. */
 export function makeReducible(body: Body, isa: InstructionSet, forest: LoopForest): boolean {
   if (forest.isReducible) return false;
-  for (let current = forest; !current.isReducible; current = new LoopForest(body.graph())) {
+  for (let current = forest; !current.isReducible; current = findLoops(body.graph())) {
     const { blocks } = body;
     const chosen: Block[][] = [];
     let end = 0;

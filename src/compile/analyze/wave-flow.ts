@@ -4,6 +4,7 @@
  * This is the partial linearisation of Moll and Hack.
  */
 import type { Block, Body, Loop } from '../ir/body.js';
+import { MOST_WAITING, TooLarge } from '../size-limits.js';
 
 /** Indices of blocks, in ascending order. */
 type Waiting = readonly number[];
@@ -77,6 +78,8 @@ export class WaveFlow {
   }
 
   private arrive(places: Waiting): Block {
+    if (places.length > MOST_WAITING)
+      throw new TooLarge(`has divergent branches nested more than ${MOST_WAITING} deep`);
     const [first, ...others] = places;
     this.waiting[first] = union(this.waiting[first], others);
     for (const place of others) this.isAwaited[place] = 1;

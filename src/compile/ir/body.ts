@@ -1,4 +1,5 @@
 import { Graph } from '../../graph/graph.js';
+import { MOST_NODES, MOST_PREDECESSORS, TooLarge } from '../size-limits.js';
 import { BOOL, Node, Op } from './node.js';
 
 export class Block {
@@ -20,7 +21,8 @@ export class Block {
   /** Its phis must then be given their arguments for the new edge. */
   connect(to: Block): void {
     this.successors.push(to);
-    to.predecessors.push(this);
+    if (to.predecessors.push(this) > MOST_PREDECESSORS)
+      throw new TooLarge(`has more than ${MOST_PREDECESSORS} branches to one block`);
   }
 
   disconnect(from: Block): void {
@@ -100,6 +102,7 @@ export class Body {
   }
 
   number(node: Node): Node {
+    if (this.nodeCount === MOST_NODES) throw new TooLarge(`expands to more than ${MOST_NODES} operations`);
     node.id = this.nodeCount++;
     return node;
   }

@@ -18,6 +18,7 @@ export interface SlotAddress {
 const LARGEST = 512;
 const LARGEST_INDEXED = 32;
 const MOST_CHOICES = 4096;
+const MOST_INDICES = 32;
 
 export function findSlotAddresses({ blocks }: Body): Map<Node, SlotAddress> {
   const addresses = new Map<Node, SlotAddress>();
@@ -27,7 +28,7 @@ export function findSlotAddresses({ blocks }: Body): Map<Node, SlotAddress> {
       if (node.op !== Op.Add || node.size !== 1) continue;
       const [first, second] = [addresses.get(node.args[0]), addresses.get(node.args[1])];
       const [known, term] = first ? [first, node.args[1]] : [second, node.args[0]];
-      if (!known || (first && second)) continue;
+      if (!known || (first && second) || known.indices.length > MOST_INDICES) continue;
       addresses.set(
         node,
         term.isConstant

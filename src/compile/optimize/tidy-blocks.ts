@@ -23,9 +23,13 @@ function absorb(block: Block, next: Block): void {
   next.predecessors = [];
 }
 
+/** Along a chain of empty blocks, each edge would otherwise move once for each of them. */
+const MOST_MOVED_EDGES = 256;
+
 /** Sends the predecessors of an empty block straight to its successor, where they can go there. */
 function bypass(block: Block): void {
   const [next] = block.successors;
+  if (block.predecessors.length + next.predecessors.length > MOST_MOVED_EDGES) return;
   const own = next.predecessors.indexOf(block);
   for (const source of block.predecessors.slice()) {
     const other = next.predecessors.indexOf(source);

@@ -43,10 +43,21 @@ export function leavesOf(type: Type): Type[] {
   return own.length === 0 ? [] : Array.from({ length: type.count }, () => own).flat();
 }
 
+const memberCounts = new WeakMap<Type, number>();
+
+/** An empty aggregate counts too, since each is visited. A few lines of types can nest to billions of members. */
+function countMembers(type: Type): number {
+  if (type.kind === 'array') return Math.max(type.count, 1) * countMembers(type.element);
+  if (type.kind !== 'struct') return Math.max(countScalars(type), 1);
+  const count = memberCounts.get(type) ?? (type.fields ?? []).reduce((sum, field) => sum + countMembers(field), 0);
+  memberCounts.set(type, count);
+  return Math.max(count, 1);
+}
+
 /** Refuses a type that no value here can have. */
 export function checkType(t: Translation, type: Type): void {
   if (type.kind === 'array' || type.kind === 'struct') {
-    if (countScalars(type) > MOST_SCALARS) throw t.error(`a value can have at most ${MOST_SCALARS} elements`);
+    if (countMembers(type) > MOST_SCALARS) throw t.error(`a value can have at most ${MOST_SCALARS} elements`);
     for (const member of type.kind === 'array' ? [type.element] : (type.fields ?? [])) checkType(t, member);
     return;
   }
