@@ -44,7 +44,7 @@ function placeAddend(s: Selector, node: Node, { sources }: Operation, uses: Oper
   const addend = node.args[at];
   if (addend.op === Op.Undef || addend.is(0) || (addend.op === Op.Tuple && addend.args.every((word) => word.is(0))))
     uses[at] = wordConstant(0);
-  else if (addend.uses === 1 || !isIn(node.file, uses[at])) {
+  else if (addend.size === node.size && (addend.uses === 1 || !isIn(node.file, uses[at]))) {
     s.copy(result, uses[at]);
     uses[at] = result;
   }

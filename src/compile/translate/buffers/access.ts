@@ -38,6 +38,9 @@ export interface Transfer {
   readonly lds?: { readonly address: Node; readonly offset: number };
 }
 
+/** A bit of an atomic's temporal hint. */
+const CASCADE = 4;
+
 export const largestOffset = ({ processor }: Builder['isa']): number => (processor.major >= 12 ? 2 ** 23 : 2 ** 12) - 1;
 
 /** gfx1250 adds the parts of an offset in more than 32 bits, so there only a sum that does not wrap may be taken apart. */
@@ -106,6 +109,8 @@ export function bufferInstruction(t: Translation, access: BufferAccess, { op, si
         ...(index && { idxen: 1 }),
         ...(rest && { offen: 1 }),
         ...(lds && { lds: 1 }),
+        // An update that is deferred to a cache nearer to memory cannot give a result.
+        ...(returns && data && access.modifiers?.th && { th: access.modifiers.th & ~CASCADE }),
         offset: constant + more,
       };
       const uses = [...stored, address, s.operandIn('s', args[0]), s.operand(args[1])];

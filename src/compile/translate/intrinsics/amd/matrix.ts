@@ -101,7 +101,9 @@ function withoutIdleScales(call: Call, definition: Definition, parameters: reado
 function multiply(call: Call, mnemonic: string, all: readonly Parameter[], keepsOtherHalf: boolean): Values {
   const { b } = call;
   const named = b.isa.find(mnemonic);
-  if (!named) throw new MissingOperation(mnemonic);
+  // Assemblers take the products of gfx12 for gfx1250 too, which has only its own.
+  const isOutdated = b.isa.has('gfx1250') && !all.includes('sign-c') && !all.includes('matrix_a_reuse');
+  if (!named || isOutdated) throw new MissingOperation(mnemonic);
   const definition = withoutIdleScales(call, named, all);
   const { op, sources, results, traits } = definition;
   const parameters = definition === named ? all : all.filter((each) => !each.startsWith('scale'));
