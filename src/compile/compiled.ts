@@ -50,6 +50,7 @@ export interface KernelEntry extends Preloads {
   readonly hasScratch: boolean;
   /** Up to where dynamic LDS starts. */
   readonly ldsBytes: number;
+  readonly namedBarriers: number;
 }
 
 export interface CompiledFunction {

@@ -2,6 +2,7 @@
 import { perSubtarget } from '../codec/shared.js';
 import { readable } from '../core/text.js';
 import { unitOf } from '../isa/roles.js';
+import { BARRIER_BYTES } from '../llvm-ir/layout.js';
 import { type Func, type Global, IrError } from '../llvm-ir/module.js';
 import { AddressSpace } from '../llvm-ir/types.js';
 import { resourcesOf } from '../target/resources.js';
@@ -97,7 +98,13 @@ function finish(t: Translation, flow: WaveFlow, frameBytes: number): Compiled {
       const { blocks, usage } = lower(func, allocation);
       const usesFlatScratch =
         hasScratch && isa.has('flat-scratch-sgprs') && !resourcesOf(isa.processor).architectedFlatScratch;
-      const entry = preloads && { ...preloads, hiddenInputs, hasScratch, ldsBytes: program.lds.bytesOf(source) };
+      const entry = preloads && {
+        ...preloads,
+        hiddenInputs,
+        hasScratch,
+        ldsBytes: program.lds.bytesOf(source),
+        namedBarriers: program.barriers.bytesOf(source) / BARRIER_BYTES,
+      };
       if ([...inputs].some((name) => name.startsWith('workitem_id_'))) inputs.add('workitem_ids');
       return {
         source,

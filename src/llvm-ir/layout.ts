@@ -15,6 +15,9 @@ const POINTER_BITS: Partial<Record<AddressSpace, number>> = {
 export const bitsOf = (type: ScalarType): number =>
   type.kind === 'pointer' ? (POINTER_BITS[type.space as AddressSpace] ?? 64) : type.bits;
 
+/** The one target type of AMD's GPUs is the named barrier. */
+export const BARRIER_BYTES = 16;
+
 const powerOfTwoFrom = (bytes: number): number => 2 ** Math.ceil(Math.log2(Math.max(bytes, 1)));
 
 export interface StructLayout {
@@ -46,6 +49,7 @@ export function storeSizeOf(type: Type): number {
   if (type.kind === 'vector') return Math.ceil((bitsOf(type.element) * type.count) / 8);
   if (type.kind === 'array') return sizeOf(type.element) * type.count;
   if (type.kind === 'struct') return layoutOf(type).size;
+  if (type.kind === 'target') return BARRIER_BYTES;
   return type.kind === 'integer' || type.kind === 'float' || type.kind === 'pointer' ? Math.ceil(bitsOf(type) / 8) : 0;
 }
 

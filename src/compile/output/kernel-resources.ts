@@ -21,6 +21,7 @@ export interface CompiledKernel extends KernelResources, Pick<HiddenLayout, 'hid
 
 /** Only from code object V5 on can a runtime be asked for a stack. Before, the kernel reserves this much, as LLVM's do. */
 const ASSUMED_STACK_BYTES = 16384;
+const BARRIER_GRANULE = 4;
 const PREFETCH_GRANULE = 128;
 const LARGEST_KERNARG_SEGMENT = 2 ** 31;
 
@@ -54,6 +55,7 @@ function describe(func: CompiledFunction, entry: KernelEntry, name: string, code
   const preloaded = entry.preloads.map((preload) => preload.name);
   const fields = enablingFields(preloaded, entry.userSgprs)
     .set('group_segment_fixed_size', entry.ldsBytes)
+    .set('named_barrier_count', Math.ceil(entry.namedBarriers / BARRIER_GRANULE))
     .set('private_segment_fixed_size', scratchBytes)
     .set('kernarg_size', segment.kernargSize)
     .set('user_sgpr_kernarg_preload_length', entry.preloads[preloaded.indexOf('kernarg_preload')]?.count ?? 0)

@@ -6,12 +6,18 @@ import { alignUp } from '../../core/align.js';
 import { readable } from '../../core/text.js';
 import { alignmentOf, sizeOf } from '../../llvm-ir/layout.js';
 import { type Func, type Global, type GlobalVariable, IrError } from '../../llvm-ir/module.js';
-import { AddressSpace } from '../../llvm-ir/types.js';
+import { AddressSpace, type Type } from '../../llvm-ir/types.js';
 import { integersOf, isKernel } from '../settings.js';
 import type { References } from './references.js';
 
 export const isInLds = (global: Global): global is GlobalVariable =>
   global.kind === 'variable' && global.type.space === AddressSpace.Local;
+
+/** Named barriers are declared in LDS, but take none of it. They have a layout of their own. */
+export function isBarrier(type: Type): boolean {
+  if (type.kind === 'struct') return type.fields?.some(isBarrier) ?? false;
+  return type.kind === 'array' ? isBarrier(type.element) : type.kind === 'target';
+}
 
 /** The launch gives it its size. All such variables start where the others end. */
 const isDynamic = ({ initializer, valueType }: GlobalVariable): boolean =>
@@ -50,10 +56,11 @@ export class LdsLayout {
     functions: readonly Func[],
     referencesOf: (global: Global) => References,
     reached: (kernel: Func) => Iterable<Func>,
+    holds: (variable: GlobalVariable) => boolean,
   ) {
     const named = (global: Global): GlobalVariable[] =>
       [...referencesOf(global).addressed].flatMap((each) =>
-        isInLds(each) ? each : each.kind === 'alias' ? named(each) : [],
+        isInLds(each) && holds(each) ? each : each.kind === 'alias' ? named(each) : [],
       );
     const shared = new Set(functions.filter((func) => !isKernel(func)).flatMap(named));
     for (const kernel of functions.filter(isKernel)) {

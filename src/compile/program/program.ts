@@ -5,7 +5,7 @@ import { type Compiled, compileFunction } from '../pipeline.js';
 import { isKernel } from '../settings.js';
 import type { KnownIntrinsic } from '../translate/intrinsics/table.js';
 import type { Translation } from '../translate/translation.js';
-import { LdsLayout } from './lds.js';
+import { isBarrier, LdsLayout } from './lds.js';
 import { findReferences, isDefined, isKnown, type References } from './references.js';
 
 export interface CompileOptions {
@@ -29,6 +29,7 @@ const OPENCL_TWIN = '__clang_ocl_kern_imp_';
 export class Program {
   readonly intrinsics = new Map<string, KnownIntrinsic>();
   readonly lds: LdsLayout;
+  readonly barriers: LdsLayout;
   /** What must be in the object, whatever uses it. */
   readonly roots: readonly Global[];
   /** The functions that an indirect call may reach. */
@@ -62,11 +63,15 @@ export class Program {
     }
     this.addressed = [...addressed];
     const functions = [...live].filter((global) => global.kind === 'function');
-    this.lds = new LdsLayout(
-      functions,
-      (global) => this.referencesOf(global),
-      (kernel) => this.reachedFrom(kernel),
-    );
+    const layOut = (users: readonly Func[], ofBarriers: boolean) =>
+      new LdsLayout(
+        users,
+        (global) => this.referencesOf(global),
+        (kernel) => this.reachedFrom(kernel),
+        ({ valueType }) => isBarrier(valueType) === ofBarriers,
+      );
+    this.lds = layOut(functions, false);
+    this.barriers = layOut(target.processor.features.has('gfx1250') ? functions : [], true);
   }
 
   referencesOf(global: Global): References {

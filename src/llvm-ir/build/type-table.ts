@@ -20,7 +20,7 @@ import type {
   Type,
   VectorType,
 } from '../types.js';
-import { quoteType, typeError, unsupported } from './messages.js';
+import { quoteType, typeError } from './messages.js';
 
 /** Every type has every field, so that code that reads types sees one hidden class. */
 const create = <T extends Type>(own: T): T =>
@@ -196,12 +196,11 @@ export class TypeTable {
   }
 
   private depthOf(type: Type, around: Type[], position: number): number {
-    if (isScalar(type) || type.kind === 'vector') return 0;
+    if (isScalar(type) || type.kind === 'vector' || type === TARGET) return 0;
     const known = this.depths.get(type);
     if (around.length + (known ?? 1) > MOST_NESTING) throw nestingError('types', position);
     if (known !== undefined) return known;
     const parts = type.kind === 'array' ? [type.element] : type.kind === 'struct' ? type.fields : undefined;
-    if (type === TARGET) throw unsupported('a target extension type in memory', position);
     if (!parts) throw new IrError(`the type ${quoteType(type)} has no size`, position);
     if (around.includes(type)) throw new IrError(`the type ${quoteType(type)} contains itself`, position);
     around.push(type);

@@ -33,7 +33,9 @@ export function standIn(text, options, choose = () => undefined) {
     const hasScratch = usage.scratchBytes > 0 || usage.hasDynamicStack;
     const preloads = kernelPreloads(settings.target, new Set(['kernarg_ptr', ...inputs]), hasScratch);
     const hiddenInputs = new Set(inputs.filter((name) => name.startsWith('hidden_')));
-    const entry = isKernel(func) ? { ...preloads, hiddenInputs, hasScratch, ldsBytes: 0, ...given } : undefined;
+    const entry = isKernel(func)
+      ? { ...preloads, hiddenInputs, hasScratch, ldsBytes: 0, namedBarriers: 0, ...given }
+      : undefined;
     return { source: func, settings, blocks, usage, entry };
   };
   return {

@@ -4,7 +4,7 @@ import { bitsOf } from '../../../llvm-ir/layout.js';
 import { type CallDetails, type InlineAssembly, type Instruction, IrError } from '../../../llvm-ir/module.js';
 import { formatType, type Type } from '../../../llvm-ir/types.js';
 import { BOOL, Effect, type File, type Node, Op, VOID } from '../../ir/node.js';
-import { Mark } from '../../machine/code.js';
+import { Mark, part } from '../../machine/code.js';
 import { VERBATIM } from '../../machine/operations.js';
 import { liftLdsBound } from '../../select/instructions.js';
 import type { Custom, Selector } from '../../select/selector.js';
@@ -140,6 +140,16 @@ class Statement {
   }
 }
 
+const wordsOf = (range: Register): Register[] => Array.from({ length: range.size }, (_, i) => part(range, i));
+
+/** Each word of these registers once, unless it holds an output. */
+function otherWords(registers: readonly Register[], outputs: readonly Slot[]): Register[] {
+  const keyOf = ({ file, index }: Register) => `${file} ${index}`;
+  const words = new Map(registers.flatMap(wordsOf).map((word) => [keyOf(word), word]));
+  for (const { fixed } of outputs) for (const word of fixed ? wordsOf(fixed) : []) words.delete(keyOf(word));
+  return [...words.values()];
+}
+
 const placementOf = ({ file }: Slot): Pick<Custom, 'uniformity' | 'file'> => ({
   uniformity: file === 's' ? 'uniform' : 'divergent',
   file,
@@ -160,7 +170,7 @@ export function translateAssembly(
     throw t.error(`the constraints of inline assembly do not match its type, ${formatType(type)}`);
   const outputs = parsed.outputs.map((constraint, i) => slotOf(t, constraint, types[i], constraint.place));
   const inputs = parsed.inputs.map((constraint, i) => inputOf(t, constraint, type.parameters[i], args[i], outputs));
-  const clobbers = [...parsed.clobbers, ...mentionedRegisters(t, text)];
+  const clobbers = otherWords([...parsed.clobbers, ...mentionedRegisters(t, text)], outputs);
   const statement = new Statement(
     text,
     outputs,

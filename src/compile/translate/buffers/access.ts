@@ -86,7 +86,8 @@ export function bufferInstruction(t: Translation, access: BufferAccess, { op, si
   const ordered = { ...access, space: AddressSpace.Global };
   const [offset, constant] = lds ? [access.offset, lds.offset] : splitOffset(b, access.offset);
   const isPlainLoad = direction === 'load' && !lds && !isVolatile && !isPolled && !atomicity;
-  const noResult = t.error(`${definition.name} gives no result on ${target.processor.name}`);
+  const lacksResult = size !== VOID && definition.results.length === 0;
+  const noResult = lacksResult && t.error(`${definition.name} gives no result on ${target.processor.name}`);
   const extra = data ?? lds?.address;
   return t.custom(size, [resource, scalarOffset, offset, index ?? b.off, ...(extra ? [extra] : [])], {
     effect: isPlainLoad ? Effect.Reads : Effect.Writes,
@@ -98,7 +99,7 @@ export function bufferInstruction(t: Translation, access: BufferAccess, { op, si
       // Before gfx12, the clamped subtraction has no form without a result.
       const mustReturn = op === 'buffer_atomic_sub_clamp_u32' && isa.processor.major < 12;
       const returns = size !== VOID && (direction === 'load' || node.uses > 0 || mustReturn);
-      if (returns && definition.results.length === 0) throw noResult;
+      if (returns && noResult) throw noResult;
       const [rest, more] =
         lds && !args[2].is(0) ? [s.operand(args[2]), 0] : takeConstant(s, args[2], largestOffset(isa) - constant);
       const address = addressOperand(s, [...(index ? [s.operand(args[3])] : []), ...(rest ? [rest] : [])]);

@@ -9,7 +9,7 @@ import { implicitPointer, kernargPointer } from '../inputs.js';
 import { load } from '../memory/accesses.js';
 import { toFlat } from '../memory/pointers.js';
 import type { Translation } from '../translation.js';
-import type { Values } from '../values.js';
+import { isBufferPointer, type Values } from '../values.js';
 
 const KERNARG_ALIGNMENT = 16;
 const HIDDEN_ALIGNMENT = 4;
@@ -27,6 +27,7 @@ function explicitArgument(t: Translation, { argument, isByReference, type, offse
     const isFlat = (argument.type as PointerType).space === AddressSpace.Flat;
     return [isFlat ? toFlat(t, AddressSpace.Constant, address) : address];
   }
+  if (isBufferPointer(type)) throw t.error("a kernel's argument cannot be in address space 7: pass its resource");
   if (argument.attributes.has('byval')) throw t.error("a kernel's argument cannot be byval: use byref");
   const values = loadAt(t, type, kernargPointer(t), KERNARG_ALIGNMENT, offset);
   // A host has no address of LDS or scratch to pass.

@@ -8,7 +8,7 @@ import type { Home, Node } from '../../ir/node.js';
 import { convertFloat } from '../arithmetic/conversions.js';
 import { extended } from '../arithmetic/integers.js';
 import type { Place } from '../memory/accesses.js';
-import { countScalars, elementOf, fromWords, leavesOf, toWords, type Values } from '../values.js';
+import { countScalars, elementOf, fromWords, isBufferPointer, leavesOf, toWords, type Values } from '../values.js';
 
 /** The conventions of functions that a kernel can call. They all pass arguments alike. */
 export const CALLABLE: readonly string[] = ['ccc', 'fastcc', 'coldcc', 'spir_func'];
@@ -40,7 +40,10 @@ export function toPassed(b: Builder, type: Type, values: Values, attributes: Att
     if (goesAsSingle(b, part)) return convertFloat(b, own[0], part.name, 'float');
     const isExtended =
       part.kind === 'integer' && part.bits < 32 && (attributes.has('signext') || attributes.has('zeroext'));
-    return isExtended ? extended(b, own[0], part.bits, attributes.has('signext')) : toWords(b, part, own);
+    if (isExtended) return extended(b, own[0], part.bits, attributes.has('signext'));
+    const words = toWords(b, part, own);
+    // The offset of a buffer pointer is passed after its resource.
+    return isBufferPointer(part) ? [...words.slice(1), words[0]] : words;
   });
 }
 
@@ -49,6 +52,7 @@ export function fromPassed(b: Builder, type: Type, words: Values): Node[] {
   return partsOf(b, type).flatMap((part) => {
     next += wordsIn(part);
     const own = words.slice(next - wordsIn(part), next);
+    if (isBufferPointer(part)) own.unshift(own.pop() as Node);
     if (!goesAsSingle(b, part)) return fromWords(b, part, own);
     return part.name === 'bfloat' ? b.lshr(own[0], 16) : convertFloat(b, own[0], 'float', part.name);
   });

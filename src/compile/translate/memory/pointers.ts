@@ -1,10 +1,11 @@
 /** The addresses of globals, address arithmetic, and casts between address spaces. */
 import { readable } from '../../../core/text.js';
-import { bitsOf, layoutOf, sizeOf } from '../../../llvm-ir/layout.js';
-import { Flag, type Global, type Instruction, type Value } from '../../../llvm-ir/module.js';
+import { BARRIER_BYTES, bitsOf, layoutOf, sizeOf } from '../../../llvm-ir/layout.js';
+import { Flag, type Global, type GlobalVariable, type Instruction, type Value } from '../../../llvm-ir/module.js';
 import { AddressSpace, type ScalarType, type Type } from '../../../llvm-ir/types.js';
 import type { Builder } from '../../ir/builder.js';
 import { type Node, Op } from '../../ir/node.js';
+import { isBarrier } from '../../program/lds.js';
 import { isDefinitive } from '../../program/references.js';
 import { resized } from '../arithmetic/integers.js';
 import { apertureOf, loadConstant } from '../inputs.js';
@@ -28,10 +29,23 @@ export function isInSegment(t: Translation, pointer: Node, space: AddressSpace):
   return space === AddressSpace.Private && t.isa.has('gfx1250') ? b.lt(b.xor(high, start), 1 << 26) : b.eq(high, start);
 }
 
+/** Bits 4 to 9 of the address are the barrier's number, which counts from 1. */
+const FIRST_BARRIER = 0x802010;
+const MOST_BARRIERS = 16;
+
+function barrierAddress(t: Translation, variable: GlobalVariable): number {
+  const offset = t.program.barriers.addressOf(variable, t.func);
+  if (!t.isa.has('gfx1250')) t.refuseIfReached(`${t.target.processor.name} has no named barriers`);
+  else if (offset + sizeOf(variable.valueType) > MOST_BARRIERS * BARRIER_BYTES)
+    throw t.error(`a kernel can have at most ${MOST_BARRIERS} named barriers`);
+  return FIRST_BARRIER + offset;
+}
+
 export function addressOf(t: Translation, global: Global): Node {
   const { b } = t;
   const { space } = global.type;
   if (space === AddressSpace.Local && global.kind === 'variable') {
+    if (isBarrier(global.valueType)) return b.word(barrierAddress(t, global));
     // A kernel of another object would leave no room for it. That is no error, since Clang leaves such functions unused.
     if (!t.program.lds.hasRoomFor(global)) trap({ t, b });
     return b.word(t.program.lds.addressOf(global, t.func));
