@@ -41,6 +41,20 @@ const TABLES = {
 export type Encoding = keyof typeof TABLES;
 export const ENCODINGS = Object.keys(TABLES) as Encoding[];
 
+/** The tables that hold the operations with the commonest first words, so that a search need not read the others. */
+const TABLES_BY_PREFIX = new Map<string, readonly Encoding[]>([
+  ['s_', Object.keys({ ...scalar, ...scalarMemory }) as Encoding[]],
+  ['v_', Object.keys({ ...short, ...vop3, ...compare, ...packed, ...matrix, ...dual, ...graphics }) as Encoding[]],
+  ['ds_', ['DS', 'LDSDIR']],
+  ['global_', ['GLOBAL']],
+  ['buffer_', ['MUBUF']],
+]);
+
+const tablesFor = (op: Op): readonly Encoding[] => TABLES_BY_PREFIX.get(op.slice(0, op.indexOf('_') + 1)) ?? ENCODINGS;
+
+/** More than there are operations. A caller may ask for any name, so the cache of misses needs a bound. */
+const MOST_CACHED_OPS = 8192;
+
 let mnemonics: Set<string> | undefined;
 
 /** Whether any processor may have an instruction of this name. */
@@ -71,7 +85,8 @@ export class InstructionSet {
   private readonly opcodes = new Map<Encoding, Map<number, Row[]>>();
   private readonly definitions = new Map<Row, Definition>();
   private readonly ops = new Map<Encoding, Map<Op, Row[]>>();
-  private readonly usualRows = new Map<Op, Definition>();
+  /** Null for an operation that this processor lacks. */
+  private readonly usualRows = new Map<Op, Definition | null>();
   private aliases: Map<string, string> | undefined;
 
   constructor(
@@ -114,13 +129,14 @@ export class InstructionSet {
   /** The usual row of an operation. It reads no more tables than it must. */
   findOp(op: Op): Definition | undefined {
     const known = this.usualRows.get(op);
-    if (known) return known;
-    for (const encoding of ENCODINGS) {
+    if (known !== undefined) return known ?? undefined;
+    for (const encoding of tablesFor(op)) {
       const [definition] = this.withOp(op, encoding);
       if (!definition) continue;
       this.usualRows.set(op, definition);
       return definition;
     }
+    if (this.usualRows.size < MOST_CACHED_OPS) this.usualRows.set(op, null);
     return undefined;
   }
 
@@ -189,13 +205,20 @@ export class InstructionSet {
 export function perOp<T extends object>(
   compute: (definition: Definition, isa: InstructionSet) => T,
 ): (op: Op, isa: InstructionSet) => T {
-  const known = new WeakMap<Definition, T>();
+  const bySet = new WeakMap<InstructionSet, Map<Op, T>>();
+  let lastSet: InstructionSet | undefined;
+  let lastFacts = new Map<Op, T>();
   return (op, isa) => {
-    const definition = isa.definitionOf(op);
-    let fact = known.get(definition);
-    if (!fact) {
-      fact = compute(definition, isa);
-      known.set(definition, fact);
+    if (isa !== lastSet) {
+      lastSet = isa;
+      lastFacts = bySet.get(isa) ?? new Map();
+      bySet.set(isa, lastFacts);
+    }
+    const known = lastFacts;
+    let fact = known.get(op);
+    if (fact === undefined) {
+      fact = compute(isa.definitionOf(op), isa);
+      known.set(op, fact);
     }
     return fact;
   };

@@ -30,6 +30,8 @@ test.each([32, 64])('in wave%i, an operation has the same operands on every proc
       // A load into LDS is the plain load with the `lds` modifier, even where it has a mnemonic of its own.
       const shape = shapeOf(own.traits.has('to-lds') ? isa.definitionOf(own.op) : own);
       if ((shapes.get(own.op) ?? shape) !== shape) differing.add(`${processor} ${name}`);
+      // The search for an operation looks only in the tables that its prefix suggests.
+      if (!isa.findOp(own.op)) differing.add(`${processor} cannot find ${name}`);
       shapes.set(own.op, shape);
     }
   }
