@@ -270,3 +270,13 @@ test('quiets only what may be a signalling NaN', () => {
   expect(extremes('gfx900', 'nnan')).toEqual(['v_max3']);
   expect(extremes('gfx1201', '')).toEqual(['v_max3']);
 });
+
+test('a function that runs in the denormal mode of its caller divides exactly in either', () => {
+  const text = (mode) => `define float @f(float %x, float %y) "denormal-fp-math-f32"="${mode}" {
+  %r = fdiv float %x, %y
+  ret float %r
+}`;
+  // The sequence for singles needs denormals, and that for doubles meets none.
+  expect(instructionsOf(text('ieee'), 'gfx900').join()).toContain('v_div_fmas_f32');
+  expect(instructionsOf(text('dynamic'), 'gfx900').join()).toContain('v_div_fmas_f64');
+});

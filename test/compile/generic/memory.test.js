@@ -141,6 +141,17 @@ describe.each(GPUS)('on %s', (gpu) => {
     await checkSteps(steps, gpu);
   });
 
+  test('repeats a pattern', async () => {
+    const text = `
+define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %count) {
+  call void @llvm.experimental.memset.pattern(ptr addrspace(1) align 2 %out, <2 x i16> <i16 1, i16 2>, i32 %count, i1 0)
+  ret void
+}`;
+    const output = new Uint16Array(7);
+    await runIr(text, gpu, [output, Int32Array.of(3)], { groupSize: [1] });
+    expect([...output]).toEqual([1, 2, 1, 2, 1, 2, 0]);
+  });
+
   test('touches only the elements that a mask chooses', async () => {
     const text = `
 define amdgpu_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out) {

@@ -4,7 +4,7 @@ import type { Builder } from '../../ir/builder.js';
 import { FloatBuilder, FloatClass } from '../../ir/float-builder.js';
 import { numberOf } from '../../ir/fold/floats.js';
 import { BOOL, Format, type Node, Op, Relation } from '../../ir/node.js';
-import { integersOf } from '../../settings.js';
+import { integersOf, textOf } from '../../settings.js';
 import type { Translation } from '../translation.js';
 import { convertFloat, type FloatName } from './conversions.js';
 import { inFormat, inSingles } from './floats.js';
@@ -22,6 +22,11 @@ export function accuracyOf({ flags, metadata }: Instruction): Accuracy {
 
 export const flushesSingles = ({ settings: { singleDenormals } }: Translation): boolean =>
   singleDenormals.flushesInputs || singleDenormals.flushesOutputs;
+
+/** A function whose mode is dynamic runs in that of its caller, which may flush. */
+const inheritsDenormalMode = ({ func: { attributes }, settings }: Translation): boolean =>
+  !settings.isKernel &&
+  (textOf(attributes, 'denormal-fp-math-f32') ?? textOf(attributes, 'denormal-fp-math') ?? '').includes('dynamic');
 
 /** The sequence that the three division instructions were made for. Its steps need denormals. */
 function exactQuotient(b: Builder, format: Format, x: Node, y: Node): Node {
@@ -78,7 +83,7 @@ export function floatQuotient(t: Translation, name: FloatName, x: Node, y: Node,
   if (ulps >= 1 && flushesSingles(t) && Math.abs(numberOf(x, f.format) ?? 0) === 1)
     return f.mul(f.compute('rcp', y), x);
   if (ulps >= 2.5) return byMantissas(f, x, y, (p, q) => f.mul(p, f.compute('rcp', q)));
-  if (!flushesSingles(t)) return exactQuotient(b, Format.F32, x, y);
+  if (!flushesSingles(t) && !inheritsDenormalMode(t)) return exactQuotient(b, Format.F32, x, y);
   if (t.settings.singleDenormals.flushesOutputs) {
     // Scaling the quotient rounds it again only where it is flushed anyway.
     const quotient = byMantissas(f, x, y, (p, q) => corrected(f, p, q, f.reciprocal(q, 1), 2));

@@ -1,7 +1,7 @@
 /** The minimum and maximum of floats, which differ in what they make of a NaN. All put -0 below +0. */
 import { Flag } from '../../../../llvm-ir/module.js';
 import type { FloatBuilder } from '../../../ir/float-builder.js';
-import { Format, type Node, Relation } from '../../../ir/node.js';
+import { type Node, Relation } from '../../../ir/node.js';
 import type { FloatName } from '../../arithmetic/conversions.js';
 import { exactly } from '../../arithmetic/floats.js';
 import type { Call, Intrinsic, Intrinsics } from '../intrinsic.js';
@@ -42,13 +42,9 @@ export const strict =
       return f.select(f.compare(x, Relation.Ordered, y), passOverNaN(f, stem, x, y), Number.NaN);
     });
 
-function canonical({ t: { settings }, b }: Call, name: FloatName, value: Node): Node {
-  return exactly(b, name, [value], (f, [x]) => {
-    const denormals = f.format === Format.F32 ? settings.singleDenormals : settings.halfAndDoubleDenormals;
-    const mustFlush = (denormals.flushesInputs || denormals.flushesOutputs) && !b.isa.has('min-max-flush');
-    return mustFlush ? f.compute('mul', 1, x) : quieted(f, x);
-  });
-}
+/** Before gfx9 a maximum leaves a denormal as it is, whatever the mode. */
+const canonical = ({ b }: Call, name: FloatName, value: Node): Node =>
+  exactly(b, name, [value], (f, [x]) => (b.isa.has('min-max-flush') ? quieted(f, x) : f.compute('mul', 1, x)));
 
 const ofTwo = (extreme: Extreme): Intrinsic => ['F <- F F', floatwise(extreme)];
 
