@@ -83,8 +83,10 @@ const POLICY_BITS: Modifiers = { glc: 1, sc0: 1, slc: 2, nt: 2, dlc: 4, scc: 16,
 export function policyOf({ isa }: Builder, { encoding, traits }: Definition, bits: number): Modifiers {
   // The lowest makes an atomic return a value, which its use decides.
   const own = traits.has('atomic') ? bits & ~1 : bits;
-  if (isa.processor.major >= 12) return withoutZeros({ th: own & 7, scope: (own >> 3) & 3, nv: (own >> 5) & 1 }) ?? {};
   const format = isa.formats.get(encoding);
+  const hint = format.optional('th');
+  const nv = format.optional('nv') ? (own >> 5) & 1 : 0;
+  if (hint) return withoutZeros({ th: own & hint.max, scope: (own >> 3) & 3, nv }) ?? {};
   const flags = Object.entries(POLICY_BITS).filter(
     ([name, bit]) => own & bit && format.optional(name) && traits.get('drops') !== name,
   );
