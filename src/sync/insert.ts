@@ -13,10 +13,15 @@ import { WaitModel } from './waits/model.js';
 /** An instruction, or else a request to wait until some queues are empty. That costs nothing where they are. */
 export interface Step {
   readonly instruction: Instruction | undefined;
+  /** That of the instruction, if it has been made already. */
+  readonly summary?: Summary | undefined;
   readonly drains?: readonly QueueName[] | undefined;
   /** The block that a branch goes to. */
   readonly target?: number | undefined;
 }
+
+/** Makes a step of an inserted instruction. */
+type Wrap<S> = (made: Instruction, before: S, summary: Summary) => S;
 
 /** That of each model, and a bit for each queue that may have operations in it. */
 interface State {
@@ -53,7 +58,7 @@ class Inserter<S extends Step> {
   constructor(
     target: Target,
     private readonly isa: InstructionSet,
-    private readonly wrap: (made: Instruction, before: S) => S,
+    private readonly wrap: Wrap<S>,
     hazards: HazardModel,
     private readonly options: SyncOptions<S>,
   ) {
@@ -103,7 +108,8 @@ class Inserter<S extends Step> {
   }
 
   private add(made: Instruction, before: S): void {
-    this.issue(this.wrap(made, before), summarize(made, this.isa));
+    const summary = summarize(made, this.isa);
+    this.issue(this.wrap(made, before, summary), summary);
   }
 
   private issue(step: S, summary: Summary): void {
@@ -149,18 +155,18 @@ function hazardsOf(blocks: readonly (readonly (Summary | undefined)[])[], isa: I
   return shared(hazardChoosers, isa, () => hazardModels(isa))(kinds);
 }
 
-/**
- * Gives the blocks again. One that no path reaches comes back empty. `wrap` makes a step of an inserted instruction.
- */
+/** Gives the blocks again. One that no path reaches comes back empty. */
 export function insertSync<S extends Step>(
   blocks: readonly (readonly S[])[],
   target: Target,
   isa: InstructionSet,
-  wrap: (made: Instruction, before: S) => S,
+  wrap: Wrap<S>,
   options: SyncOptions<S> = {},
 ): S[][] {
   const { startsBusy = false, entry = 0 } = options;
-  const summaries = blocks.map((steps) => steps.map(({ instruction }) => instruction && summarize(instruction, isa)));
+  const summaries = blocks.map((steps) =>
+    steps.map(({ instruction, summary }) => summary ?? (instruction && summarize(instruction, isa))),
+  );
   const hazards = hazardsOf(summaries, isa);
   const inserter = new Inserter(target, isa, wrap, hazards, options);
   const initial = inserter.models.map((model) => (startsBusy && model === hazards ? hazards.afterCall : model.initial));

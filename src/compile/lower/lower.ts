@@ -3,6 +3,7 @@ import { Encoder } from '../../codec/encoder.js';
 import { alignUp } from '../../core/align.js';
 import { constant, type Instruction, instruction, type Register } from '../../isa/instruction.js';
 import { Code } from '../../isa/registers.js';
+import type { Summary } from '../../isa/summary/summary.js';
 import { insertSync } from '../../sync/insert.js';
 import type { QueueName } from '../../sync/waits/counters.js';
 import { FRAME_POINTER, STACK_ALIGNMENT, STACK_POINTER } from '../abi/calling-convention.js';
@@ -10,6 +11,11 @@ import type { Allocation } from '../allocate/allocate.js';
 import type { Emitted, Usage } from '../compiled.js';
 import { type MachineFunction, stackUnit } from '../machine/code.js';
 import { addIslands, tidyBranches } from './branches.js';
+import { withClauses } from './issue/clauses.js';
+import { Delays } from './issue/delays.js';
+import { reorder } from './issue/reorder.js';
+import { stallsOnResults } from './issue/timing.js';
+import { issueModelOf } from './issue/traits.js';
 import { cutAtLabels } from './labels.js';
 import { saveRegisters } from './saves.js';
 import { type Line, lineOf, Substitution } from './substitute.js';
@@ -51,15 +57,27 @@ function reaches(blocks: readonly (readonly Emitted[])[], size: (line: Emitted) 
   return blocks.every((lines, block) => lines.every((line) => isNear(line, block)));
 }
 
+function inserted(made: Instruction, before: Line, summary: Summary): Line {
+  const line = lineOf(made, before.origin);
+  line.summary = summary;
+  return line;
+}
+
+function withHints({ isa, settings }: MachineFunction, blocks: Line[][]): Line[][] {
+  if (!isa.findOp('s_clause')) return blocks;
+  const model = issueModelOf(settings.target);
+  const delays = isa.findOp('s_delay_alu') && new Delays(model);
+  return blocks.map((lines) => withClauses(delays ? delays.insertInto(lines) : lines, model));
+}
+
 function synchronize(func: MachineFunction, blocks: Line[][]): Emitted[][] {
   const { target, isKernel } = func.settings;
   const count = blocks.reduce((sum, { length }) => sum + length, 0);
   // Islands are added first, since a branch is part of some hazards.
   for (let spacing = 4096; ; spacing /= 2) {
     const routed = count > spacing ? addIslands(blocks, spacing) : blocks;
-    const code = insertSync(routed, target, func.isa, (made, before) => lineOf(made, before.origin), {
-      startsBusy: !isKernel,
-    }) as Emitted[][];
+    const guarded = insertSync(routed, target, func.isa, inserted, { startsBusy: !isKernel });
+    const code = withHints(func, guarded) as Emitted[][];
     if (reaches(code, () => LONGEST)) return code;
     const encoder = new Encoder(target);
     if (reaches(code, (line) => (encoder.tryEncode(line.instruction) ? encoder.wordCount : LONGEST))) return code;
@@ -88,5 +106,6 @@ export function lower(func: MachineFunction, allocation: Allocation): { blocks: 
     vgprSpills: allocation.spills.v,
     sgprSpills: allocation.spills.s,
   };
-  return { blocks: synchronize(func, pieces), usage };
+  const ordered = stallsOnResults(func.isa) ? reorder(pieces, issueModelOf(settings.target)) : pieces;
+  return { blocks: synchronize(func, ordered), usage };
 }

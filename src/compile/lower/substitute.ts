@@ -1,6 +1,7 @@
 /** Puts real registers in the place of virtual ones, and instructions in the place of pseudo-operations. */
 import type { Instruction, Operand, Register } from '../../isa/instruction.js';
 import { Code } from '../../isa/registers.js';
+import type { Summary } from '../../isa/summary/summary.js';
 import type { Instruction as IrInstruction } from '../../llvm-ir/module.js';
 import type { Step } from '../../sync/insert.js';
 import type { Allocation } from '../allocate/allocate.js';
@@ -10,7 +11,11 @@ import { FIRST_VIRTUAL, type Inst, type MachineFunction, NO_MODIFIERS } from '..
 import { COPY, DRAIN, PASS_FRAME, VERBATIM } from '../machine/operations.js';
 import { CopyWriter } from './copies.js';
 
-export type Line = Step & Omit<Emitted, 'instruction'>;
+export interface Line extends Omit<Step, 'target'>, Omit<Emitted, 'instruction'> {
+  summary: Summary | undefined;
+  /** It is inline assembly, which stays as it was written. */
+  isVerbatim: boolean;
+}
 
 /** All have one shape, which keeps the passes over them quick. */
 export const lineOf = (
@@ -19,7 +24,7 @@ export const lineOf = (
   target?: number,
   reference?: Line['reference'],
   drains?: Line['drains'],
-): Line => ({ instruction, origin, target, reference, drains });
+): Line => ({ instruction, origin, target, reference, drains, summary: undefined, isVerbatim: false });
 
 export class Substitution {
   /** By operand code, whether an instruction reads or writes it, and whether one writes it. */
@@ -73,13 +78,16 @@ export class Substitution {
     this.copies.flush();
     if (operation === DRAIN) this.lines.push(lineOf(undefined, origin, undefined, undefined, inst.drains));
     else if (operation === PASS_FRAME) this.lines.push(this.passFrame);
-    else if (operation === VERBATIM)
+    else if (operation === VERBATIM) {
+      // Assembly without an instruction still keeps others from moving.
+      this.lines.push(lineOf(undefined, origin));
       for (const made of inst.expand?.(defs, uses) ?? []) {
         const line = lineOf('label' in made ? made.branch : made, origin);
+        line.isVerbatim = true;
         if ('label' in made) this.labels.set(line, made.label);
         this.lines.push(line);
       }
-    else if (operation.definition) {
+    } else if (operation.definition) {
       if (defs.length > operation.results.length) defs.length = operation.results.length;
       if (uses.length > operation.sources.length) uses.length = operation.sources.length;
       const inPlace = modifiers === NO_MODIFIERS && uses[2] === defs[0] ? operation.inPlace : undefined;

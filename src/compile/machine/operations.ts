@@ -55,7 +55,7 @@ export const COPY = pseudo('copy', true);
 export const UNDEFINE = pseudo('undefine', true);
 /** It keeps its sources in their registers up to here. */
 export const KEEP = pseudo('keep', false);
-/** It waits until the queues in `Inst.drains` are empty. */
+/** It waits until the queues in `Inst.drains`, if any, are empty. No instruction moves past it. */
 export const DRAIN = pseudo('drain', false);
 /** It moves the stack pointer beyond the frame, whose size is known last of all. */
 export const PASS_FRAME = pseudo('pass-frame', false);

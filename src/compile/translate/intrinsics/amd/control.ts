@@ -5,6 +5,7 @@ import type { ScalarType } from '../../../../llvm-ir/types.js';
 import { type Builder, MissingOperation } from '../../../ir/builder.js';
 import { type Behaviour, BOOL, Effect, type Node, VOID } from '../../../ir/node.js';
 import { wordConstant } from '../../../machine/code.js';
+import { DRAIN } from '../../../machine/operations.js';
 import { ZERO } from '../../../select/selector.js';
 import { prepareForBarrier } from '../../memory/fences.js';
 import type { Translation } from '../../translation.js';
@@ -22,7 +23,7 @@ const CLUSTER_BARRIER = -3;
 
 /** It has no instruction, and only keeps others from moving. */
 function mark(t: Translation, behaviour: Behaviour): [] {
-  t.custom(VOID, [], { ...behaviour, select() {} });
+  t.custom(VOID, [], { ...behaviour, select: (s) => behaviour.isBoundary && s.push(DRAIN, [], []) });
   return [];
 }
 
