@@ -31,7 +31,9 @@ function purposeOf(lines, at) {
 function mutate(path, folder) {
   const lines = readFileSync(path, 'utf8').split('\n');
   const gpu = /\.amdgcn_target .*--(\w+)/.exec(lines.join('\n'))[1];
-  if (runCheck([path]).length > 0) throw new Error(`${path} has findings before anything is deleted`);
+  const strictHazards = runCheck(['--strict', path]).filter(({ rule }) => rule === 'hazard');
+  if (runCheck([path]).length + strictHazards.length > 0)
+    throw new Error(`${path} has findings before anything is deleted`);
   const mutants = lines.flatMap((line, at) => {
     if (!isWait(line) && !/^\s+s_nop/.test(line)) return [];
     const file = join(folder, `${at}.s`);
@@ -47,7 +49,11 @@ function mutate(path, folder) {
       place: `${path}:${at + 1}: ${context}`,
     };
   });
-  const findings = mutants.length > 0 ? runCheck(mutants.map(({ file }) => file)) : [];
+  // Most of LLVM's s_nops are precautions, which only a strict check asks for.
+  const findings = [['missing-wait'], ['hazard', '--strict']].flatMap(([rule, ...flags]) => {
+    const files = mutants.filter((mutant) => mutant.rule === rule).map(({ file }) => file);
+    return files.length > 0 ? runCheck([...flags, ...files]) : [];
+  });
   return mutants.map((mutant) => {
     const own = findings.filter(({ file, rule }) => file === mutant.file && rule === mutant.rule);
     return { ...mutant, reported: own.length > 0, isError: own.some(({ severity }) => severity === 'error') };
