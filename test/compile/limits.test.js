@@ -47,6 +47,12 @@ test.each([
   ['@k has more than 20000 branches to one block', 1, exits(20_001), ''],
   ['a value can have at most 65536 elements', 4, 'load %t40, ptr addrspace(1) %out', doubling('{i8}')],
   ['a value can have at most 65536 elements', 4, 'load %t40, ptr addrspace(1) %out', doubling('{}')],
+  [
+    'aliases are nested more than 200 deep',
+    208,
+    '',
+    `@a0 = global i8 0\n${lines(300, (i) => `@a${i + 1} = alias i8, ptr @a${i}`)}`,
+  ],
 ])('%s', (message, line, body, others) => {
   expect(compile(body, others).diagnostics).toMatchObject([{ message, place: { line } }]);
 });

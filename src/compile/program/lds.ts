@@ -28,12 +28,20 @@ const alignmentFor = ({ alignment, valueType }: GlobalVariable): number =>
 
 type Addresses = Map<GlobalVariable, number>;
 
+/** With more variables than this, a new one goes after them all, and not into a gap. */
+const MOST_SEARCHED = 256;
+
 /** A variable gets as much alignment as its widest access could use. */
-function firstFit(variable: GlobalVariable, others: readonly Addresses[]): number {
+function firstFit(variable: GlobalVariable, users: readonly { addresses: Addresses; bytes: number }[]): number {
   const size = sizeOf(variable.valueType);
   const alignment = Math.max(alignmentFor(variable), Math.min(size & -size, 16));
-  const taken = others
-    .flatMap((addresses) => [...addresses].map(([other, start]) => [start, start + sizeOf(other.valueType)]))
+  if (users.some(({ addresses }) => addresses.size > MOST_SEARCHED))
+    return alignUp(
+      users.reduce((most, { bytes }) => Math.max(most, bytes), 0),
+      alignment,
+    );
+  const taken = users
+    .flatMap(({ addresses }) => [...addresses].map(([other, start]) => [start, start + sizeOf(other.valueType)]))
     .sort((a, b) => a[0] - b[0]);
   let address = 0;
   for (const [start, end] of taken) if (start < address + size && end > address) address = alignUp(end, alignment);
@@ -102,17 +110,10 @@ export class LdsLayout {
       throw new IrError(`@${readable(name)} is in LDS, so it cannot have an initialiser`, position);
     const users = [...this.kernels.values()].filter(({ variables }) => variables.has(variable));
     const [absolute] = integersOf(metadata.get('absolute_symbol')) ?? [];
-    const common =
-      absolute ??
-      (isShared
-        ? firstFit(
-            variable,
-            users.map(({ addresses }) => addresses),
-          )
-        : undefined);
+    const common = absolute ?? (isShared ? firstFit(variable, users) : undefined);
     if (common !== undefined) this.fixed.set(variable, common);
     for (const user of users) {
-      const address = common ?? firstFit(variable, [user.addresses]);
+      const address = common ?? firstFit(variable, [user]);
       user.addresses.set(variable, address);
       user.bytes = Math.max(user.bytes, address + sizeOf(valueType));
     }

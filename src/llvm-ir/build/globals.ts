@@ -1,3 +1,4 @@
+import { MOST_NESTING, nestingError } from '../limits.js';
 import {
   type Argument,
   type Attributes,
@@ -101,8 +102,8 @@ function checkFunction(func: Func, types: TypeTable): void {
   }
 }
 
-/** Follows an alias to its definition. `sound` holds the aliases that are known to lead to one. */
-function checkAlias(alias: Global, sound: Set<Value>): void {
+/** Follows an alias to its definition. `sound` has the steps that lead to one from each alias that has been checked. */
+function checkAlias(alias: Global, sound: Map<Value, number>): void {
   const path = new Set<Value>();
   let value: Value = alias;
   while (!sound.has(value) && (value.kind === 'alias' || value.kind === 'instruction')) {
@@ -113,12 +114,14 @@ function checkAlias(alias: Global, sound: Set<Value>): void {
   if ((value.kind === 'function' || value.kind === 'variable') && isDeclaration(value)) {
     throw new IrError('an alias must point to a definition', alias.position);
   }
-  for (const step of path) sound.add(step);
+  let steps = path.size + (sound.get(value) ?? 0);
+  if (steps > MOST_NESTING) throw nestingError('aliases', alias.position);
+  for (const step of path) sound.set(step, steps--);
 }
 
 /** Checks a module's globals, once all of them and all its types have been read. */
 export function checkGlobals(nodes: readonly GlobalNode[], types: TypeTable): void {
-  const soundAliases = new Set<Value>();
+  const soundAliases = new Map<Value, number>();
   for (const node of nodes) {
     const global = node.asGlobal();
     const { linkage, position } = global;
