@@ -4,7 +4,7 @@
 export const MOST_NODES = 3_000_000;
 export const MOST_LOOP_DEPTH = 200;
 /** The blocks at which lanes may be waiting at one time. */
-export const MOST_WAITING = 2000;
+export const MOST_WAITING = 1000;
 /** The edges into one block. */
 export const MOST_PREDECESSORS = 20_000;
 

@@ -43,7 +43,7 @@ const doubling = (leaf) => `%t0 = type ${leaf}\n${lines(40, (i) => `%t${i + 1} =
 
 test.each([
   ['@k has loops nested more than 200 deep', 1, loops(201), ''],
-  ['@k has divergent branches nested more than 2000 deep', 1, branches(2100), ''],
+  ['@k has divergent branches nested more than 1000 deep', 1, branches(1100), ''],
   ['@k has more than 20000 branches to one block', 1, exits(20_001), ''],
   ['a value can have at most 65536 elements', 4, 'load %t40, ptr addrspace(1) %out', doubling('{i8}')],
   ['a value can have at most 65536 elements', 4, 'load %t40, ptr addrspace(1) %out', doubling('{}')],

@@ -19,6 +19,13 @@ entry:
 
 const CASES = [
   [
+    'a constant too large for an exact bound is not taken for negative',
+    'gfx900',
+    `%long = zext i32 %x to i64
+  %less = icmp slt i64 %long, 9223372036854775807
+  %result = zext i1 %less to i32`,
+  ],
+  [
     'a word of which nothing is known is not taken for all sign bits',
     'gfx900',
     `br label %next

@@ -7,7 +7,7 @@ import { evaluate } from './evaluate/evaluate.js';
 import { ITEM_BYTES, launchOf } from './launch.js';
 
 const GPUS = [...FAMILIES, 'gfx906', 'gfx1010+wave64', 'gfx900:xnack-', 'gfx90a:xnack-'];
-const FLAGS = /\b(nuw|nsw|exact|disjoint|nneg|nnan|ninf|inbounds) /g;
+const FLAGS = /\b(nuw|nsw|exact|disjoint|nneg|nnan|ninf|contract|inbounds) /g;
 const DEPENDS_ON_WAVE = /@llvm\.amdgcn\.(ballot|read|mbcnt|ds)/;
 const MOST_INSTRUCTIONS = 20_000_000;
 

@@ -9,6 +9,7 @@ const GPUS_PER_MODULE = 2;
 const tell = (message) => new Promise((sent) => process.send(message, sent));
 
 for (let seed = first; seed < end && Date.now() < deadline; seed++) {
+  await tell({ seed, gpu: 'the generator', text: '' });
   const given = file ? readFileSync(file, 'utf8') : randomModule(seed);
   await tell({ seed, gpu: 'the evaluator', text: given });
   const trial = new Trial(given);

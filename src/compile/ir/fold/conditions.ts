@@ -46,7 +46,8 @@ export function foldCompare(b: Builder, node: Node): Node | undefined {
     if (x.most <= y.most && x.most < 2 ** 52) possible &= x.most < y.most ? Relation.Less : Relation.LessOrEqual;
     if (y.is(0)) possible &= Relation.GreaterOrEqual;
     if (y.imm & x.zeros) possible &= Relation.Unequal;
-  } else if (y.isConstant && isNonNegative(x)) possible = Relation.Greater;
+  } else if (y.isConstant && isNonNegative(x))
+    possible = (y.size === 2 ? y.extra : y.imm) < 0 ? Relation.Greater : Relation.Less;
   if ((possible & relation) === 0 || (possible & ~relation) === 0) return b.body.bool((possible & relation) !== 0);
   if (x.op === Op.Select && y.isConstant && x.args[1].isConstant && x.args[2].isConstant) {
     const [ifTrue, ifFalse] = [1, 2].map((i) => b.compare(x.args[i], relation, y, signed));

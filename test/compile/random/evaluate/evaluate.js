@@ -231,7 +231,7 @@ class Evaluation {
     else bytes.set(this.memory.at(from, Number(count)));
   }
 
-  acrossLanes(name, [x, y], active) {
+  acrossLanes(name, [x, y, z], active) {
     const { waveSize } = this;
     const firstOf = (lane) => lane - (lane % waveSize);
     const peersOf = (lane) => active.filter((other) => firstOf(other) === firstOf(lane));
@@ -247,6 +247,7 @@ class Evaluation {
         peersOf(lane).reduce((mask, other) => mask | (defined(x[other]) << BigInt(other % waveSize)), 0n),
       readfirstlane: (lane) => x[peersOf(lane)[0]],
       readlane: (lane) => fetch(x, lane, y[lane]),
+      writelane: (lane) => (BigInt(lane % waveSize) === y[lane] ? x[lane] : z[lane]),
       'ds.bpermute': (lane) => fetch(y, lane, defined(x[lane]) >> 2n),
       'mbcnt.lo': (lane) => {
         const below = BigInt.asUintN(lane % waveSize, defined(x[lane]));

@@ -96,6 +96,7 @@ const ORDERS = {
 };
 
 function compareFloats(x, y, { variant }) {
+  if (variant === 'true') return true;
   if (Number.isNaN(x) || Number.isNaN(y)) return variant[0] === 'u';
   return variant === 'ord' || (variant !== 'uno' && ORDERS[variant.slice(1)](x, y));
 }
@@ -155,7 +156,13 @@ export const INSTRUCTIONS = {
   },
   fadd: onFloats((x, y) => x + y),
   fsub: onFloats((x, y) => x - y),
-  fmul: onFloats((x, y) => x * y),
+  fmul: onFloats((x, y, c) => {
+    // Fusing a product changes nothing if it is exact.
+    const isExact =
+      Math.fround(x) === x && Math.fround(y) === y && floatOf(c.type, bitsOfFloat(c.type, x * y)) === x * y;
+    c.require(Flag.Contract, isExact);
+    return x * y;
+  }),
   fdiv: onFloats((x, y) => x / y),
   frem: onFloats((x, y) => x % y),
   fneg: onSign((sign, x) => x ^ sign),

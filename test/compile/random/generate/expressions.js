@@ -1,13 +1,13 @@
 // Random values of any type. None of them is poison, whatever the operands turn out to be.
 import { formatType } from '../../../../src/llvm-ir/types.ts';
 import { elementOf, I1, I8, I16, I32, I64, integer, like, membersOf, times, vector } from './choices.js';
-import { IDIOMS } from './idioms.js';
+import { IDIOMS, narrow } from './idioms.js';
 import { isStorable, load, pointerValue } from './memory.js';
 import { constant, Value } from './writer.js';
 
 const DEEPEST = 4;
 const INTEGER_PREDICATES = 'eq ne ult ule ugt uge slt sle sgt sge'.split(' ');
-const FLOAT_PREDICATES = 'oeq one olt ole ogt oge ord uno ueq une ult ule ugt uge'.split(' ');
+const FLOAT_PREDICATES = 'true oeq one olt ole ogt oge ord uno ueq une ult ule ugt uge'.split(' ');
 
 const holdsPointers = (type) =>
   type.kind === 'pointer' || (type.fields ?? [type.element]).some((each) => each && holdsPointers(each));
@@ -59,10 +59,8 @@ function insertAll(w, type, make) {
         ? `insertelement ${whole}, ${make(each, i)}, i32 ${i}`
         : `insertvalue ${whole}, ${make(each, i)}, ${i}`,
     );
-  // What is partly poison must not be chosen as an operand.
-  const hide = (whole) => w.pool.splice(0, w.pool.length, ...w.pool.filter((each) => each !== whole));
   return membersOf(type).reduce((whole, each, i) => {
-    hide(whole);
+    w.hide(whole);
     return insert(whole, each, i);
   }, new Value(type, 'poison'));
 }
@@ -222,6 +220,18 @@ const CONDITIONS = {
     (w, type) =>
       w.compare(w.random.pick(INTEGER_PREDICATES), ...operands(w, like(type, w.random.pick(w.random.integers)))),
   ],
+  compareNarrow: [
+    6,
+    (w, type) => {
+      const wide = like(type, w.random.pick([I32, I64]));
+      const side = () => narrow(w, wide, value(w, wide));
+      return w.compare(
+        w.random.pick(INTEGER_PREDICATES),
+        side(),
+        w.random.chance(0.3) ? side() : w.random.bits(elementOf(wide).bits),
+      );
+    },
+  ],
   testBits: [
     8,
     (w, type) => {
@@ -246,6 +256,14 @@ const FLOATS = {
     1,
     (w, type) => (type.count ?? 1) <= 4 && w.binary(w.random.chance(0.85) ? 'fdiv' : 'frem', ...operands(w, type)),
   ],
+  multiplyAdd: [
+    3,
+    (w, type) => {
+      const small = () => w.cast('sitofp', w.binary('ashr', value(w, like(type, I8)), 4), type);
+      const both = [w.binary('fmul', small(), w.random.chance(0.7) ? small() : operand(w, type)), operand(w, type)];
+      return w.binary(w.random.pick(['fadd', 'fsub']), ...(w.random.chance(0.5) ? both : both.reverse()));
+    },
+  ],
   negate: [3, (w, type) => w.define(type, `fneg ${value(w, type)}`)],
   magnitude: [2, (w, type) => overloaded(w, type, 'fabs', value(w, type))],
   fma: [3, (w, type) => overloaded(w, type, 'fma', ...operands(w, type), operand(w, type))],
@@ -254,15 +272,13 @@ const FLOATS = {
   strictExtreme: [1, (w, type) => overloaded(w, type, 'minimum maximum', ...operands(w, type))],
   // Adding zero leaves no signalling NaN and no -0, for which these have more than one right result.
   floatExtreme: [
-    1.5,
-    (w, type) =>
-      overloaded(
-        w,
-        type,
-        'minnum maxnum',
-        w.binary('fadd', value(w, type), 0),
-        w.random.chance(0.5) ? constant(type, w.random.below(3)) : w.binary('fadd', value(w, type), 0),
-      ),
+    2,
+    (w, type) => {
+      const plain = () => w.binary('fadd', value(w, type), 0);
+      const other = () => (w.random.chance(0.6) ? constant(type, w.random.pick([0, 0, 1, 1, -1, 6])) : plain());
+      const inner = overloaded(w, type, 'minnum maxnum', plain(), other());
+      return w.random.chance(0.5) ? inner : overloaded(w, type, 'minnum maxnum', inner, other());
+    },
   ],
   scale: [
     0.5,

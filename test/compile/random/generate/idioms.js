@@ -10,7 +10,7 @@ const right = (w) => w.random.pick(['lshr', 'ashr']);
 const joining = (w) => w.random.pick(['or', 'or', 'add', 'xor']);
 
 /** A value that is known to fit in some bits, at or near a width that an instruction has. */
-function narrow(w, type, x) {
+export function narrow(w, type, x) {
   const bits = Math.min(w.random.pick([8, 12, 16, 16, 20, 23, 24, 24, 25, 31, 32, 32, 33, 52]), widthOf(type) - 1);
   if (w.random.chance(0.4)) return w.resize(w.resize(x, integer(bits)), elementOf(type));
   return w.random.chance(0.5) ? w.binary('and', x, lowMask(bits)) : w.binary(right(w), x, widthOf(type) - bits);
@@ -44,6 +44,22 @@ export const IDIOMS = [
       ? 1 + w.random.below(100)
       : w.binary('add', w.binary('and', any(), lowMask(Math.max(count(w, type) - 1, 0))), 1);
     return w.binary(w.random.pick(['udiv', 'urem', 'sdiv', 'srem']), narrow(w, type, any()), y);
+  },
+  (w, type, any) => {
+    const power = 1n << BigInt(count(w, type) % (widthOf(type) - 1));
+    return w.binary(
+      w.random.pick(['sdiv', 'srem', 'mul']),
+      w.random.chance(0.5) ? any() : narrow(w, type, any()),
+      power,
+    );
+  },
+  (w, type, any) => {
+    const scaled = w.binary(
+      w.random.pick(['shl', 'mul']),
+      narrow(w, type, any()),
+      w.random.pick([count(w, type), widthOf(type) >> 1]),
+    );
+    return w.binary(w.random.pick(['shl', right(w)]), scaled, count(w, type));
   },
   (w, type, any) => {
     const opcodes = ['add', 'sub', 'mul', 'and', 'or', 'xor'];

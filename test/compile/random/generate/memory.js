@@ -13,6 +13,7 @@ const VOID = { kind: 'void' };
 export const OWN_BYTES = 128;
 const POINTER_ROOM = 64;
 export const TABLE_BYTES = 128;
+export const [ROWS, ROW_BYTES] = [20, 1024];
 
 /** Whether all its bits in memory are defined. */
 export function isStorable(type) {
@@ -69,7 +70,10 @@ function slot(w, bytes) {
     const space = w.random.chance(0.2) && bytes < OWN_BYTES ? Flat : Private;
     // A large one puts those after it beyond the reach of an instruction's offset.
     const size = bytes === OWN_BYTES && w.random.chance(0.1) ? 4500 : bytes;
-    const address = w.define(pointer(space), `alloca [${size} x i8], align 16${space ? ', addrspace(5)' : ''}`);
+    const address = w.define(
+      pointer(space),
+      `alloca [${size} x i8], align ${w.random.pick([16, 16, 64])}${space ? ', addrspace(5)' : ''}`,
+    );
     fill(w, address, bytes);
     return address;
   });
@@ -130,9 +134,16 @@ const READ_ONLY = {
 /** A step of a loop's counter, or any small number. Gives the index and its greatest value. */
 function indexUpTo(w, most) {
   const counters = w.pool.filter((each) => each.most <= most);
-  if (counters.length > 0 && w.random.chance(0.7)) {
+  if (counters.length > 0 && w.random.chance(0.6)) {
     const counter = w.random.pick(counters);
     return [counter, counter.most];
+  }
+  const others = w.pool.filter((each) => each.most > 0 && 2 * each.most < most && each.type.bits >= 32);
+  if (others.length > 0 && w.random.chance(0.5)) {
+    // A row and a column, as in a matrix whose width is not known.
+    const row = w.random.pick(others);
+    const [width, columns] = [Math.floor(most / 2 / row.most), most >> 1].map((each) => bounded(w, row.type, each));
+    return [w.binary('add', w.binary('mul', row, width), columns), most];
   }
   return [bounded(w, w.random.pick(most < 128 ? [I32, I32, I64, I16, I8] : [I32, I64]), most), most];
 }
@@ -158,6 +169,8 @@ function placeIn(w, { address, bytes, alignment }, size, unit) {
         ? offsetBy(w, base, w.binary('mul', steps, stride))
         : offsetBy(w, base, steps, stride);
   }
+  if (base.type.space === Flat && address.type.space !== Flat && random.chance(0.3))
+    base = w.cast('addrspacecast', base, address.type);
   return region(offsetBy(w, base, offset), size, Math.min(alignment, unit));
 }
 
@@ -214,6 +227,40 @@ function neighbours(w) {
   }
 }
 
+/** Rows of LDS that lie far apart, with a word or two in each for every work-item. */
+function columns(w) {
+  const { random } = w;
+  const type = random.pick([I32, I64]);
+  const column = offsetBy(w, new Value(pointer(Local), '@rows'), itemId(w), 8);
+  const places = times(2 + random.below(3), () => region(offsetBy(w, column, ROW_BYTES * random.below(ROWS)), 8, 8));
+  w.program.usesRows = true;
+  for (const place of places) storeTo(w, operand(w, type), place);
+  store(w);
+  for (const place of places) loadFrom(w, type, place);
+}
+
+/**
+ * A pointer that a loop moves on in each of its `turns`. Gives where it starts, its step, and a statement that goes
+ * through it.
+ */
+export function walker(w, turns) {
+  const type = w.random.pick([I8, I16, I32, I32, I64].filter((each) => storeSizeOf(each) * turns <= POINTER_ROOM));
+  const size = storeSizeOf(type);
+  const [writes, isDown] = [w.random.chance(0.5), w.random.chance(0.3)];
+  const { address, alignment } = choosePlace(w, size * turns, writes, size);
+  const access = (at) => {
+    const place = region(at, size, alignment);
+    const loaded = loadFrom(w, type, place);
+    if (writes) storeTo(w, w.binary('add', loaded, operand(w, type)), place);
+  };
+  return { start: isDown ? offsetBy(w, address, size * (turns - 1)) : address, step: isDown ? -size : size, access };
+}
+
+function store(w) {
+  const type = storableType(w);
+  storeTo(w, operand(w, type), choosePlace(w, storeSizeOf(type), true));
+}
+
 function atomic(w) {
   const { random } = w;
   const type = random.pick([I32, I32, I64]);
@@ -268,13 +315,8 @@ function exchange(w) {
 }
 
 export const MEMORY_STATEMENTS = {
-  store: [
-    4,
-    (w) => {
-      const type = storableType(w);
-      storeTo(w, operand(w, type), choosePlace(w, storeSizeOf(type), true));
-    },
-  ],
+  store: [4, store],
+  columns: [0.4, columns],
   neighbours: [3, neighbours],
   atomic: [0.5, atomic],
   copy: [0.5, copy],

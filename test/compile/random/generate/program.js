@@ -3,8 +3,8 @@ import { storeSizeOf } from '../../../../src/llvm-ir/layout.ts';
 import { AddressSpace, formatType } from '../../../../src/llvm-ir/types.ts';
 import { launchComment } from '../launch.js';
 import { Choices, I32, I64, pointer, times, vector } from './choices.js';
-import { fill, globalId, isStorable, itemId, OWN_BYTES, ownLds, TABLE_BYTES } from './memory.js';
-import { leaveFunction, observeUnused, statements } from './statements.js';
+import { fill, globalId, isStorable, itemId, OWN_BYTES, ownLds, ROW_BYTES, ROWS, TABLE_BYTES } from './memory.js';
+import { call, leaveFunction, observeUnused, statements } from './statements.js';
 import { holdsFloats, Writer } from './writer.js';
 
 const GLOBAL = pointer(AddressSpace.Global);
@@ -55,7 +55,8 @@ function addKernel(program) {
   w.hasAllLanes = !w.mayReturn;
   w.pool.push(itemId(w), globalId(w));
   w.define(I32, `load i32, ${w.define(GLOBAL, `getelementptr i32, ${w.input}, ${globalId(w)}`)}, align 4`);
-  finish(w, random.pick([3, 6, 12, 24]));
+  if (program.callees.length > 0 && random.chance(0.7)) call(w);
+  finish(w, program.mostValues > 1000 ? 200 : random.pick([3, 6, 12, 24]));
   if (program.usesLds) w.once('filling', () => fill(w, ownLds(w), OWN_BYTES));
   const unique = random.flags('noalias');
   const buffers = [
@@ -83,7 +84,7 @@ export function randomModule(seed) {
     launch: { seed, groups, groupSize },
     uniformShare: random.pick([0.1, 0.4, 0.4, 0.8]),
     usesFlags: random.chance(0.7),
-    mostValues: random.pick([100, 300, 600]),
+    mostValues: random.chance(0.02) ? 3000 : random.pick([100, 300, 600]),
     /** Each entry is one function, or two of one type that are called through a pointer. */
     callees: [],
     functions: [],
@@ -99,7 +100,7 @@ export function randomModule(seed) {
       undefined,
       ...random.types.filter((type) => storeSizeOf(type) <= 24 && !type.fields),
     ]);
-    program.callees.push(times(random.chance(0.2) ? 2 : 1, () => addFunction(program, parameters, resultType)));
+    program.callees.push(times(random.chance(0.35) ? 2 : 1, () => addFunction(program, parameters, resultType)));
   }
   addKernel(program);
   const table = { kind: 'array', count: TABLE_BYTES / 4, element: I32 };
@@ -111,6 +112,7 @@ export function randomModule(seed) {
     ...(program.usesTable
       ? [`@table = internal addrspace(4) constant ${formatType(table)} ${random.constant(table)}, align 16`]
       : []),
+    ...(program.usesRows ? [`@rows = internal addrspace(3) global [${ROWS * ROW_BYTES} x i8] poison, align 8`] : []),
     ...program.functions,
     '',
   ].join('\n');

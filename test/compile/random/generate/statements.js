@@ -3,7 +3,7 @@ import { formatType } from '../../../../src/llvm-ir/types.ts';
 import { INPUT_BYTES } from '../launch.js';
 import { I1, I8, I16, I32, I64, times } from './choices.js';
 import { bounded, compute, operand, value } from './expressions.js';
-import { itemId, MEMORY_STATEMENTS, observe, offsetBy } from './memory.js';
+import { itemId, MEMORY_STATEMENTS, observe, offsetBy, walker } from './memory.js';
 import { constant, Value } from './writer.js';
 
 const DEEPEST = 4;
@@ -86,6 +86,18 @@ function diamond(w) {
   w.enter(join);
 }
 
+/** A value that only one arm defines, as a variable with no initialiser has. */
+function partlyDefined(w) {
+  const type = w.random.type();
+  const [inside, join, test] = [w.label(), w.label([type]), condition(w)];
+  branch(w, test, edge(w, inside), edge(w, join, new Value(type, w.random.pick(['undef', 'poison']))));
+  w.enter(inside);
+  jump(w, edge(w, join, compute(w, type)));
+  w.enter(join);
+  w.hide(...join.phis);
+  w.select(test, join.phis[0], operand(w, type));
+}
+
 /** A load that would be out of bounds if it ran without its test. */
 function guardedLoad(w) {
   const [inside, join] = [w.label(), w.label([I32])];
@@ -131,12 +143,20 @@ function loop(w) {
     [random.below(40) - 20, random.pick([2, 3, -2])],
   ]);
   const end = step === 1 ? last : w.binary('add', w.binary('mul', last, step), start);
-  const [header, latch, exit] = [w.label([type, ...phiTypes(w)]), w.label(phiTypes(w).slice(2)), w.label(phiTypes(w))];
-  const [counter] = header.phis;
+  const walks = times(random.pick([0, 0, 1, 2]), () => walker(w, most));
+  const [header, latch, exit] = [
+    w.label([type, ...walks.map((each) => each.start.type), ...phiTypes(w)]),
+    w.label(phiTypes(w).slice(2)),
+    w.label(phiTypes(w)),
+  ];
+  const [counter, ...pointers] = header.phis.slice(0, 1 + walks.length);
+  const firsts = [constant(type, start), ...walks.map((each) => each.start)];
   Object.assign(counter, { isUniform: true, most: step * step === 1 ? most - 1 : undefined });
-  if (random.chance(0.3)) branch(w, condition(w), edge(w, header, constant(type, start)), edge(w, exit));
-  else jump(w, edge(w, header, constant(type, start)));
+  if (random.chance(0.3)) branch(w, condition(w), edge(w, header, ...firsts), edge(w, exit));
+  else jump(w, edge(w, header, ...firsts));
   w.enter(header);
+  w.hide(...pointers);
+  for (const [i, { access }] of walks.entries()) access(pointers[i]);
   having(w, { turns: w.turns * most }, () => {
     const exits = random.chance(0.5) ? [...w.exits, exit, latch] : [];
     nested(w, { exits, hasAllLanes: w.hasAllLanes && isConstant && exits.length === 0 && exit.edges.length === 0 });
@@ -144,16 +164,17 @@ function loop(w) {
     jump(w, edge(w, latch));
     w.enter(latch);
     const next = w.binary('add', counter, step);
+    const moved = walks.map((each, i) => offsetBy(w, pointers[i], each.step));
     const again = random.chance(0.5)
       ? w.compare(random.pick(['ne', step > 0 ? 'slt' : 'sgt']), counter, end)
       : w.compare(step > 0 ? 'sle' : 'sge', next, end);
-    if (testsLast) branch(w, again, edge(w, header, next), edge(w, exit));
+    if (testsLast) branch(w, again, edge(w, header, next, ...moved), edge(w, exit));
     else {
       const rest = w.label();
       branch(w, again, edge(w, rest), edge(w, exit));
       w.enter(rest);
       nested(w, { exits: [], isStructured: false });
-      jump(w, edge(w, header, next));
+      jump(w, edge(w, header, next, ...moved));
     }
   });
   w.enter(exit);
@@ -259,7 +280,7 @@ function pressure(w) {
   observe(w, mix(first));
 }
 
-function call(w) {
+export function call(w) {
   const { random } = w;
   const recurses = w.self && w.turns === 1 && random.chance(0.5);
   const twins = recurses ? [w.self] : random.pick(w.program.callees);
@@ -307,6 +328,8 @@ function acrossLanes(w) {
           ...(kind === 3 ? [constant(I32, random.below(32))] : []),
         );
   result.isUniform = true;
+  if (kind === 2)
+    w.intrinsic('amdgcn.writelane', x.type, [x.type], result, constant(I32, random.below(32)), value(w, x.type));
   if (kind === 1) w.intrinsic('amdgcn.mbcnt.lo', I32, [], w.resize(result, I32), x).isUniform = false;
 }
 
@@ -317,6 +340,7 @@ const SIMPLE = {
   call: [2, call],
   acrossLanes: [0.7, acrossLanes],
   leaveEarly: [2.5, (w) => w.nesting <= DEEPEST && leaveEarly(w)],
+  partlyDefined: [0.7, partlyDefined],
   guardedLoad: [0.5, guardedLoad],
 };
 

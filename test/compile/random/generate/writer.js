@@ -128,6 +128,11 @@ export class Writer {
     return type.kind === 'void' ? this.emit(text) : this.define(type, text);
   }
 
+  /** Keeps values from being chosen as operands, as one that may be poison must be. */
+  hide(...values) {
+    this.pool = this.pool.filter((each) => !values.includes(each));
+  }
+
   flagsOf(opcode) {
     return this.program.usesFlags ? this.random.flags(...(FLAGS[opcode] ?? [])) : '';
   }
@@ -185,7 +190,8 @@ const FLAGS = Object.fromEntries(
     ['lshr ashr udiv sdiv', 'exact'],
     ['or', 'disjoint'],
     ['zext uitofp', 'nneg'],
-    ['fadd fsub fmul fdiv fcmp', 'nnan ninf'],
+    ['fdiv fcmp', 'nnan ninf'],
+    ['fadd fsub fmul', 'nnan ninf contract'],
     ['getelementptr', 'inbounds nuw'],
   ].flatMap(([opcodes, flags]) => opcodes.split(' ').map((opcode) => [opcode, flags.split(' ')])),
 );
