@@ -27,7 +27,7 @@ export interface Settings {
   readonly mostSgprs: number;
 }
 
-const MAX_GROUP_SIZE = 1024;
+export const MAX_GROUP_SIZE = 1024;
 
 export const isKernel = ({ convention }: Pick<Func, 'convention'>): boolean =>
   convention === 'amdgpu_kernel' || convention === 'spir_kernel';

@@ -47,6 +47,14 @@ function shared<Model>(known: WeakMap<InstructionSet, Model>, isa: InstructionSe
   return model;
 }
 
+/** From gfx12 on, a wait until LDS is idle can share an instruction with one for no loads or no stores. */
+function paired(waits: Instruction[]): Instruction[] {
+  const lds = waits.find(({ op }) => op === 's_wait_dscnt');
+  const other = waits.find(({ op }) => op === 's_wait_loadcnt' || op === 's_wait_storecnt');
+  if (!lds || !other) return waits;
+  return [...waits.filter((each) => each !== lds && each !== other), { ...other, op: `${other.op}_dscnt` }];
+}
+
 class Inserter<S extends Step> {
   readonly counters: Counters;
   readonly models: readonly SyncModel<unknown>[];
@@ -103,8 +111,8 @@ class Inserter<S extends Step> {
   private drain(step: S): void {
     const queues = (step.drains ?? []).flatMap((name) => this.counters.queueFor(name) ?? []);
     const counters = new Set(queues.filter(({ id }) => this.busy & (1 << id)).map(({ counter }) => counter));
-    for (const made of this.counters.instructionsFor([...counters].map((counter) => ({ counter, count: 0 }))))
-      this.add(made, step);
+    const waits = this.counters.instructionsFor([...counters].map((counter) => ({ counter, count: 0 })));
+    for (const made of paired(waits)) this.add(made, step);
   }
 
   private add(made: Instruction, before: S): void {

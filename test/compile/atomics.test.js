@@ -217,6 +217,13 @@ describe('the memory model', () => {
     ['gfx1100', 'store volatile i16 1, ptr addrspace(1) %p', 'global_store_b16 dlc; s_waitcnt_vscnt 0x0'],
     ['gfx1201', 'fence syncscope("agent-one-as") acquire', 's_wait_storecnt 0x0; global_inv scope:SCOPE_DEV'],
     ['gfx1201', 'fence syncscope("wavefront") seq_cst', ''],
+    ['gfx1201', 'fence syncscope("workgroup") release', 's_wait_storecnt_dscnt 0x0'],
+    [
+      'gfx942',
+      `call void @llvm.amdgcn.global.load.lds(ptr addrspace(1) %p, ptr addrspace(3) null, i32 4, i32 0, i32 0)
+       fence syncscope("workgroup") release`,
+      'global_load_lds_dword; s_waitcnt vmcnt(0) lgkmcnt(0)',
+    ],
     ['gfx900', 'call void @llvm.amdgcn.s.barrier()', 's_waitcnt vmcnt(0) lgkmcnt(0); s_barrier'],
   ])('on %s compiles %s', (gpu, body, expected) => expect(sequenceOf(body, gpu)).toBe(expected));
 

@@ -85,6 +85,8 @@ export class Body {
   readonly slots: StackSlot[] = [];
   /** The ids of nodes are below this. */
   nodeCount = 0;
+  /** It writes LDS by loads, which count as accesses of global memory. */
+  loadsToLds = false;
   private readonly words = new Map<number, Node>();
   private readonly others = new Map<string | number, Node>();
 

@@ -57,7 +57,8 @@ class Synchronization {
     const { e, family, reach, ordered } = this;
     if (ordered.global && writesBack) this.operate(family.writeBack[reach]);
     const waits = ordered.global && reach >= family.waitsFrom.release;
-    drain(e, [...(waits ? MEMORY_QUEUES : []), ...(ordered.lds ? (['lds'] as const) : [])]);
+    const ofLds: QueueName[] = e.body.loadsToLds ? ['lds', 'vector'] : ['lds'];
+    drain(e, [...(waits ? MEMORY_QUEUES : []), ...(ordered.lds ? ofLds : [])]);
   }
 
   /** `queues` are those in which the access that acquires may be: for global memory, and for LDS. */

@@ -9,18 +9,25 @@ import { resourcesOf } from '../../target/resources.js';
 import { limitsOf, NAMEABLE } from '../allocate/limits.js';
 import type { Usage } from '../compiled.js';
 import type { Compiled } from '../pipeline.js';
-import { isKernel } from '../settings.js';
+import { isKernel, MAX_GROUP_SIZE, settingsOf } from '../settings.js';
 import type { Program } from './program.js';
 
 /**
- * A function of another object may use all that a work-group of any size leaves it. Where AGPRs share the VGPRs' file, it
- * may have up to half as AGPRs, and the caller adds as many of those as it has room for.
+ * A function of another object may use all that its own attributes leave it, whatever its caller's say. Where AGPRs share
+ * the VGPRs' file, it may have up to half as AGPRs, and the caller adds as many of those as its groups have room for.
  */
-function unknownUsage({ settings, usage }: Compiled): Usage {
-  const { processor } = settings.target;
-  const limits = limitsOf({ ...settings, maxGroupSize: 1024 });
+function unknownUsage({ settings, usage }: Compiled, callee: Func | undefined): Usage {
+  const { target } = settings;
+  const { processor } = target;
+  const unbounded = {
+    ...settings,
+    leastWaves: 1,
+    mostVgprs: Number.POSITIVE_INFINITY,
+    mostSgprs: Number.POSITIVE_INFINITY,
+  };
+  const limits = limitsOf(callee ? settingsOf(callee, target) : { ...unbounded, maxGroupSize: MAX_GROUP_SIZE });
   const { unifiedAgprs } = resourcesOf(processor);
-  const room = limitsOf(settings).vgprs;
+  const room = limitsOf(unbounded).vgprs;
   const vgprs = Math.min(limits.vgprs, NAMEABLE, room - (unifiedAgprs ? alignUp(usage.agprs, ACCUM_GRANULE) : 0));
   const left = Math.max(room - alignUp(Math.max(vgprs, usage.vgprs), ACCUM_GRANULE), 0);
   const agprs = unifiedAgprs ? Math.min(limits.vgprs / 2, left) : processor.features.has('cdna1') ? vgprs : 0;
@@ -57,8 +64,10 @@ export function totalUsages(program: Program, all: readonly Compiled[]): Usage[]
   ).members.toReversed()) {
     const members = [...component];
     const called = members.flatMap((i) => successors[i]);
-    const unknown = members.filter((i) => [...all[i].callees].some(isElsewhere));
-    const below = [...called.flatMap((i) => totals[i] ?? []), ...unknown.map((i) => unknownUsage(all[i]))];
+    const unknown = members.flatMap((i) =>
+      [...all[i].callees].filter(isElsewhere).map((callee) => unknownUsage(all[i], callee)),
+    );
+    const below = [...called.flatMap((i) => totals[i] ?? []), ...unknown];
     const frames = members.reduce((sum, i) => sum + all[i].usage.scratchBytes, 0);
     const most = [...members.map((i) => all[i].usage), ...below].reduce(widest);
     const scratchBytes = frames + Math.max(0, ...below.map((usage) => usage.scratchBytes));

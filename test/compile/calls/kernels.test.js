@@ -113,6 +113,12 @@ describe('the resources of a kernel', () => {
     expect(vgprs).toBeGreaterThan(most - 8);
   });
 
+  it('cover a callee in another object, whatever bounds the kernel itself', () => {
+    const text =
+      'declare void @f()\ndefine amdgpu_kernel void @k() "amdgpu-num-vgpr"="40" { call void @f()  ret void }';
+    expect(assemblyOf(text, 'gfx900')).toMatch(/next_free_vgpr 64/);
+  });
+
   it.each([
     ['LDS', '@big = addrspace(3) global [65537 x i8] poison', 'store i8 1, ptr addrspace(3) @big'],
     ['scratch', '', '%big = alloca [200000 x i8], addrspace(5)\nstore volatile i8 1, ptr addrspace(5) %big'],

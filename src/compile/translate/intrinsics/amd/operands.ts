@@ -99,5 +99,6 @@ export function ldsLoad(call: Call, unit: 'buffer' | 'global', at: number): Defi
   const bytes = immediate(call, at);
   if (![1, 2, 4, 12, 16].includes(bytes)) throw t.error(`@llvm.${name} can load 1, 2, 4, 12 or 16 bytes`);
   if (!b.isa.has(bytes > 4 ? 'cdna4' : 'loads-to-lds')) throw new MissingOperation(name);
+  t.body.loadsToLds = true;
   return rowOf(b, `${unit}_load_${bytes < 4 ? 'u' : 'b'}${8 * bytes}`);
 }
