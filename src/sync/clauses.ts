@@ -31,6 +31,8 @@ export interface ClauseNeed extends Need {
   readonly origin: number;
   /** Zero if the trouble is a store. */
   readonly clash: PackedAccess;
+  /** The clause has no load, and its stores only look like a spill. */
+  readonly isSpill?: boolean;
 }
 
 const NO_CLAUSES: Clauses = [];
@@ -119,7 +121,8 @@ export class ClauseModel implements SyncModel<Clauses, ClauseNeed> {
     });
     if (!findAccess(clause.accesses, Flag.Write)) {
       // To LLVM, the first store of a spill of several registers writes them all, as if it were a load.
-      return clause.startsSpill && continuesSpill(clause.spill, next) ? need(Confidence.Precaution) : undefined;
+      const isSpill = clause.startsSpill && continuesSpill(clause.spill, next);
+      return isSpill ? { ...need(Confidence.Precaution), isSpill } : undefined;
     }
     const { clash } = extend(clause, next.accesses);
     if (clash !== 0) return need(startsWithLoad ? Confidence.Likely : Confidence.Precaution, clash);

@@ -78,3 +78,10 @@ test('every row has a count for each number of passes, and a source', () => {
     }
   }
 });
+
+test('a precaution against XNACK says that it is one, and blames no load where there is none', () => {
+  const stores = [1, 2].map((n) => `buffer_store_dword v${n}, off, s[0:3], 0 offset:${4 * n}\n`).join('');
+  expect(findings('gfx906', stores, { strict: true })).toMatchObject([
+    { message: expect.stringMatching(/part of a spill.*nothing is known to go wrong$/) },
+  ]);
+});

@@ -90,16 +90,25 @@ function describeHazard(
   ];
 }
 
-function describeClause(program: Program, routine: Routine, index: number, need: ClauseNeed): Parameters<Report> {
+function describeClause(
+  program: Program,
+  routine: Routine,
+  index: number,
+  need: ClauseNeed,
+  confidence: Confidence,
+): Parameters<Report> {
   const { machine, entry } = routine;
   const trouble = need.clash
     ? `this clause both reads and overwrites ${registerName(machine, need.clash)}`
     : 'this store may change what its clause has loaded';
+  const message = need.isSpill
+    ? 'this store may be the second part of a spill, in one XNACK clause with the first'
+    : `${trouble}, so XNACK cannot run the clause again after a page fault`;
   return [
     {
       case: XNACK_CLAUSE,
       severity: 'warning',
-      message: `${trouble}, so XNACK cannot run the clause again after a page fault`,
+      message: confidence === Confidence.Precaution ? message + PRECAUTION : message,
       fix: `${describeInsertion(machine, need.fix)}, or build for xnack-`,
       causeKey: `in ${entry}`,
     },
@@ -124,8 +133,14 @@ export function hazard(program: Program, report: Report): void {
       report(...describeHazard(program, routine, index, need, confidence));
     }
     if (!clauses.applies) continue;
-    for (const [index, need] of needsOf(program, routine, clauses, clauses.initial, () => clauses.initial)) {
-      report(...describeClause(program, routine, index, need));
+    for (const [index, need, confidence] of needsOf(
+      program,
+      routine,
+      clauses,
+      clauses.initial,
+      () => clauses.initial,
+    )) {
+      report(...describeClause(program, routine, index, need, confidence));
     }
   }
   errata(program, report);

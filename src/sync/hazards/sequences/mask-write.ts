@@ -8,6 +8,7 @@ import {
   afterAluWait,
   counterOf,
   hasAny,
+  isAlu,
   isSgpr,
   joinWrites,
   NO_SGPRS,
@@ -30,8 +31,6 @@ interface State {
   readonly justRead: PackedAccess;
   readonly writes: SgprWrites;
 }
-
-const isAlu = ({ kind: { unit } }: Summary): boolean => unit === 'salu' || unit === 'valu' || unit === 'wmma';
 
 /**
  * Only the three instructions in a row, with the scalar ALU as the writer, are known to fail. LLVM also waits before

@@ -11,6 +11,7 @@ import {
   afterAluWait,
   counterOf,
   hasAny,
+  isAlu,
   isSgpr,
   isVcc,
   joinWrites,
@@ -35,8 +36,6 @@ interface State {
   readonly isAfterCall: boolean;
   readonly writes: SgprWrites;
 }
-
-const isAlu = ({ kind: { unit } }: Summary): boolean => unit === 'salu' || unit === 'valu' || unit === 'wmma';
 
 /** These wait for all writes of SGPRs by themselves. The instructions of the flat formats do not. */
 const waitsForWrites = ({ kind: { unit, definition } }: Summary): boolean =>

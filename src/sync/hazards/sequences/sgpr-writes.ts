@@ -10,6 +10,8 @@ import type { HazardNeed } from '../hazard.js';
 /** The SGPRs, VCC and the trap temporaries come before M0 and EXEC, which have no part in these hazards. */
 const SGPR_CODES = 124;
 
+export const isAlu = ({ kind: { unit } }: Summary): boolean => unit === 'salu' || unit === 'valu' || unit === 'wmma';
+
 export const isSgpr = (access: PackedAccess, direction: Flag): boolean =>
   (access & direction) !== 0 && firstOf(access) < SGPR_CODES;
 
