@@ -54,7 +54,7 @@ export function mergeModules(modules: readonly Module[], wholeProgram: boolean):
   return {
     name: first.name,
     triple: modules.find(({ triple }) => triple)?.triple,
-    assembly: modules.map(({ assembly }) => assembly).join('\n'),
+    assembly: modules.flatMap(({ assembly }) => assembly),
     globals: new Map(reached.map((global) => [global.name, global])),
     namedMetadata: joinNamedMetadata(modules),
     placeOf: (position) => modules.map((module) => module.placeOf(position)).find((place) => place),

@@ -230,12 +230,17 @@ export type Value =
   | Instruction
   | Global;
 
+/** Lines of `module asm`. */
+export interface ModuleAssembly {
+  readonly text: string;
+  readonly position: number;
+}
+
 export interface Module {
   /** Of the file, for messages. */
   readonly name: string;
   readonly triple: string | undefined;
-  /** The lines of `module asm`. */
-  readonly assembly: string;
+  readonly assembly: readonly ModuleAssembly[];
   /** In the order of the file. An intrinsic that is not declared is added when a body that calls it is read. */
   readonly globals: ReadonlyMap<string, Global>;
   readonly namedMetadata: ReadonlyMap<string, readonly Metadata[]>;

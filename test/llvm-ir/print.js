@@ -130,7 +130,7 @@ export const printGlobal = (global) =>
   );
 
 export function printModule(module) {
-  const lines = [`triple ${module.triple}`, `asm ${JSON.stringify(module.assembly)}`];
+  const lines = [`triple ${module.triple}`, `asm ${JSON.stringify(module.assembly.map(({ text }) => text).join(''))}`];
   for (const global of module.globals.values()) {
     lines.push(printGlobal(global));
     for (const { index, instructions } of (global.kind === 'function' && global.body()?.blocks) || []) {

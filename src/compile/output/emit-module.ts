@@ -41,7 +41,8 @@ function variableAlignment({ alignment, valueType, section }: GlobalVariable): n
 
 /** These would be lost in silence. */
 function refuseUnsupported({ assembly, globals, namedMetadata }: Module, { triple }: Target): void {
-  if (/^\s*[^\s;]/m.test(assembly)) throw new IrError('module-level assembly is not supported', NO_POSITION);
+  const statements = assembly.find(({ text }) => /^[ \t\r]*[^\s;]/m.test(text));
+  if (statements) throw new IrError('module-level assembly is not supported', statements.position);
   for (const name of ['llvm.global_ctors', 'llvm.global_dtors']) {
     const list = globals.get(name);
     if (list?.kind === 'variable' && list.initializer && !isZero(list.initializer)) {

@@ -2,7 +2,7 @@
 import { hasPrefix } from '../../core/text.js';
 import { checkGlobals } from '../build/globals.js';
 import { quote, unsupported } from '../build/messages.js';
-import type { Global, Module } from '../module.js';
+import type { Global, Module, ModuleAssembly } from '../module.js';
 import { Bitstream, type BlockSpan, Entry } from './bitstream.js';
 import { BlockId } from './codes.js';
 import { Context } from './context.js';
@@ -85,6 +85,7 @@ export function readBitcode(name: string, bytes: Uint8Array, base: number): Modu
   const globalRecords: BitRecord[] = [];
   const sections: string[] = [];
   const texts = new Map<Code, string>();
+  const assembly: ModuleAssembly[] = [];
   let version = 0;
   for (let entry = reader.next(); entry !== Entry.End; entry = reader.next()) {
     const { code } = record;
@@ -92,6 +93,7 @@ export function readBitcode(name: string, bytes: Uint8Array, base: number): Modu
     else if (code in GlobalCode) globalRecords.push(record.copy());
     else if (code === Code.Version) version = record.at(0);
     else if (code === Code.SectionName) sections.push(record.text());
+    else if (code === Code.Assembly) assembly.push({ position: record.position, text: record.text() });
     else if (code in Code) texts.set(code, record.text());
     else if (!IGNORED_CODES.includes(code)) throw unsupported(`the module's record with code ${code}`, record.position);
   }
@@ -104,7 +106,7 @@ export function readBitcode(name: string, bytes: Uint8Array, base: number): Modu
   return {
     name,
     triple: texts.get(Code.Triple) || undefined,
-    assembly: texts.get(Code.Assembly) ?? '',
+    assembly,
     globals: globals as ReadonlyMap<string, Global>,
     get namedMetadata() {
       namedMetadata ??= context.metadata.readNamed();

@@ -2,7 +2,7 @@
 import { Char } from '../../core/chars.js';
 import { hasPrefix } from '../../core/text.js';
 import { checkGlobals } from '../build/globals.js';
-import type { Module } from '../module.js';
+import type { Module, ModuleAssembly } from '../module.js';
 import { skipUseListOrder } from './body.js';
 import { Context } from './context.js';
 import { GlobalParser } from './globals.js';
@@ -46,7 +46,7 @@ export function readText(name: string, bytes: Uint8Array, base: number): Module 
   const context = new Context(scanner);
   const globals = new GlobalParser(context);
   let triple: string | undefined;
-  let assembly = '';
+  const assembly: ModuleAssembly[] = [];
   if (hasPrefix(bytes, BYTE_ORDER_MARK)) scanner.pos = BYTE_ORDER_MARK.length;
   for (let char = scanner.peek(); char !== END || scanner.pos < scanner.end; char = scanner.peek()) {
     if (char === Char.Bang) context.metadata.definition();
@@ -64,7 +64,7 @@ export function readText(name: string, bytes: Uint8Array, base: number): Module 
       else throw scanner.expected("'triple' or 'datalayout'");
     } else if (scanner.acceptKeyword('module')) {
       scanner.expectKeyword('asm');
-      assembly += `${scanner.string()}\n`;
+      assembly.push({ position: scanner.position(), text: `${scanner.string()}\n` });
     } else if (scanner.acceptKeyword('uselistorder') || scanner.acceptKeyword('uselistorder_bb')) {
       skipUseListOrder(scanner);
     } else throw scanner.expected("a global, a type, metadata, 'define' or 'declare'");

@@ -7,7 +7,7 @@ import { alignmentAt } from '../../ir/bytes.js';
 import type { Node } from '../../ir/node.js';
 import { implicitPointer, kernargPointer } from '../inputs.js';
 import { load } from '../memory/accesses.js';
-import { toFlat } from '../memory/pointers.js';
+import { castSpace, toFlat } from '../memory/pointers.js';
 import type { Translation } from '../translation.js';
 import { isBufferPointer, type Values } from '../values.js';
 
@@ -24,8 +24,7 @@ const loadAt = (t: Translation, type: Type, base: Node, alignment: number, offse
 function explicitArgument(t: Translation, { argument, isByReference, type, offset }: PlacedArgument): Values {
   if (isByReference) {
     const address = t.b.add(kernargPointer(t), offset);
-    const isFlat = (argument.type as PointerType).space === AddressSpace.Flat;
-    return [isFlat ? toFlat(t, AddressSpace.Constant, address) : address];
+    return [castSpace(t, address, AddressSpace.Constant, (argument.type as PointerType).space)];
   }
   if (isBufferPointer(type)) throw t.error("a kernel's argument cannot be in address space 7: pass its resource");
   if (argument.attributes.has('byval')) throw t.error("a kernel's argument cannot be byval: use byref");
