@@ -138,8 +138,11 @@ export class RegisterFile {
 
   /** The code of the first register of a range. Undefined where the processor has no such register. */
   encode({ file, index }: Pick<Register, 'file' | 'index'>): number | undefined {
+    if (index >>> 0 !== index) return undefined;
+    if (file === 'v') return index < Code.Agpr - Code.Vgpr ? Code.Vgpr + index : undefined;
+    if (file === 's') return index < this.sgprCount ? index : undefined;
     const kind = this.kinds.get(file);
-    return kind && Number.isInteger(index) && index >= 0 && index < kind[1] ? kind[0] + index : undefined;
+    return kind && index < kind[1] ? kind[0] + index : undefined;
   }
 
   /** The range of `size` registers from `code` on, which must be the code of a register. */

@@ -20,8 +20,8 @@ interface Clause {
   /** Some registers that it both reads and writes, or zero. */
   readonly clash: PackedAccess;
   /** Its last instruction, if that may be a part of a spill, and whether it would be the first part. */
-  readonly spill?: Summary;
-  readonly startsSpill?: boolean;
+  readonly spill: Summary | undefined;
+  readonly startsSpill: boolean;
 }
 
 /** The clauses that the last instruction belongs to. */
@@ -37,17 +37,24 @@ export interface ClauseNeed extends Need {
 
 const NO_CLAUSES: Clauses = [];
 
-function extend(clause: Clause, added: readonly PackedAccess[]): Clause {
+function emptyClause(unit: Unit, startsWithLoad: boolean, origin: number, spill?: Summary): Clause {
+  return { unit, startsWithLoad, origin, accesses: [], clash: 0, spill, startsSpill: false };
+}
+
+function extend(clause: Clause, added: readonly PackedAccess[], spill?: Summary, startsSpill = false): Clause {
   const accesses = clause.accesses.slice();
   let { clash } = clause;
-  for (const access of added) {
+  for (let i = 0; i < added.length; i++) {
+    const access = added[i];
     if (accesses.includes(access)) continue;
     accesses.push(access);
     const opposite = (access & Flag.Read ? Flag.Write : 0) | (access & Flag.Write ? Flag.Read : 0);
-    if (clash === 0 && accesses.some((other) => other & opposite && overlaps(other, access))) clash = access;
+    for (let j = 0; clash === 0 && j < accesses.length; j++) {
+      if (accesses[j] & opposite && overlaps(accesses[j], access)) clash = access;
+    }
   }
   const { unit, startsWithLoad, origin } = clause;
-  return accesses.length === clause.accesses.length ? clause : { unit, startsWithLoad, origin, accesses, clash };
+  return { unit, startsWithLoad, origin, accesses, clash, spill, startsSpill };
 }
 
 /** A word goes to a constant place in a buffer. */
@@ -60,6 +67,25 @@ function continuesSpill(last: Summary | undefined, next: Summary): boolean {
   const [before, after] = [last, next].map(({ accesses }) => findAccess(accesses, Flag.Data));
   const [from, to] = [last, next].map(({ instruction }) => instruction.modifiers.offset ?? 0);
   return firstOf(after) === firstOf(before) + sizeOf(before) && to === from + 4;
+}
+
+/** The clauses after an access of a unit that forms them. */
+function extendAll(state: Clauses, next: Summary, origin: number): Clauses {
+  const { kind, accesses } = next;
+  const spill = maySpill(next) ? next : undefined;
+  const startsSpill = spill !== undefined && !state.some((clause) => continuesSpill(clause.spill, next));
+  const clauses: Clause[] = [];
+  let hasLoadFirst = false;
+  for (let i = 0; i < state.length; i++) {
+    if (state[i].unit !== kind.unit || state[i].accesses.length === 0) continue;
+    clauses.push(extend(state[i], accesses, spill, startsSpill));
+    hasLoadFirst ||= state[i].startsWithLoad;
+  }
+  const isLoad = findAccess(accesses, Flag.Write) !== 0;
+  if (clauses.length === 0 || (isLoad && !hasLoadFirst)) {
+    clauses.push(extend(emptyClause(kind.unit, isLoad, origin), accesses, spill, startsSpill));
+  }
+  return clauses;
 }
 
 /** Whether a page fault happens is not known, so no need is certain. */
@@ -82,31 +108,26 @@ export class ClauseModel implements SyncModel<Clauses, ClauseNeed> {
   }
 
   step(state: Clauses, next: Summary, origin: number): Clauses {
-    const { kind, accesses } = next;
+    const { kind } = next;
     const { unit } = kind;
     // From gfx10 on, only scalar accesses are run again from the start of their clause.
     const formsClauses = unit === 'smem' || (unit === 'vmem' && this.target.processor.major < 10);
     if (!this.applies || !formsClauses) {
       // The spill that an `s_nop` has parted goes on after it.
-      const spilling = kind.tags.has('nop') ? state.find(({ spill }) => spill) : undefined;
-      return spilling ? [{ ...spilling, accesses: [], clash: 0, startsSpill: false }] : NO_CLAUSES;
+      const last = state.length > 0 && kind.tags.has('nop') ? state.find(({ spill }) => spill) : undefined;
+      return last ? [emptyClause(last.unit, last.startsWithLoad, last.origin, last.spill)] : NO_CLAUSES;
     }
-    const clauses = state.filter((clause) => clause.unit === unit && clause.accesses.length > 0);
-    const startsWithLoad = findAccess(accesses, Flag.Write) !== 0;
-    if (clauses.length === 0 || (startsWithLoad && !clauses.some((clause) => clause.startsWithLoad))) {
-      clauses.push({ unit, startsWithLoad, origin, accesses: [], clash: 0 });
-    }
-    const spill = maySpill(next) ? next : undefined;
-    const startsSpill = spill && !state.some((clause) => continuesSpill(clause.spill, next));
-    return clauses.map((clause) => ({ ...extend(clause, accesses), spill, startsSpill }));
+    return extendAll(state, next, origin);
   }
 
   join(known: Clauses, arriving: Clauses): Clauses {
+    if (arriving.length === 0) return known;
     let joined = known;
     for (const clause of arriving) {
       const own = joined.find((each) => each.unit === clause.unit && each.startsWithLoad === clause.startsWithLoad);
       const merged = own ? extend(own, clause.accesses) : clause;
-      if (merged !== own) joined = [...joined.filter((other) => other !== own), merged];
+      if (merged.accesses.length !== own?.accesses.length)
+        joined = [...joined.filter((other) => other !== own), merged];
     }
     return joined;
   }

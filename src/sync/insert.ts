@@ -3,11 +3,11 @@ import { type Instruction, instruction } from '../isa/instruction.js';
 import type { InstructionSet } from '../isa/instruction-set.js';
 import { type Kind, type Summary, summarize } from '../isa/summary/summary.js';
 import type { Target } from '../target/target.js';
-import { ClauseModel } from './clauses.js';
-import { type HazardModel, hazardModels } from './hazards/model.js';
-import type { Policy, SyncModel } from './model.js';
+import { ClauseModel, type Clauses } from './clauses.js';
+import { type HazardModel, type Hazards, hazardModels } from './hazards/model.js';
+import type { Need, Policy } from './model.js';
 import type { Claims } from './waits/claims.js';
-import type { Counters, QueueName } from './waits/counters.js';
+import type { QueueName, Wait } from './waits/counters.js';
 import { WaitModel } from './waits/model.js';
 
 /** An instruction, or else a request to wait until some queues are empty. That costs nothing where they are. */
@@ -23,9 +23,21 @@ export interface Step {
 /** Makes a step of an inserted instruction. */
 type Wrap<S> = (made: Instruction, before: S, summary: Summary) => S;
 
+export interface SyncOptions<S> {
+  /** The code is a function's. Its caller may have left operations under way, and may have read any SGPR. */
+  readonly startsBusy?: boolean;
+  readonly policy?: Policy;
+  /** The block where the code starts, if that is not the first. */
+  readonly entry?: number;
+  /** Whether to meet a step's needs of one kind. By default all are met. */
+  readonly meets?: (step: S, need: 'wait' | 'hazard') => boolean;
+}
+
 /** That of each model, and a bit for each queue that may have operations in it. */
 interface State {
-  readonly models: readonly unknown[];
+  readonly claims: Claims;
+  readonly hazards: Hazards;
+  readonly clauses: Clauses;
   readonly busy: number;
 }
 
@@ -38,17 +50,40 @@ const MOST_RUNS = 8;
 /** The guards that can themselves be the first or the second instruction of a hazard. */
 const GUARDS = ['v_mov_b32', 'v_cmp_eq_u32', 's_mov_b32', 's_mov_b64'].map((op) => instruction(op, [], []));
 
-const hazardChoosers = new WeakMap<InstructionSet, ReturnType<typeof hazardModels>>();
-const waitModels = new WeakMap<InstructionSet, WaitModel>();
+/** What depends on the instruction set alone. */
+interface Tables {
+  readonly waits: WaitModel;
+  readonly hazardsAmong: (kinds: Iterable<Kind>) => HazardModel;
+  readonly guards: readonly Kind[];
+}
 
-function shared<Model>(known: WeakMap<InstructionSet, Model>, isa: InstructionSet, make: () => Model): Model {
-  const model = known.get(isa) ?? make();
-  known.set(isa, model);
-  return model;
+const knownTables = new WeakMap<InstructionSet, Tables>();
+
+function tablesOf(isa: InstructionSet): Tables {
+  const tables = knownTables.get(isa) ?? {
+    waits: new WaitModel(isa),
+    hazardsAmong: hazardModels(isa),
+    guards: GUARDS.map((guard) => summarize(guard, isa).kind),
+  };
+  knownTables.set(isa, tables);
+  return tables;
+}
+
+/** Adds the kinds of the steps to `kinds`. */
+function summarizeSteps(steps: readonly Step[], isa: InstructionSet, kinds: Set<Kind>): (Summary | undefined)[] {
+  const summaries = new Array<Summary | undefined>(steps.length);
+  for (let i = 0; i < steps.length; i++) {
+    const step = steps[i];
+    const summary = step.summary ?? (step.instruction && summarize(step.instruction, isa));
+    if (summary) kinds.add(summary.kind);
+    summaries[i] = summary;
+  }
+  return summaries;
 }
 
 /** From gfx12 on, a wait until LDS is idle can share an instruction with one for no loads or no stores. */
 function paired(waits: Instruction[]): Instruction[] {
+  if (waits.length < 2) return waits;
   const lds = waits.find(({ op }) => op === 's_wait_dscnt');
   const other = waits.find(({ op }) => op === 's_wait_loadcnt' || op === 's_wait_storecnt');
   if (!lds || !other) return waits;
@@ -56,111 +91,163 @@ function paired(waits: Instruction[]): Instruction[] {
 }
 
 class Inserter<S extends Step> {
-  readonly counters: Counters;
-  readonly models: readonly SyncModel<unknown>[];
-  private readonly waits: WaitModel;
-  private states: unknown[] = [];
-  private busy = 0;
+  private readonly waitModel: WaitModel;
+  /** It has only those hazards that the code can have. */
+  private readonly hazardModel: HazardModel;
+  private readonly clauseModel: ClauseModel;
+  private readonly policy: Policy;
+  private readonly meets: SyncOptions<S>['meets'];
+  /** By block. */
+  private readonly summaries: (Summary | undefined)[][];
+  private readonly results: S[][];
+  private readonly starts: (State | undefined)[];
+  private readonly isStale: boolean[];
+  private runs = 0;
+  /** The first block that the one in hand has made stale, or else the next one. */
+  private next = 0;
+  /** The state after the last step of `out`. */
+  private claims: Claims;
+  private hazards: Hazards;
+  private clauses: Clauses;
+  private busy: number;
   private out: S[] = [];
 
   constructor(
+    private readonly blocks: readonly (readonly S[])[],
     target: Target,
     private readonly isa: InstructionSet,
     private readonly wrap: Wrap<S>,
-    hazards: HazardModel,
-    private readonly options: SyncOptions<S>,
+    { startsBusy = false, policy = 'strict', entry = 0, meets }: SyncOptions<S>,
   ) {
-    const waits = shared(waitModels, isa, () => new WaitModel(isa));
-    const clauses = new ClauseModel(target);
-    this.counters = waits.counters;
-    this.waits = waits;
-    this.models = [waits, hazards, ...(clauses.applies ? [clauses] : [])];
+    const { waits, hazardsAmong, guards } = tablesOf(isa);
+    const kinds = new Set(guards);
+    this.summaries = blocks.map((steps) => summarizeSteps(steps, isa, kinds));
+    this.waitModel = waits;
+    this.hazardModel = hazardsAmong(kinds);
+    this.clauseModel = new ClauseModel(target);
+    this.policy = policy;
+    this.meets = meets;
+    this.results = blocks.map(() => []);
+    this.starts = new Array(blocks.length).fill(undefined);
+    this.isStale = new Array(blocks.length).fill(false);
+    this.claims = waits.initial;
+    this.hazards = startsBusy ? this.hazardModel.afterCall : this.hazardModel.initial;
+    this.clauses = this.clauseModel.initial;
+    this.busy = startsBusy ? -1 : 0;
+    this.reach(entry);
   }
 
-  /** `leave` is told the state at each branch, and at the end unless the block ends with a jump. */
-  run(
-    steps: readonly S[],
-    summaries: readonly (Summary | undefined)[],
-    start: State,
-    leave: (state: State, target?: number) => void,
-  ): S[] {
-    this.states = start.models.slice();
+  settle(): S[][] {
+    const count = this.blocks.length;
+    // A loop is settled before what follows it runs, so that code does not wait for what the loop's own waits will end.
+    for (let index = 0; index < count && this.runs < MOST_RUNS * count; index = this.next) this.visit(index);
+    // That is slow for a chain of backward branches, down which one sweep carries every change.
+    while (this.isStale.includes(true)) {
+      for (let index = 0; index < count; index++) this.visit(index);
+      for (let index = count - 1; index >= 0; index--) this.visit(index);
+    }
+    return this.results;
+  }
+
+  private visit(index: number): void {
+    this.next = index + 1;
+    if (!this.isStale[index]) return;
+    const steps = this.blocks[index];
+    const summaries = this.summaries[index];
+    const start = this.starts[index] as State;
+    this.isStale[index] = false;
+    this.runs++;
+    this.claims = start.claims;
+    this.hazards = start.hazards;
+    this.clauses = start.clauses;
     this.busy = start.busy;
     this.out = [];
+    this.results[index] = this.out;
     let flow = 'next';
     for (let i = 0; i < steps.length; i++) {
-      const [step, summary] = [steps[i], summaries[i]];
-      if (!summary) {
-        this.drain(step);
+      const step = steps[i];
+      const summary = summaries[i];
+      if (summary === undefined) {
+        if (step.drains && this.busy !== 0) this.drain(step, step.drains);
         continue;
       }
       this.issue(step, summary);
       flow = summary.kind.flow;
-      if (step.target !== undefined) leave({ models: this.states.slice(), busy: this.busy }, step.target);
+      if (step.target !== undefined) this.reach(step.target);
     }
-    if (flow !== 'jump' && flow !== 'end') leave({ models: this.states, busy: this.busy });
-    return this.out;
+    if (flow !== 'jump' && flow !== 'end') this.reach(index + 1);
   }
 
-  join(known: State, arriving: State): State {
-    const models = this.models.map((model, i) => model.join(known.models[i], arriving.models[i]));
-    const busy = known.busy | arriving.busy;
-    return busy === known.busy && models.every((state, i) => state === known.models[i]) ? known : { models, busy };
+  /** Joins the present state to that at the start of a block. */
+  private reach(block: number): void {
+    if (block >= this.blocks.length) return;
+    const known = this.starts[block];
+    let { claims, hazards, clauses, busy } = this;
+    if (known !== undefined) {
+      claims = this.waitModel.join(known.claims, claims);
+      hazards = this.hazardModel.join(known.hazards, hazards);
+      clauses = this.clauseModel.join(known.clauses, clauses);
+      busy |= known.busy;
+      if (claims === known.claims && hazards === known.hazards && clauses === known.clauses && busy === known.busy)
+        return;
+    }
+    this.starts[block] = { claims, hazards, clauses, busy };
+    this.isStale[block] = true;
+    this.next = Math.min(this.next, block);
   }
 
-  private drain(step: S): void {
-    const queues = (step.drains ?? []).flatMap((name) => this.counters.queueFor(name) ?? []);
-    const counters = new Set(queues.filter(({ id }) => this.busy & (1 << id)).map(({ counter }) => counter));
-    const waits = this.counters.instructionsFor([...counters].map((counter) => ({ counter, count: 0 })));
-    for (const made of paired(waits)) this.add(made, step);
+  private drain(step: S, names: readonly QueueName[]): void {
+    const { counters } = this.waitModel;
+    const waits: Wait[] = [];
+    let left = this.busy;
+    for (let i = 0; i < names.length; i++) {
+      const queue = counters.queueFor(names[i]);
+      if (queue === undefined || !(left & queue.bit)) continue;
+      waits.push({ counter: queue.counter, count: 0 });
+      left &= ~queue.counter.queues;
+    }
+    if (waits.length > 0) this.add(paired(counters.instructionsFor(waits)), step);
   }
 
-  private add(made: Instruction, before: S): void {
-    const summary = summarize(made, this.isa);
-    this.issue(this.wrap(made, before, summary), summary);
+  private add(made: readonly Instruction[], before: S): void {
+    for (let i = 0; i < made.length; i++) {
+      const summary = summarize(made[i], this.isa);
+      this.issue(this.wrap(made[i], before, summary), summary);
+    }
+  }
+
+  private firstNeed(step: S, summary: Summary): Need | undefined {
+    const { policy, meets } = this;
+    const waits = this.waitModel.needs(this.claims, summary, policy);
+    if (waits.length > 0 && meets?.(step, 'wait') !== false) return waits[0];
+    let guards: readonly Need[] = this.hazardModel.needs(this.hazards, summary, policy);
+    if (guards.length === 0 && this.clauses.length > 0) guards = this.clauseModel.needs(this.clauses, summary, policy);
+    return guards.length > 0 && meets?.(step, 'hazard') !== false ? guards[0] : undefined;
   }
 
   private issue(step: S, summary: Summary): void {
-    const { models, states, counters } = this;
-    const { policy = 'strict', meets } = this.options;
-    for (let i = 0, fixes = 0; i < models.length; i++) {
-      const needs = models[i].needs(states[i], summary, policy);
-      if (needs.length === 0 || meets?.(step, i === 0 ? 'wait' : 'hazard') === false) continue;
-      if (++fixes > MOST_FIXES) throw new Error(`no fix meets what ${summary.instruction.op} needs`);
-      for (const made of needs[0].fix) this.add(made, step);
-      i = -1;
+    for (let fixes = 0; ; fixes++) {
+      const need = this.firstNeed(step, summary);
+      if (need === undefined) break;
+      if (fixes >= MOST_FIXES) throw new Error(`no fix meets what ${summary.instruction.op} needs`);
+      this.add(need.fix, step);
     }
-    for (let i = 0; i < models.length; i++) states[i] = models[i].step(states[i], summary, 0);
+    const { waitModel, clauseModel } = this;
+    const { kind } = summary;
+    this.claims = waitModel.step(this.claims, summary, 0);
+    this.hazards = this.hazardModel.step(this.hazards, summary, 0);
+    if (clauseModel.applies) this.clauses = clauseModel.step(this.clauses, summary, 0);
     this.out.push(step);
     if (this.busy !== 0) {
-      for (const { counter, count } of counters.waitsOf(summary)) {
-        if (count === 0)
-          for (const queue of counters.queues) if (queue.counter === counter) this.busy &= ~(1 << queue.id);
-      }
+      const waits = waitModel.counters.waitsOf(summary);
+      for (let i = 0; i < waits.length; i++) if (waits[i].count === 0) this.busy &= ~waits[i].counter.queues;
     }
-    for (const { id } of counters.trafficOf(summary.kind).queues) this.busy |= 1 << id;
-    if (summary.kind.flow !== 'call') return;
+    this.busy |= waitModel.counters.trafficOf(kind).queueBits;
+    if (kind.flow !== 'call') return;
     // A callee waits for every result before it starts and before it returns, but leaves its stores under way.
-    states[0] = this.waits.afterCall(states[0] as Claims);
+    this.claims = waitModel.afterCall(this.claims);
     this.busy = -1;
   }
-}
-
-export interface SyncOptions<S> {
-  /** The code is a function's. Its caller may have left operations under way, and may have read any SGPR. */
-  readonly startsBusy?: boolean;
-  readonly policy?: Policy;
-  /** The block where the code starts, if that is not the first. */
-  readonly entry?: number;
-  /** Whether to meet a step's needs of one kind. By default all are met. */
-  readonly meets?: (step: S, need: 'wait' | 'hazard') => boolean;
-}
-
-/** The model of only those hazards that the code can have. */
-function hazardsOf(blocks: readonly (readonly (Summary | undefined)[])[], isa: InstructionSet): HazardModel {
-  const kinds = new Set<Kind>(GUARDS.map((guard) => summarize(guard, isa).kind));
-  for (const block of blocks) for (const summary of block) if (summary) kinds.add(summary.kind);
-  return shared(hazardChoosers, isa, () => hazardModels(isa))(kinds);
 }
 
 /** Gives the blocks again. One that no path reaches comes back empty. */
@@ -171,40 +258,5 @@ export function insertSync<S extends Step>(
   wrap: Wrap<S>,
   options: SyncOptions<S> = {},
 ): S[][] {
-  const { startsBusy = false, entry = 0 } = options;
-  const summaries = blocks.map((steps) =>
-    steps.map(({ instruction, summary }) => summary ?? (instruction && summarize(instruction, isa))),
-  );
-  const hazards = hazardsOf(summaries, isa);
-  const inserter = new Inserter(target, isa, wrap, hazards, options);
-  const initial = inserter.models.map((model) => (startsBusy && model === hazards ? hazards.afterCall : model.initial));
-  const results = blocks.map((): S[] => []);
-  const starts: (State | undefined)[] = [];
-  const isStale = new Uint8Array(blocks.length + 1);
-  starts[entry] = { models: initial, busy: startsBusy ? -1 : 0 };
-  isStale[entry] = 1;
-  let runs = 0;
-  /** Gives the first block that it has made stale, or else the next one. */
-  function visit(index: number): number {
-    let next = index + 1;
-    if (!isStale[index]) return next;
-    isStale[index] = 0;
-    runs++;
-    results[index] = inserter.run(blocks[index], summaries[index], starts[index] as State, (state, to = index + 1) => {
-      const known = starts[to];
-      starts[to] = known ? inserter.join(known, state) : state;
-      if (starts[to] === known) return;
-      isStale[to] = 1;
-      next = Math.min(next, to);
-    });
-    return next;
-  }
-  // A loop is settled before what follows it runs, so that code does not wait for what the loop's own waits will end.
-  for (let index = 0; index < blocks.length && runs < MOST_RUNS * blocks.length; ) index = visit(index);
-  // That is slow for a chain of backward branches, down which one sweep carries every change.
-  while (isStale.subarray(0, blocks.length).includes(1)) {
-    for (let index = 0; index < blocks.length; index++) visit(index);
-    for (let index = blocks.length - 1; index >= 0; index--) visit(index);
-  }
-  return results;
+  return new Inserter(blocks, target, isa, wrap, options).settle();
 }

@@ -8,6 +8,8 @@ export type PackedAccess = number;
 /** The codes of the VGPRs in higher banks follow those of the first. No processor has both them and AGPRs. */
 const CODE_BITS = 11;
 const SIZE_BITS = 6;
+const CODE_MASK = (1 << CODE_BITS) - 1;
+const SIZE_MASK = (1 << SIZE_BITS) - 1;
 
 /** They lie above the code and the size. */
 export enum Flag {
@@ -46,14 +48,20 @@ export const REGISTER_CODES = Code.Vgpr + BANK_COUNT * BANK_SIZE + (1 << SIZE_BI
 export const makeAccess = (code: number, size: number, flags = Flag.None): PackedAccess =>
   code | (size << CODE_BITS) | flags | (code < Code.Vgpr ? Flag.Scalar : Flag.Vector);
 
-export const firstOf = (access: PackedAccess): number => access & ((1 << CODE_BITS) - 1);
-export const sizeOf = (access: PackedAccess): number => (access >> CODE_BITS) & ((1 << SIZE_BITS) - 1);
+/** What `rangeOf` gives for any access to these registers. */
+export const makeRange = (code: number, size: number): number => code | (size << CODE_BITS);
+
+export const firstOf = (access: PackedAccess): number => access & CODE_MASK;
+export const sizeOf = (access: PackedAccess): number => (access >> CODE_BITS) & SIZE_MASK;
 export const endOf = (access: PackedAccess): number => firstOf(access) + sizeOf(access);
 
 /** Equal for the same registers, whatever their flags. */
 export const rangeOf = (access: PackedAccess): number => access & (Flag.Read - 1);
 
-export const overlaps = (a: PackedAccess, b: PackedAccess): boolean => firstOf(a) < endOf(b) && firstOf(b) < endOf(a);
+export function overlaps(a: PackedAccess, b: PackedAccess): boolean {
+  const distance = (a & CODE_MASK) - (b & CODE_MASK);
+  return distance < ((b >> CODE_BITS) & SIZE_MASK) && -distance < ((a >> CODE_BITS) & SIZE_MASK);
+}
 
 /** The registers that two overlapping accesses share. */
 export function common(a: PackedAccess, b: PackedAccess): PackedAccess {

@@ -6,10 +6,13 @@ import { type Definition, type InstructionSet, perOp } from '../instruction-set.
 import { type Unit, unitOf } from '../roles.js';
 import { isFloat } from '../signature.js';
 import { Flag, makeAccess, type PackedAccess } from './access.js';
+import { NOT_PLAIN, PatternReader } from './operand-pattern.js';
 import { type InstanceTag, instanceTags, operationTags, type Tag } from './tags.js';
 
 /** What the instructions with one operation and the same tags share. There is one object for each. */
 export interface Kind {
+  /** A small number that no other kind has. */
+  readonly id: number;
   readonly definition: Definition;
   readonly unit: Unit;
   readonly tags: ReadonlySet<Tag>;
@@ -25,6 +28,8 @@ export interface Summary {
   /** EXEC as the mask of active lanes, and FLAT_SCRATCH as the base of scratch, are left out. */
   readonly accesses: readonly PackedAccess[];
 }
+
+let kindCount = 0;
 
 class Kinds {
   private readonly conditions: readonly InstanceTag[];
@@ -47,7 +52,7 @@ class Kinds {
     const tags = new Set(operationTags(definition));
     for (const [i, { tag }] of this.conditions.entries()) if (key & (1 << i)) tags.add(tag);
     const passes = Number(definition.traits.get('passes') ?? 0) * (tags.has('slow') ? 2 : 1);
-    const kind = { definition, unit: unitOf(definition), tags, flow: flowOf(definition), passes };
+    const kind = { id: kindCount++, definition, unit: unitOf(definition), tags, flow: flowOf(definition), passes };
     this.kinds.set(key, kind);
     return kind;
   }
@@ -85,8 +90,8 @@ function flagsOf({ mode, role, operand, bits }: Access, kind: Kind): Flag {
   return direction | roleFlag(role, kind) | (operand ? 0 : Flag.Implicit) | part;
 }
 
-/** `isa` must have the instruction's operation and registers. */
-export function summarize(instruction: Instruction, isa: InstructionSet): Summary {
+/** The same as `summarize`, but slower. */
+export function summarizeEffects(instruction: Instruction, isa: InstructionSet): Summary {
   const kind = kindsOf(instruction.op, isa).of(instruction);
   const { accesses: all } = effects(instruction, isa);
   const accesses: PackedAccess[] = [];
@@ -112,17 +117,57 @@ export function summarize(instruction: Instruction, isa: InstructionSet): Summar
   return { instruction, kind, accesses };
 }
 
+/** For each pattern of operands that an operation has had, the kind and the flags that go with it. */
+class Templates {
+  private readonly patterns: number[] = [];
+  private readonly templates: Omit<Summary, 'instruction'>[] = [];
+  /** Whether a message reads M0 depends on its number, which no pattern holds. */
+  private readonly reader: PatternReader | undefined;
+
+  constructor(
+    { traits }: Definition,
+    private readonly isa: InstructionSet,
+  ) {
+    this.reader = traits.has('message') ? undefined : new PatternReader(isa.registers);
+  }
+
+  summarize(instruction: Instruction): Summary {
+    const { reader, patterns } = this;
+    const pattern = reader === undefined ? NOT_PLAIN : reader.read(instruction);
+    let at = 0;
+    while (at < patterns.length && patterns[at] !== pattern) at++;
+    if (reader === undefined || at === patterns.length) return this.learn(instruction, pattern);
+    const { kind, accesses } = this.templates[at];
+    return { instruction, kind, accesses: reader.accessesLike(accesses) };
+  }
+
+  private learn(instruction: Instruction, pattern: number): Summary {
+    const summary = summarizeEffects(instruction, this.isa);
+    if (pattern !== NOT_PLAIN) {
+      this.patterns.push(pattern);
+      this.templates.push({ kind: summary.kind, accesses: summary.accesses });
+    }
+    return summary;
+  }
+}
+
+const templatesOf = perOp((definition, isa) => new Templates(definition, isa));
+
+/** `isa` must have the instruction's operation and registers. */
+export const summarize = (instruction: Instruction, isa: InstructionSet): Summary =>
+  templatesOf(instruction.op, isa).summarize(instruction);
+
 /** A fact about each kind, worked out when it is first wanted. */
 export function perKind<T extends object | number | boolean>(compute: (kind: Kind) => T): (kind: Kind) => T {
-  const known = new Map<Kind, T>();
-  return (kind) => {
-    let fact = known.get(kind);
-    if (fact === undefined) {
-      fact = compute(kind);
-      known.set(kind, fact);
-    }
+  const known: (T | undefined)[] = [undefined];
+  function learn(kind: Kind): T {
+    // An array with a long gap would become a dictionary.
+    while (known.length <= kind.id) known.push(undefined);
+    const fact = compute(kind);
+    known[kind.id] = fact;
     return fact;
-  };
+  }
+  return (kind) => (kind.id < known.length ? known[kind.id] : undefined) ?? learn(kind);
 }
 
 /** The number of an instruction's last source, such as the length of an `s_nop`. Zero if that is no constant. */

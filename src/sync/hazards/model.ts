@@ -71,8 +71,12 @@ export class HazardModel implements SyncModel<Hazards, HazardNeed> {
 
   readonly join = (known: Hazards, arriving: Hazards): Hazards => {
     if (known === arriving) return known;
-    const joined = known.map((part, i) => this.trackers[i].join(part, arriving[i]));
-    return joined.every((part, i) => part === known[i]) ? known : joined;
+    let joined = known;
+    for (let i = 0; i < known.length; i++) {
+      const part = this.trackers[i].join(known[i], arriving[i]);
+      if (part !== known[i]) joined = joined.with(i, part);
+    }
+    return joined;
   };
 }
 

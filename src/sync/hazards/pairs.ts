@@ -66,6 +66,8 @@ export class PairNeed implements HazardNeed {
 /** What a kind of instruction means to the rules. */
 interface Involvement {
   readonly openings: readonly Opening[];
+  /** If there are any, it opens nothing unless one access has all these flags. */
+  readonly required: Flag;
   /** Some of them last until something ends them, so their windows could pile up. */
   readonly isEndless: boolean;
   /** By rule, whether it is the second instruction, whether it ends the hazard, and whether it is to be remembered. */
@@ -110,7 +112,9 @@ export class PairHazards implements Tracker<Windows> {
 
   step(state: Windows, next: Summary, origin: number): Windows {
     const involvement = this.involvement(next.kind);
-    const opened = involvement.openings.length > 0 ? openWindow(next, origin, involvement.openings) : undefined;
+    const { openings, required } = involvement;
+    const mayOpen = openings.length > 0 && (required === Flag.None || findAccess(next.accesses, required) !== 0);
+    const opened = mayOpen ? openWindow(next, origin, openings) : undefined;
     if (state.length === 0 || next.kind.flow === 'call') return opened ? [opened] : NO_WINDOWS;
     const waitStates = involvement.isNop ? (immediateOf(next) % this.longestNop) + 1 : 1;
     const windows: Window[] = [];
@@ -130,6 +134,7 @@ export class PairHazards implements Tracker<Windows> {
     if (openings.length > MOST_OPENINGS) throw new Error(`${kind.definition.name} opens too many hazards`);
     return {
       openings,
+      required: openings.reduce<number>((flags, { rule }) => flags & (rule.first.access?.required ?? Flag.None), -1),
       isEndless: openings.some(({ distance }) => !Number.isFinite(distance)),
       closes: rules.map(({ second }) => second.test(kind)),
       ends: rules.map(({ until }) => until(kind)),

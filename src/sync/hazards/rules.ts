@@ -45,6 +45,11 @@ export class AccessPattern {
     }
   }
 
+  /** The flags that every match has. */
+  get required(): Flag {
+    return this.expected | (this.register === 0 ? Flag.None : Flag.Scalar);
+  }
+
   matches(access: PackedAccess): boolean {
     return (
       (access & this.tested) === this.expected &&

@@ -98,9 +98,10 @@ export function claimAfterWait(claim: Claim, { counter, count }: Wait): Claim | 
 
 export function afterWait(claims: Claims, wait: Wait): Claims {
   let left = update(claims, claimAfterWait, wait);
-  if (left === claims) return left;
+  if (left === claims || left.length === 0) return left;
   // An operation that has ended has given up its sources, and so have those before it.
-  for (const claim of claims) {
+  for (let i = 0; i < claims.length; i++) {
+    const claim = claims[i];
     const { queue, completion } = claim.hold;
     if (completion?.counter !== wait.counter || wait.count > claim.laterCompletions || !claim.onEveryPath) continue;
     if (queue.isOrdered) left = update(left, unlessOlder, claim);
@@ -150,6 +151,7 @@ export const afterIssue = (claims: Claims, issue: Issue): Claims =>
 
 /** The new claim replaces one with the same key. */
 export function withHold(claims: Claims, hold: Hold): Claims {
+  if (claims.length === 0) return [new Claim(hold)];
   let at = 0;
   while (at < claims.length && claims[at].hold.key < hold.key) at++;
   return claims.toSpliced(at, at < claims.length && claims[at].hold.key === hold.key ? 1 : 0, new Claim(hold));

@@ -5,8 +5,7 @@ import { immediateOf, type Kind, perKind, type Summary } from '../../isa/summary
 import type { Issue } from './claims.js';
 
 /** The counters whose counts are modifiers of `s_waitcnt`. */
-const PACKED = ['vmcnt', 'expcnt', 'lgkmcnt'] as const;
-type PackedName = (typeof PACKED)[number];
+type PackedName = 'vmcnt' | 'expcnt' | 'lgkmcnt';
 
 /** For the others, the largest count and the operation that waits. */
 const SEPARATE = {
@@ -28,12 +27,15 @@ const SEPARATE = {
 export type CounterName = PackedName | keyof typeof SEPARATE;
 
 /** The counters whose counts are modifiers of `s_wait_alu`. */
-const isOfAlu = (name: CounterName): name is 'depctr_va_vdst' | 'depctr_vm_vsrc' => name.startsWith('depctr_');
+const isOfAlu = (name: CounterName): name is 'depctr_va_vdst' | 'depctr_vm_vsrc' =>
+  name === 'depctr_va_vdst' || name === 'depctr_vm_vsrc';
 
 export interface Counter {
   readonly name: CounterName;
   /** The most that it can count. The hardware holds back an operation that would pass it. */
   readonly max: number;
+  /** The bits of its queues. */
+  queues: number;
 }
 
 /** The counter of each queue up to gfx9, on gfx10 and gfx11, and from gfx12 on where the processor has its wait. */
@@ -82,6 +84,7 @@ export interface Queue {
 export interface Traffic extends Issue {
   /** It adds one to the counter of each. Its results arrive when it has left them all. */
   readonly queues: readonly Queue[];
+  readonly queueBits: number;
   /** One more that it joins, and until it leaves which it goes on reading its data. */
   readonly dataQueue: Queue | undefined;
   /** And one until it leaves which it may have to run again, with the same sources. */
@@ -95,6 +98,8 @@ export interface Wait {
   readonly counter: Counter;
   readonly count: number;
 }
+
+type WaitReader = (summary: Summary) => readonly Wait[];
 
 const NO_WAITS: readonly Wait[] = [];
 const BYTE_BITS = 8;
@@ -113,6 +118,7 @@ export class Counters {
   readonly trafficOf = perKind((kind) => this.findTraffic(kind));
   private readonly waitReader = perKind((kind) => this.findWaitReader(kind));
   private readonly major: number;
+  private readonly byName = new Map<QueueName, Queue>();
 
   constructor(isa: InstructionSet) {
     this.major = isa.processor.major;
@@ -123,15 +129,17 @@ export class Counters {
       const flatJumpsTurn = this.major < 10 && (name === 'vector' || name === 'lds');
       const id = queues.length;
       queues.push({ id, bit: 1 << id, name, counter, isOrdered: !name.startsWith('scalar'), flatJumpsTurn });
+      counter.queues |= 1 << id;
+      this.byName.set(name, queues[id]);
     };
     for (const [queue, { [column]: name }] of Object.entries(QUEUES)) {
       if (name === undefined || !(this.isPacked(name) || isa.findOp(SEPARATE[name][1]))) continue;
       const max = this.isPacked(name) ? isa.formats.get('WAITCNT').field(name).max : SEPARATE[name][0];
-      const counter = counters.get(name) ?? { name, max };
+      const counter = counters.get(name) ?? { name, max, queues: 0 };
       counters.set(name, counter);
       add(queue as QueueName, counter);
     }
-    add('mode', { name: 'depctr_va_vdst', max: 0 });
+    add('mode', { name: 'depctr_va_vdst', max: 0, queues: 0 });
     this.all = [...counters.values()];
     this.queues = queues;
     this.replayQueues = bitsOf(queues.filter(({ counter }) => counter.name === 'xcnt'));
@@ -139,37 +147,45 @@ export class Counters {
 
   /** What an instruction waits for before it issues. */
   waitsOf(summary: Summary): readonly Wait[] {
-    return this.waitReader(summary.kind)(summary);
+    const read = this.waitReader(summary.kind);
+    return read === false ? NO_WAITS : read(summary);
+  }
+
+  mayWait(kind: Kind): boolean {
+    return this.waitReader(kind) !== false;
   }
 
   /** The instructions that make these waits, which must be for different counters. */
   instructionsFor(waits: readonly Wait[]): Instruction[] {
     const counts: { [Name in PackedName]?: number } = {};
-    const separate: Instruction[] = [];
-    for (const { counter, count } of waits) {
+    const made: Instruction[] = [];
+    for (let i = 0; i < waits.length; i++) {
+      const { counter, count } = waits[i];
       const { name } = counter;
       if (this.isPacked(name)) counts[name] = count;
-      else if (isOfAlu(name)) separate.push(instruction('s_wait_alu', [], [], { [name]: count }));
+      else if (isOfAlu(name)) made.push(instruction('s_wait_alu', [], [], { [name]: count }));
       else {
         const uses = name === 'vscnt' ? [register('null'), constant(count)] : [constant(count)];
-        separate.push(instruction(SEPARATE[name][1], [], uses));
+        made.push(instruction(SEPARATE[name][1], [], uses));
       }
     }
-    return separate.length < waits.length ? [instruction('s_waitcnt', [], [], counts), ...separate] : separate;
+    if (made.length === waits.length) return made;
+    const packed = instruction('s_waitcnt', [], [], counts);
+    return made.length === 0 ? [packed] : [packed, ...made];
   }
 
   /** The queue that such operations join, if the processor has any. */
   queueFor(name: QueueName): Queue | undefined {
-    return name === 'store' ? this.queue(name) : this.queues.find((queue) => queue.name === name);
+    return name === 'store' ? this.queue(name) : this.byName.get(name);
   }
 
   private isPacked(name: CounterName): name is PackedName {
-    return this.major < 12 && PACKED.includes(name as PackedName);
+    return this.major < 12 && (name === 'vmcnt' || name === 'lgkmcnt' || name === 'expcnt');
   }
 
   /** Where vector memory has no queue for some kind of access, that shares the one of loads. */
   queue(name: QueueName): Queue {
-    return this.queues.find((queue) => queue.name === name) ?? this.queue('vector');
+    return this.byName.get(name) ?? this.queue('vector');
   }
 
   private queuesOf({ unit, tags, definition: { results, sources } }: Kind): QueueName[] {
@@ -202,6 +218,7 @@ export class Counters {
     const ordered = [...queues, dataQueue ?? [], replayQueue ?? []].flat().filter(({ isOrdered }) => isOrdered);
     return {
       queues,
+      queueBits: bitsOf(queues),
       dataQueue,
       replayQueue,
       ends: replayQueue ? this.replayQueues & ~replayQueue.bit : 0,
@@ -210,9 +227,7 @@ export class Counters {
     };
   }
 
-  private findWaitReader({
-    definition: { op, traits, sources, encoding },
-  }: Kind): (summary: Summary) => readonly Wait[] {
+  private findWaitReader({ definition: { op, traits, sources, encoding } }: Kind): WaitReader | false {
     const hasPackedCounts = sources[0]?.type === 'waitcnt';
     // `s_wait_xcnt` has no such trait, since it does not wait for any access to finish.
     const named = op === SEPARATE.xcnt[1] ? 'xcnt' : traits.get('waits');
@@ -223,16 +238,21 @@ export class Counters {
     }
     if (hasPackedCounts || op === 's_wait_alu') {
       const packed = this.all.filter(({ name }) => (hasPackedCounts ? this.isPacked(name) : isOfAlu(name)));
-      return ({ instruction: { modifiers } }) =>
-        packed
-          .map((counter) => ({ counter, count: modifiers[counter.name as PackedName] ?? counter.max }))
-          .filter(({ counter, count }) => count < counter.max);
+      return ({ instruction: { modifiers } }) => {
+        const waits: Wait[] = [];
+        for (let i = 0; i < packed.length; i++) {
+          const counter = packed[i];
+          const count = modifiers[counter.name as PackedName];
+          if (count !== undefined && count < counter.max) waits.push({ counter, count });
+        }
+        return waits;
+      };
     }
     if (encoding === 'VINTERP') {
       const { counter } = this.queue('export');
       return ({ instruction: { modifiers } }) => [{ counter, count: modifiers.wait_exp ?? 0 }];
     }
-    if (named === undefined) return () => NO_WAITS;
+    if (named === undefined) return false;
     const lowestFirst = named.split(',').reverse();
     const counters = this.all.filter(({ name }) => lowestFirst.includes(name));
     return (summary) =>

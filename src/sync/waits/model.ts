@@ -19,9 +19,9 @@ import {
   withoutQueues,
 } from './claims.js';
 import type { Conflict, Doubt } from './conflict.js';
-import { type Counter, Counters, type Traffic, type Wait } from './counters.js';
-import { holdsMemory, ORDERINGS } from './ordering.js';
-import { type Clash, clashOf } from './registers.js';
+import { Counters, type Traffic, type Wait } from './counters.js';
+import { holdsMemory, ORDERINGS, type Ordering } from './ordering.js';
+import { clashOf } from './registers.js';
 import { SchedulingMode } from './scheduling.js';
 
 export interface WaitNeed extends Need {
@@ -30,7 +30,16 @@ export interface WaitNeed extends Need {
   readonly waits: readonly Wait[];
 }
 
-type Found = Clash & Pick<Conflict, 'access' | 'claim'>;
+/** A conflict that may not have been judged yet. */
+type Found = { -readonly [Key in keyof Conflict]: Conflict[Key] };
+
+/** What a kind of instruction means to the model. */
+interface Involvement {
+  readonly traffic: Traffic;
+  readonly orderings: readonly Ordering[];
+  readonly holdsMemory: boolean;
+  readonly endsClaims: boolean;
+}
 
 /** An instruction has at most one need, which covers all its conflicts. */
 export class WaitModel implements SyncModel<Claims, WaitNeed> {
@@ -38,8 +47,12 @@ export class WaitModel implements SyncModel<Claims, WaitNeed> {
   readonly join = joinClaims;
   readonly counters: Counters;
   private readonly scheduling: SchedulingMode | undefined;
-  private readonly orderingsOf = perKind((kind) => ORDERINGS.filter(({ waits }) => waits(kind, this.isa)));
-  private readonly holdsMemory = perKind((kind) => holdsMemory(kind, this.isa));
+  private readonly involvement = perKind<Involvement>((kind) => ({
+    traffic: this.counters.trafficOf(kind),
+    orderings: ORDERINGS.filter(({ waits }) => waits(kind, this.isa)),
+    holdsMemory: holdsMemory(kind, this.isa),
+    endsClaims: kind.definition.op === 's_barrier_wait' || leavesRoutine(kind) || this.counters.mayWait(kind),
+  }));
   private readonly exec: PackedAccess;
   /** Before there were global instructions, flat ones did their job, and compilers count them like any other load. */
   private readonly flatConfidence: Confidence;
@@ -53,24 +66,23 @@ export class WaitModel implements SyncModel<Claims, WaitNeed> {
   }
 
   needs(state: Claims, next: Summary, policy: Policy): readonly WaitNeed[] {
-    const found = state.length === 0 ? undefined : this.findClashes(this.afterOwnWaits(state, next), next);
-    if (!found) return NO_NEEDS;
-    const conflicts = found.map((each) => this.judge(each, found)).filter((each) => admits(policy, each.confidence));
-    if (conflicts.length === 0) return NO_NEEDS;
-    const waits = waitsFor(
-      conflicts.map(({ claim }) => claim),
-      admits(policy, this.flatConfidence),
-    );
-    const confidence = conflicts.reduce((most, each) => Math.max(most, each.confidence), Confidence.Precaution);
-    return [{ fix: this.counters.instructionsFor(waits), confidence, conflicts, waits }];
+    if (state.length === 0) return NO_NEEDS;
+    const { endsClaims, orderings } = this.involvement(next.kind);
+    if (next.accesses.length === 0 && orderings.length === 0) return NO_NEEDS;
+    const claims = endsClaims ? this.afterOwnWaits(state, next) : state;
+    if (orderings.length === 0 && !touchesAny(claims, next.accesses)) return NO_NEEDS;
+    return this.needsFor(this.findClashes(claims, next), policy);
   }
 
   step(state: Claims, next: Summary, origin: number): Claims {
     const { kind } = next;
+    const { traffic, endsClaims } = this.involvement(kind);
     let claims = state;
-    if (claims.length > 0) claims = kind.flow === 'branch' ? afterBranch(claims) : this.afterOwnWaits(claims, next);
-    const traffic = this.counters.trafficOf(kind);
-    if (traffic.queues.length > 0 || traffic.dataQueue) claims = this.issue(claims, next, origin, traffic);
+    if (claims.length > 0) {
+      if (kind.flow === 'branch') claims = afterBranch(claims);
+      else if (endsClaims) claims = this.afterOwnWaits(claims, next);
+    }
+    if (traffic.queueBits !== 0 || traffic.dataQueue) claims = this.issue(claims, next, origin, traffic);
     return this.scheduling ? this.scheduling.step(claims, next, origin) : claims;
   }
 
@@ -84,9 +96,10 @@ export class WaitModel implements SyncModel<Claims, WaitNeed> {
     const { queues, dataQueue, replayQueue } = traffic;
     let claims = afterIssue(traffic.ends === 0 ? state : withoutQueues(state, traffic.ends), traffic);
     let hasResult = false;
-    for (const access of accesses) {
+    for (let i = 0; i < accesses.length; i++) {
+      const access = accesses[i];
       if (access & Flag.Write) {
-        for (const queue of queues) claims = withHold(claims, new Hold(access, queue, origin, kind));
+        for (let j = 0; j < queues.length; j++) claims = withHold(claims, new Hold(access, queues[j], origin, kind));
         hasResult = true;
       } else if (dataQueue && readsLate(next, access)) {
         claims = withHold(claims, new Hold(access, dataQueue, origin, kind));
@@ -96,7 +109,7 @@ export class WaitModel implements SyncModel<Claims, WaitNeed> {
     if (replayQueue && kind.unit === 'vmem') {
       claims = withHold(claims, new Hold(this.exec, replayQueue, origin, kind, queues[0]));
     }
-    if (hasResult || !this.holdsMemory(kind)) return claims;
+    if (hasResult || !this.involvement(kind).holdsMemory) return claims;
     for (const queue of queues) claims = withHold(claims, new Hold(MEMORY, queue, origin, kind));
     return claims;
   }
@@ -106,40 +119,51 @@ export class WaitModel implements SyncModel<Claims, WaitNeed> {
     if (next.kind.definition.op === 's_barrier_wait') return state.filter(({ hold }) => !isBarrierReply(hold));
     if (leavesRoutine(next.kind)) return withoutQueues(state, this.counters.replayQueues);
     const waits = this.counters.waitsOf(next);
-    return waits.length === 0 ? state : waits.reduce(afterWait, state);
+    let claims = state;
+    for (let i = 0; i < waits.length; i++) claims = afterWait(claims, waits[i]);
+    return claims;
   }
 
-  private findClashes(claims: Claims, next: Summary): Found[] | undefined {
+  private findClashes(claims: Claims, next: Summary): Found[] {
     const { accesses, kind } = next;
-    let found: Found[] | undefined;
+    const { traffic, orderings } = this.involvement(kind);
+    const found: Found[] = [];
     for (let j = 0; j < claims.length; j++) {
       const claim = claims[j];
       const { registers } = claim.hold;
       for (let i = 0; i < accesses.length; i++) {
         const access = accesses[i];
-        const clash =
-          overlaps(access, registers) && clashOf(this.isa, claim, access, kind, this.counters.trafficOf(kind));
-        if (!clash) continue;
-        found ??= [];
-        found.push({ ...clash, access, claim });
+        const clash = overlaps(access, registers) && clashOf(this.isa, claim, access, kind, traffic);
+        if (clash) found.push({ reason: clash.reason, confidence: clash.confidence, access, claim, doubt: undefined });
       }
     }
-    const orderings = this.orderingsOf(kind);
     for (let i = 0; i < orderings.length; i++) {
-      for (const claim of claims) {
-        const confidence = orderings[i].confidence(claim.hold, next);
-        if (confidence === undefined) continue;
-        found ??= [];
-        found.push({ reason: orderings[i].reason, confidence, access: 0, claim });
+      const { reason, confidence: confidenceOf } = orderings[i];
+      for (let j = 0; j < claims.length; j++) {
+        const confidence = confidenceOf(claims[j].hold, next);
+        if (confidence !== undefined) found.push({ reason, confidence, access: 0, claim: claims[j], doubt: undefined });
       }
     }
     return found;
   }
 
-  private judge(found: Found, all: readonly Found[]): Conflict {
-    const doubt = this.doubtOf(found.claim, all);
-    const limit = doubt === undefined ? Confidence.Certain : doubt === 'path' ? Confidence.Likely : this.flatConfidence;
-    return { ...found, doubt, confidence: Math.min(found.confidence, limit) };
+  private needsFor(found: readonly Found[], policy: Policy): readonly WaitNeed[] {
+    const conflicts: Conflict[] = [];
+    let confidence = Confidence.Precaution;
+    for (let i = 0; i < found.length; i++) {
+      const conflict = found[i];
+      const doubt = this.doubtOf(conflict.claim, found);
+      const limit =
+        doubt === undefined ? Confidence.Certain : doubt === 'path' ? Confidence.Likely : this.flatConfidence;
+      conflict.doubt = doubt;
+      conflict.confidence = Math.min(conflict.confidence, limit);
+      if (!admits(policy, conflict.confidence)) continue;
+      conflicts.push(conflict);
+      confidence = Math.max(confidence, conflict.confidence);
+    }
+    if (conflicts.length === 0) return NO_NEEDS;
+    const waits = waitsFor(conflicts, admits(policy, this.flatConfidence));
+    return [{ fix: this.counters.instructionsFor(waits), confidence, conflicts, waits }];
   }
 
   private doubtOf(claim: Claim, all: readonly Found[]): Doubt | undefined {
@@ -156,24 +180,43 @@ export class WaitModel implements SyncModel<Claims, WaitNeed> {
   }
 }
 
-const isFlatLoad = ({ tags }: Kind, registers: PackedAccess): boolean =>
-  tags.has('flat') && (registers & Flag.Write) !== 0 && registers !== MEMORY;
+const isFlatLoad = ({ definition }: Kind, registers: PackedAccess): boolean =>
+  definition.encoding === 'FLAT' && (registers & Flag.Write) !== 0 && registers !== MEMORY;
 
 const isBarrierReply = ({ kind, registers }: Hold): boolean =>
   kind.tags.has('arrives') && firstOf(registers) === Code.Scc;
 
-/** A source that another wait frees anyway asks for none of its own. */
-function waitsFor(claims: readonly Claim[], distrustsFlat: boolean): Wait[] {
-  const counts = new Map<Counter, number>();
-  const waits = () => [...counts].map(([counter, count]) => ({ counter, count }));
-  const isSource = ({ hold }: Claim) => Number(hold.completion !== undefined);
-  for (const claim of claims.toSorted((a, b) => isSource(a) - isSource(b))) {
-    if (isSource(claim) && waits().some((wait) => !claimAfterWait(claim, wait))) continue;
-    const { counter } = claim.hold.queue;
-    const count = distrustsFlat ? claim.surelyLater : claim.later;
-    counts.set(counter, Math.min(count, counts.get(counter) ?? count));
+function touchesAny(claims: Claims, accesses: readonly PackedAccess[]): boolean {
+  for (let j = 0; j < claims.length; j++) {
+    const { registers } = claims[j].hold;
+    for (let i = 0; i < accesses.length; i++) if (overlaps(accesses[i], registers)) return true;
   }
-  return waits();
+  return false;
+}
+
+/** Adds the wait for a claim, or lowers the count of the one for its counter. */
+function addWait(waits: Wait[], claim: Claim, distrustsFlat: boolean): void {
+  const { counter } = claim.hold.queue;
+  const count = distrustsFlat ? claim.surelyLater : claim.later;
+  let at = 0;
+  while (at < waits.length && waits[at].counter !== counter) at++;
+  if (at === waits.length) waits.push({ counter, count });
+  else if (count < waits[at].count) waits[at] = { counter, count };
+}
+
+/** A source that another wait frees anyway asks for none of its own. */
+function waitsFor(conflicts: readonly Conflict[], distrustsFlat: boolean): Wait[] {
+  const waits: Wait[] = [];
+  const sources: Claim[] = [];
+  for (let i = 0; i < conflicts.length; i++) {
+    const { claim } = conflicts[i];
+    if (claim.hold.completion === undefined) addWait(waits, claim, distrustsFlat);
+    else sources.push(claim);
+  }
+  for (const claim of sources) {
+    if (waits.every((wait) => claimAfterWait(claim, wait))) addWait(waits, claim, distrustsFlat);
+  }
+  return waits;
 }
 
 /**
