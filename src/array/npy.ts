@@ -110,10 +110,15 @@ export function readNpy(name: string, source: ByteSource, maxBytes = Number.POSI
   if (size !== source.size - end) fail(`its header describes ${size} bytes of data, but ${source.size - end} follow`);
   if (size > maxBytes) fail(`its data takes ${size} bytes, and there is room for ${maxBytes}`);
   const stored = source.read(end, size);
-  const bytes = isColumnMajor ? toRowMajor(stored, layout.shape) : new Uint8Array(stored);
+  // A read from a file has memory to itself, and only a view of the source's own needs a copy.
+  const isOwn = stored.length === stored.buffer.byteLength;
+  const bytes = isColumnMajor ? toRowMajor(stored, layout.shape) : isOwn ? stored : new Uint8Array(stored);
   if (isBigEndian) swapBytes(bytes, layout.type.size);
   return { ...layout, bytes };
 }
+
+/** The fewest bytes of data that a file of this size can have. */
+export const leastNpyData = (fileSize: number): number => Math.max(fileSize - (LENGTH_AT + 4 + MAX_HEADER_BYTES), 0);
 
 /** The header and the data of a file of version 1. */
 export function writeNpy(array: NdArray): Uint8Array[] {

@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.js';
 import { type Controls, Device, type Helpers } from './device.js';
 import { describeFault, type RunFinding } from './findings.js';
 import type { Program } from './launch/program.js';
-import { type LaunchOptions, makeRequest, type Request } from './launch/request.js';
+import { type LaunchOptions, MAX_CHECKED_BYTES, makeRequest, type Request } from './launch/request.js';
 import { CallError } from './launch/signature.js';
 import { checks } from './observe/checks.js';
 import { type Counts, Profile } from './observe/profile.js';
@@ -37,8 +37,6 @@ export interface RunResult {
   readonly profile?: readonly ProfileRow[];
 }
 
-/** Shadow memory is up to 24 times the size of what a kernel touches. */
-const MAX_CHECKED_BYTES = 2 ** 29;
 /** Shadow memory has 26 bits for a work-group. */
 const MAX_CHECKED_GROUPS = 2 ** 26 - 1;
 

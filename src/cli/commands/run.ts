@@ -180,7 +180,7 @@ async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: rea
   for (const output of outputs) refuseToOverwrite(output, included);
 
   const kernel = runnable.program.kernel(flags.kernel);
-  const call = new Call(kernel, written);
+  const call = new Call(kernel, written, flags.check === true);
   const expectations = expected.map((each) => loadExpectation(call, each));
   const { wavefrontSize } = kernel.header;
   if ((traced?.lane ?? 0) >= wavefrontSize) refuse(`there is no lane ${traced?.lane} in a wave of ${wavefrontSize}`);

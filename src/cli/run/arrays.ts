@@ -1,15 +1,21 @@
 /** The arrays that the arguments and expectations of `run` stand for. */
 import { type NdArray, product } from '../../array/array.js';
 import { TYPES, viewOf } from '../../array/elements.js';
-import { readNpy } from '../../array/npy.js';
+import { leastNpyData, readNpy } from '../../array/npy.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { openInput } from '../io/files.js';
+import { openInput, totalSize } from '../io/files.js';
 import type { Meaning, NpyPath } from './syntax.js';
 
 /** NumPy has no bfloat16, so integers of 16 bits stand for it. */
 export const asBfloat = (array: NdArray): NdArray | undefined =>
   array.type.size === 2 && array.type.kind !== 'float' ? { ...array, type: TYPES.bf16 } : undefined;
+
+/** No more than the bytes of an argument's array. It reads nothing, since a pipe can be read only once. */
+export function leastSize(argument: Meaning): number {
+  if (argument.kind === 'new') return product(argument.shape) * argument.type.size;
+  return argument.kind === 'file' ? leastNpyData(totalSize([argument.path])) : 0;
+}
 
 export function loadArray({ path, isBfloat }: NpyPath, maxBytes: number): NdArray {
   const file = openInput(path);

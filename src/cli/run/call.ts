@@ -1,12 +1,12 @@
 /** Matches the ARGs of `run` to a kernel's parameters, and makes the library's arguments of them. */
-import { formatShape, type NdArray, product } from '../../array/array.js';
+import { formatShape, type NdArray } from '../../array/array.js';
 import { type NumberType, TYPES } from '../../array/elements.js';
 import { type Argument, floatBytes } from '../../emulate/launch/arguments.js';
-import { MAX_BUFFER_BYTES } from '../../emulate/launch/request.js';
+import { MAX_BUFFER_BYTES, MAX_CHECKED_BYTES } from '../../emulate/launch/request.js';
 import { CallError, nameOf, type Parameter, parametersOf } from '../../emulate/launch/signature.js';
 import { counted } from '../../inspect/report/table.js';
 import type { LoadedKernel } from '../../program/kernels.js';
-import { asBfloat, loadArray, newArray } from './arrays.js';
+import { asBfloat, leastSize, loadArray, newArray } from './arrays.js';
 import type { WrittenArgument } from './syntax.js';
 
 export interface BufferArgument {
@@ -47,17 +47,19 @@ export class Call {
   readonly buffers: BufferArgument[] = [];
   private readonly parameters: readonly Parameter[] | undefined;
   private readonly names: readonly (string | undefined)[];
-  private room = MAX_BUFFER_BYTES;
 
   /** Throws a `CallError` if the arguments do not suit the kernel. */
   constructor(
     readonly kernel: LoadedKernel,
     written: readonly WrittenArgument[],
+    isChecked: boolean,
   ) {
     this.parameters = parametersOf(kernel);
     // With no metadata, a name only labels its argument.
     this.names = (this.parameters ?? written).map(({ name }) => (/^\d+$/.test(name ?? '') ? undefined : name));
-    this.args = this.inOrder(written).map((argument, index) => this.convert(argument, index));
+    const ordered = this.inOrder(written);
+    this.checkSizes(ordered, isChecked);
+    this.args = ordered.map((argument, index) => this.convert(argument, index));
   }
 
   /** The buffer that a name or a number stands for. */
@@ -97,6 +99,18 @@ export class Call {
     );
   }
 
+  /** This comes before any array is read or filled, which may take seconds. */
+  private checkSizes(ordered: readonly WrittenArgument[], isChecked: boolean): void {
+    const [most, limit] = isChecked
+      ? [MAX_CHECKED_BYTES, `a checked run's limit of ${MAX_CHECKED_BYTES / 2 ** 20} MiB`]
+      : [MAX_BUFFER_BYTES, `the limit of ${MAX_BUFFER_BYTES / 2 ** 30} GiB`];
+    let total = 0;
+    for (const [index, argument] of ordered.entries()) {
+      total += leastSize(argument);
+      if (total > most) this.refuse(`${this.describe(index)} takes the buffers past ${limit}`);
+    }
+  }
+
   private convert(argument: WrittenArgument, index: number): Argument {
     const parameter = this.parameters?.[index];
     const refuse: Refuse = (problem) => this.refuse(`${this.describe(index)} ${problem}`);
@@ -134,17 +148,13 @@ export class Call {
   /** For a value, an array is its bytes. */
   private convertArray(argument: WrittenArgument & { kind: 'file' | 'new' }, index: number, refuse: Refuse): Argument {
     const parameter = this.parameters?.[index];
-    if (argument.kind === 'new' && product(argument.shape) * argument.type.size > this.room) {
-      refuse(`takes the buffers past the limit of ${MAX_BUFFER_BYTES / 2 ** 30} GiB`);
-    }
-    const stored = argument.kind === 'new' ? newArray(argument) : loadArray(argument, this.room);
+    const stored = argument.kind === 'new' ? newArray(argument) : loadArray(argument, MAX_BUFFER_BYTES);
     const wanted = parameter?.element;
     const array = (wanted === TYPES.bf16 && asBfloat(stored)) || stored;
     if (wanted && !suits(array.type, wanted)) {
       const source = argument.kind === 'file' ? ` of ${argument.path}` : '';
       refuse(`takes numbers of type ${wanted.name}, not the ${formatShape(array)}${source}`);
     }
-    this.room -= array.bytes.length;
     if (parameter?.kind !== 'value') {
       const { output } = argument;
       this.buffers.push({ index, name: this.names[index], array, output });

@@ -28,6 +28,8 @@ export interface LaunchOptions {
 export const DEFAULT_STACK_SIZE = 16 * 1024;
 export const DEFAULT_MAX_INSTRUCTIONS = 1e10;
 export const MAX_BUFFER_BYTES = 3 * 2 ** 30;
+/** Shadow memory is up to 24 times the size of what a kernel touches. */
+export const MAX_CHECKED_BYTES = 2 ** 29;
 const MAX_GROUP_SIZE = 1024;
 const MAX_GROUPS = 2 ** 31 - 2 ** 16;
 const MAX_SCRATCH_BYTES = 256 * 1024;
