@@ -1,11 +1,10 @@
-// Measures whole commands beside LLVM 22, and how they grow. docs/performance.md has the method and the results.
+// Measures whole commands beside LLVM 22, how they grow, and the emulator. docs/performance.md has the method and results.
 //
-//     npm run bench -- [--only REGEX] [--runs N]
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+//     npm run bench -- [--only REGEX] [--runs N] [--cpu-time]
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
+import { measureEmulator } from './bench/emulator/measure.js';
+import { once, options, path, printTable, run } from './bench/harness.js';
 import {
   branches,
   distinctInstruction,
@@ -18,13 +17,6 @@ import {
   writeAll,
 } from './bench/inputs.js';
 
-const { values } = parseArgs({
-  options: { only: { type: 'string', default: '' }, runs: { type: 'string', default: '3' } },
-});
-const folder = mkdtempSync(join(tmpdir(), 'wavesmith-bench-'));
-process.on('exit', () => rmSync(folder, { recursive: true }));
-
-const path = (name) => join(folder, name);
 const ours = (...args) => [process.execPath, 'dist/cli/main.cjs', ...args];
 const llvm = (tool, ...args) => [`${tool}-22`, ...args];
 const both = (...args) => [ours(...args), llvm(...args)];
@@ -40,12 +32,6 @@ const mc = (gpu, source) => [
 
 // Node would load these certificates at each start, which takes longer than the start itself.
 delete process.env.NODE_EXTRA_CA_CERTS;
-
-function run([program, ...args], stdout = 'pipe') {
-  const result = spawnSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 30, stdio: ['ignore', stdout, 'pipe'] });
-  if (result.status !== 0) throw new Error(`${program} ${args.join(' ')}: ${result.error?.message ?? result.stderr}`);
-  return result.stdout;
-}
 
 function file(name, text) {
   writeFileSync(path(name), text);
@@ -63,15 +49,10 @@ function measure(command) {
 
 /** The median run of each command. They take turns, so that a change in load falls on all alike. */
 function medians(commands) {
-  const rounds = Array.from({ length: Number(values.runs) }, () => commands.map(measure));
+  const rounds = Array.from({ length: Number(options.runs) }, () => commands.map(measure));
   return commands.map(
     (_, i) => rounds.map((round) => round[i]).sort((a, b) => a.seconds - b.seconds)[rounds.length >> 1],
   );
-}
-
-function once(make) {
-  let made;
-  return () => (made ??= make());
 }
 
 const codeObjects = once(() => {
@@ -152,16 +133,14 @@ const GROWTH = {
   ],
 };
 
-const wanted = (table) => Object.entries(table).filter(([name]) => new RegExp(values.only, 'i').test(name));
 const cell = ({ seconds, megabytes }) => `${seconds.toPrecision(seconds < 1 ? 2 : 3)} s, ${megabytes.toFixed(0)} MB`;
-const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 
-console.log('| Job | Wavesmith | LLVM 22 | Times as fast |\n|---|---|---|---|');
-for (const [name, commands] of wanted(BESIDE_LLVM)) {
+await printTable(['Job', 'Wavesmith', 'LLVM 22', 'Times as fast'], BESIDE_LLVM, (commands) => {
   const [a, b] = medians(commands());
-  row(name, cell(a), cell(b), (b.seconds / a.seconds).toFixed(1));
-}
-console.log('\n| What grows | Size | At that size | At ten times |\n|---|---|---|---|');
-for (const [name, [size, command]] of wanted(GROWTH)) {
-  row(name, size.toLocaleString('en'), ...medians([command(size), command(10 * size)]).map(cell));
-}
+  return [cell(a), cell(b), (b.seconds / a.seconds).toFixed(1)];
+});
+await printTable(['What grows', 'Size', 'At that size', 'At ten times'], GROWTH, ([size, command]) => [
+  size.toLocaleString('en'),
+  ...medians([command(size), command(10 * size)]).map(cell),
+]);
+await measureEmulator();
