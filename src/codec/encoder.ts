@@ -12,26 +12,40 @@ import { ValueWriter } from './values.js';
 /** From the shortest encoding to the longest. */
 const SUFFIXES: readonly Suffix[] = ['_e32', '_e64', '_sdwa', '_dpp', '_e64_dpp'];
 
+interface OpForms {
+  readonly op: Op;
+  forms: readonly Form[];
+  /** How many of `SUFFIXES` have their forms in the list. */
+  suffixCount: number;
+}
+
 /** The forms of each operation, built a suffix at a time, since most instructions fit the first. */
 class FormsByOp {
-  private readonly single = new Map<Op, (readonly Form[])[]>();
+  private readonly single = new Map<Op, OpForms>();
   private readonly pairs = new Map<string, readonly Form[]>();
 
   constructor(readonly machine: Machine) {}
 
-  withSuffix(op: Op, index: number): readonly Form[] {
-    let groups = this.single.get(op);
-    if (!groups) {
-      if (!this.machine.findOp(op)) return [];
-      groups = [];
-      this.single.set(op, groups);
+  /** In the order in which they are tried. Undefined if the processor lacks the operation. */
+  of(op: Op): OpForms | undefined {
+    let known = this.single.get(op);
+    if (!known && this.machine.findOp(op)) {
+      known = { op, forms: [], suffixCount: 0 };
+      this.single.set(op, known);
     }
-    const suffix = SUFFIXES[index];
-    groups[index] ??= this.machine
-      .withOp(op, this.machine.definitionOf(op).encoding)
-      .flatMap((definition) => formsOf(this.machine, definition, { syntaxes: ['halves', 'whole'], suffix }))
+    return known;
+  }
+
+  /** Adds the forms of the next suffix. */
+  extend(known: OpForms): void {
+    const { machine } = this;
+    const suffix = SUFFIXES[known.suffixCount];
+    const added = machine
+      .withOp(known.op, machine.definitionOf(known.op).encoding)
+      .flatMap((definition) => formsOf(machine, definition, { syntaxes: ['halves', 'whole'], suffix }))
       .filter((form) => form.suffix === suffix);
-    return groups[index];
+    known.forms = known.forms.concat(added);
+    known.suffixCount++;
   }
 
   pair(first: Op, second: Op): readonly Form[] {
@@ -96,19 +110,24 @@ export class Encoder {
 
   private search(instruction: Instruction): boolean {
     const { op, dual } = instruction;
-    if (dual) return this.choose(this.forms.pair(op, dual.op), instruction);
-    for (let i = 0; i < SUFFIXES.length; i++) if (this.choose(this.forms.withSuffix(op, i), instruction)) return true;
-    return false;
+    if (dual) return this.choose(this.forms.pair(op, dual.op), 0, instruction);
+    const known = this.forms.of(op);
+    if (!known) return false;
+    for (let tried = 0; !this.choose(known.forms, tried, instruction); this.forms.extend(known)) {
+      if (known.suffixCount === SUFFIXES.length) return false;
+      tried = known.forms.length;
+    }
+    return true;
   }
 
-  private choose(forms: readonly Form[], instruction: Instruction): boolean {
+  private choose(forms: readonly Form[], first: number, instruction: Instruction): boolean {
     const { writer } = this;
-    for (let i = 0; i < forms.length; i++) {
+    for (let i = first; i < forms.length; i++) {
       const form = forms[i];
       if (instruction.form !== undefined && instruction.form !== form.name) continue;
       if (!writer.write(form, instruction)) {
         if (this.failure !== undefined) this.note(form, writer.progress, writer.failure);
-      } else if (instruction.flip !== undefined || this.obeysRules(form)) {
+      } else if (form.rules.length === 0 || instruction.flip !== undefined || this.obeysRules(form)) {
         this.form = form;
         return true;
       }

@@ -63,7 +63,7 @@ export class ValueWriter {
 
   private operands(subject: 'defs' | 'uses', slots: readonly OperandSlot[], operands: readonly Operand[]): boolean {
     for (let i = 0; i < slots.length || i < operands.length; i++) {
-      const operand = operands[i] ?? OFF;
+      const operand = i < operands.length ? (operands[i] ?? OFF) : OFF;
       const refusal = i < slots.length ? slots[i].write(this.draft, operand) : surplus(operand);
       if (refusal !== undefined) {
         this.index = i;
@@ -78,14 +78,17 @@ export class ValueWriter {
     for (const name in modifiers) {
       const value = modifiers[name as ModifierName];
       if (value === undefined) continue;
-      const slot = slots.find((candidate) => candidate.name === name);
-      if (!slot) return this.fail(name, 'the instruction has no such modifier');
-      if (!Number.isInteger(value) || !slot.set(this.draft.words, value))
+      let at = 0;
+      while (at < slots.length && slots[at].name !== name) at++;
+      if (at === slots.length) return this.fail(name, 'the instruction has no such modifier');
+      if (!Number.isInteger(value) || !slots[at].set(this.draft.words, value))
         return this.fail(name, 'the modifier cannot have this value');
       this.progress++;
     }
-    const missing = required.find(({ name }) => modifiers[name] === undefined);
-    return !missing || this.fail(missing.name, 'the modifier is missing');
+    for (let i = 0; i < required.length; i++) {
+      if (modifiers[required[i].name] === undefined) return this.fail(required[i].name, 'the modifier is missing');
+    }
+    return true;
   }
 
   private fail(subject: string, refusal: Refusal): false {

@@ -40,9 +40,11 @@ export function textOf(attributes: Attributes, name: string): string | undefined
 /** The integers of a tuple such as `!reqd_work_group_size`. */
 export function integersOf(metadata: Metadata): number[] | undefined {
   if (!Array.isArray(metadata)) return undefined;
-  return (metadata as readonly Metadata[]).flatMap((each) =>
-    typeof each === 'object' && 'kind' in each && each.kind === 'scalar' ? Number(each.bits) : [],
-  );
+  const integers: number[] = [];
+  for (const each of metadata as readonly Metadata[]) {
+    if (typeof each === 'object' && 'kind' in each && each.kind === 'scalar') integers.push(Number(each.bits));
+  }
+  return integers;
 }
 
 function numbersOf({ attributes, position }: Func, name: string): number[] {

@@ -4,7 +4,14 @@ import { readable } from '../core/text.js';
 import { type Func, IrError, type Metadata, type Module, NO_POSITION } from '../llvm-ir/module.js';
 import { genericVersion } from '../target/elf-identity.js';
 import { findProcessor, type Processor } from '../target/processors.js';
-import { isCodeObjectVersion, makeTarget, readFeatures, type Target, type TargetOptions } from '../target/target.js';
+import {
+  isCodeObjectVersion,
+  makeTarget,
+  readFeatures,
+  type Target,
+  type TargetOptions,
+  USUAL_TRIPLE,
+} from '../target/target.js';
 import { parseTriple } from '../target/triple.js';
 import { integersOf, isKernel, textOf } from './settings.js';
 
@@ -26,17 +33,20 @@ function agreed<T>(
   stated: (func: Func) => T | undefined,
   spell: (value: T) => string,
 ): T | undefined {
-  let [chosen, source] = [asked, 'the options ask'];
+  let chosen = asked;
+  let chooser: Func | undefined;
   for (const func of functions) {
     const own = stated(func);
     if (own === undefined || own === chosen) continue;
     if (chosen !== undefined) {
+      const source = chooser ? `${quoted(chooser)} was made` : 'the options ask';
       throw new IrError(
         `${quoted(func)} was made for ${spell(own)}, but ${source} for ${spell(chosen)}`,
         func.position,
       );
     }
-    [chosen, source] = [own, `${quoted(func)} was made`];
+    chosen = own;
+    chooser = func;
   }
   return chosen;
 }
@@ -51,9 +61,14 @@ function statedProcessor(func: Func): Processor | undefined {
 
 /** The last mention holds. */
 function statedFeature({ attributes }: Func, name: string): boolean | undefined {
-  const features = `${textOf(attributes, 'target-features') ?? ''},`;
-  const [on, off] = [features.lastIndexOf(`+${name},`), features.lastIndexOf(`-${name},`)];
-  return on === off ? undefined : on > off;
+  const features = textOf(attributes, 'target-features') ?? '';
+  let isOn: boolean | undefined;
+  for (let at = features.indexOf(name, 1); at >= 0; at = features.indexOf(name, at + 1)) {
+    const sign = features[at - 1];
+    const end = at + name.length;
+    if ((sign === '+' || sign === '-') && (end === features.length || features[end] === ',')) isOn = sign === '+';
+  }
+  return isOn;
 }
 
 const statedWavefrontSize = (func: Func): 32 | 64 | undefined =>
@@ -70,6 +85,7 @@ function chooseProcessor(functions: readonly Func[], name: string): Processor {
 
 function chooseTriple({ triple }: Module, asked: string | undefined): string | undefined {
   if (asked !== undefined || !triple) return asked;
+  if (triple === USUAL_TRIPLE) return undefined;
   // Zig puts a version after the OS, which a runtime would not know in a target ID.
   if (/^amdgcn(-|$)/.test(triple)) return parseTriple(triple).os === 'amdhsa' ? undefined : triple;
   throw new IrError(`the IR was made for '${readable(triple)}', not for an AMD GPU`, NO_POSITION);
@@ -77,15 +93,16 @@ function chooseTriple({ triple }: Module, asked: string | undefined): string | u
 
 /** The flag holds a hundred times the version, or 0 in a library that suits any. Linked modules have one each. */
 function statedVersion({ namedMetadata }: Module): number | undefined {
-  const values = (namedMetadata.get('llvm.module.flags') ?? []).flatMap((flag) =>
-    Array.isArray(flag) && VERSION_FLAGS.includes(flag[1]) ? (integersOf([flag[2]]) ?? []) : [],
-  );
-  const [value, other] = new Set(values.filter((each) => each !== 0));
-  if (value === undefined) return undefined;
-  const stated = `the flag ${VERSION_FLAGS[0]} is ${value}`;
-  if (other !== undefined) throw new IrError(`${stated} in one module, and ${other} in another`, NO_POSITION);
+  let value = 0;
+  const error = (rest: string) => new IrError(`the flag ${VERSION_FLAGS[0]} is ${value}${rest}`, NO_POSITION);
+  for (const flag of namedMetadata.get('llvm.module.flags') ?? []) {
+    const own = Array.isArray(flag) && VERSION_FLAGS.includes(flag[1]) ? integersOf([flag[2]])?.[0] : undefined;
+    if (own && value && own !== value) throw error(` in one module, and ${own} in another`);
+    value = own || value;
+  }
+  if (value === 0) return undefined;
   if (isCodeObjectVersion(value / 100)) return value / 100;
-  throw new IrError(`${stated}, but the versions are 200 to 600`, NO_POSITION);
+  throw error(', but the versions are 200 to 600');
 }
 
 /** The version decides where the hidden arguments lie, and the IR has their offsets in it. */

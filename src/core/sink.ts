@@ -24,7 +24,7 @@ export class Sink {
   }
 
   u8(value: number): void {
-    this.reserve(1);
+    if (this.length >= this.bytes.length) this.grow(1);
     this.bytes[this.length++] = value;
   }
 
@@ -34,7 +34,7 @@ export class Sink {
   }
 
   u32(value: number): void {
-    this.reserve(4);
+    if (this.length + 4 > this.bytes.length) this.grow(4);
     const { bytes, length } = this;
     bytes[length] = value;
     bytes[length + 1] = value >> 8;
@@ -46,7 +46,7 @@ export class Sink {
   /** A safe integer; a negative one is written in two's complement. */
   u64(value: number): void {
     this.u32(value | 0);
-    this.u32(Math.floor(value / 2 ** 32));
+    this.u32((value | 0) === value ? value >> 31 : Math.floor(value / 2 ** 32));
   }
 
   append(bytes: Uint8Array): void {
@@ -69,6 +69,7 @@ export class Sink {
   }
 
   fill(byte: number, count: number): void {
+    if (count === 0) return;
     this.reserve(count);
     this.bytes.fill(byte, this.length, this.length + count);
     this.length += count;
@@ -122,7 +123,8 @@ export class Sink {
     const larger = new Uint8Array(
       Math.max(this.length + count, this.bytes.length * (this.bytes.length < SMALL ? 8 : 2)),
     );
-    larger.set(this.view());
+    // A view of a short buffer would move it out of the heap.
+    larger.set(this.bytes.length < SMALL ? this.bytes : this.view());
     this.bytes = larger;
   }
 }

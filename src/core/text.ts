@@ -29,6 +29,9 @@ export function byteStringBytes(text: string): Uint8Array {
 /** A byte string as a person should see it in a message. */
 export const readable = (name: string): string => (NOT_ASCII.test(name) ? utf8Text(byteStringBytes(name)) : name);
 
+/** The inverse of `readable`. */
+export const utf8ByteString = (text: string): string => (NOT_ASCII.test(text) ? byteString(utf8Bytes(text)) : text);
+
 function longByteString(bytes: Uint8Array): string {
   // Nearly all names are ASCII, which the decoder turns into one flat string many times faster.
   const decoded = decoder.decode(bytes);
@@ -42,8 +45,11 @@ function longByteString(bytes: Uint8Array): string {
 }
 
 /** Whether `bytes` start with a byte string, such as a format's magic. */
-export const hasPrefix = (bytes: Uint8Array, prefix: string): boolean =>
-  bytes.length >= prefix.length && byteString(bytes, 0, prefix.length) === prefix;
+export function hasPrefix(bytes: Uint8Array, prefix: string): boolean {
+  if (bytes.length < prefix.length) return false;
+  for (let i = 0; i < prefix.length; i++) if (bytes[i] !== prefix.charCodeAt(i)) return false;
+  return true;
+}
 
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;

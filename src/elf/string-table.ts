@@ -21,7 +21,7 @@ class PackedNames {
   readonly starts: Int32Array;
 
   constructor(names: readonly string[]) {
-    const text = new Sink();
+    const text = new Sink(256);
     this.starts = new Int32Array(names.length + 1);
     for (let i = 0; i < names.length; i++) {
       text.text(names[i]);
@@ -49,22 +49,32 @@ class PackedNames {
   }
 }
 
+/** Sorts a run of `order` whose names share `depth` last bytes. */
+function sortFew(names: PackedNames, order: Int32Array, start: number, end: number, depth: number): void {
+  for (let i = start + 1; i < end; i++) {
+    const index = order[i];
+    let at = i;
+    for (; at > start && names.precedes(index, order[at - 1], depth); at--) order[at] = order[at - 1];
+    order[at] = index;
+  }
+}
+
 /** The indices of the names in the order of `compareTails`, by a radix sort from the last byte. */
 function sortByTails(names: PackedNames): Int32Array {
   const total = names.starts.length - 1;
-  const order = new Int32Array(total).map((_, index) => index);
+  const order = new Int32Array(total);
+  for (let i = 0; i < total; i++) order[i] = i;
+  if (total < FEW_NAMES) {
+    sortFew(names, order, 0, total, 0);
+    return order;
+  }
   const [moved, keys, places] = [new Int32Array(total), new Int16Array(total), new Int32Array(EXHAUSTED + 1)];
   /** Triples: the start and the end of a run of `order`, and how many last bytes its names share. */
   const runs = [0, total, 0];
   while (runs.length > 0) {
     const [start, end, depth] = runs.splice(-3);
     if (end - start < FEW_NAMES) {
-      for (let i = start + 1; i < end; i++) {
-        const index = order[i];
-        let at = i;
-        for (; at > start && names.precedes(index, order[at - 1], depth); at--) order[at] = order[at - 1];
-        order[at] = index;
-      }
+      sortFew(names, order, start, end, depth);
       continue;
     }
     places.fill(0);

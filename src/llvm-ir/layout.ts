@@ -18,7 +18,7 @@ export const bitsOf = (type: ScalarType): number =>
 /** The one target type of AMD's GPUs is the named barrier. */
 export const BARRIER_BYTES = 16;
 
-const powerOfTwoFrom = (bytes: number): number => 2 ** Math.ceil(Math.log2(Math.max(bytes, 1)));
+const powerOfTwoFrom = (bytes: number): number => (bytes <= 1 ? 1 : 1 << (32 - Math.clz32(bytes - 1)));
 
 export interface StructLayout {
   readonly offsets: readonly number[];
@@ -61,4 +61,8 @@ export function alignmentOf(type: Type): number {
 }
 
 /** The distance from one element of an array to the next. */
-export const sizeOf = (type: Type): number => alignUp(storeSizeOf(type), alignmentOf(type));
+export function sizeOf(type: Type): number {
+  if (type.kind === 'array' || type.kind === 'struct') return storeSizeOf(type);
+  const bytes = storeSizeOf(type);
+  return (bytes & (bytes - 1)) === 0 ? bytes : alignUp(bytes, alignmentOf(type));
+}

@@ -104,7 +104,7 @@ function chooseVersion(given: number | undefined, v3: boolean | undefined): Code
 }
 
 /** A run makes several targets, and nearly all have this triple. */
-const USUAL_TRIPLE = usualTriple('amdhsa');
+export const USUAL_TRIPLE = usualTriple('amdhsa');
 const AMDHSA = parseTriple(USUAL_TRIPLE);
 
 /** Throws an `InputError` for an unknown triple, processor, feature or version. */

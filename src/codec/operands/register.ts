@@ -138,12 +138,14 @@ export class RegisterSlot implements OperandSlot {
   }
 
   write(draft: Draft, operand: Operand): Refusal | undefined {
-    if (operand.kind === 'symbol') return this.writeSymbol(draft, operand);
-    if (operand.kind !== 'register' && operand.kind !== 'constant') return this;
+    const { kind } = operand;
+    if (kind !== 'register' && kind !== 'constant') return kind === 'symbol' ? this.writeSymbol(draft, operand) : this;
     const modifiers = sourceModifiersOf(operand);
-    if (modifiers & ~this.encoded) return NO_SUCH_MODIFIER;
-    this.putModifiers(draft.words, modifiers);
-    return operand.kind === 'register' ? this.writeRegister(draft, operand) : this.writeConstant(draft, operand);
+    if (modifiers !== SourceModifier.None) {
+      if (modifiers & ~this.encoded) return NO_SUCH_MODIFIER;
+      this.putModifiers(draft.words, modifiers);
+    }
+    return kind === 'register' ? this.writeRegister(draft, operand) : this.writeConstant(draft, operand);
   }
 
   /** The range from `code` on, whose size the caller has checked. */
@@ -193,9 +195,9 @@ export class RegisterSlot implements OperandSlot {
   private writeRegister({ words }: Draft, register: Register): Refusal | undefined {
     const code = this.registers.encode(register);
     if (code === undefined) return absentRegister(register);
-    if (register.size !== this.size) return this;
-    const half = register.half === undefined ? Half.None : register.half === 'high' ? Half.High : Half.Low;
-    return this.putRegister(words, code, half);
+    const { size, half } = register;
+    if (size !== this.size) return this;
+    return this.putRegister(words, code, half === undefined ? Half.None : half === 'high' ? Half.High : Half.Low);
   }
 
   private writeConstant(draft: Draft, constant: Constant): Refusal | undefined {

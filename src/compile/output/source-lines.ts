@@ -51,9 +51,10 @@ export class SourceLines {
    */
   note(rows: Row[], offset: number, origin: Instruction | undefined, startsBlock: boolean): void {
     const place = origin && this.locate(origin);
+    if (!place && !(startsBlock && this.numbers.size > 0)) return;
     const last = rows.at(-1);
     if (!place) {
-      if (startsBlock && this.numbers.size > 0 && last?.line !== 0) {
+      if (last?.line !== 0) {
         const [path] = this.numbers.keys();
         rows.push({ file: 1, path, ...last, offset, line: 0, column: 0 });
       }

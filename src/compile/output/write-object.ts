@@ -39,6 +39,9 @@ interface Relocation {
   readonly addend: bigint;
 }
 
+/** It holds most notes and descriptors without growing. */
+const SECTION_CAPACITY = 2048;
+
 class SectionBuffer implements ObjectSection {
   readonly name: string;
   readonly type: SectionType;
@@ -47,7 +50,7 @@ class SectionBuffer implements ObjectSection {
   alignment = 1;
   relocations: RelocationRecord[] = [];
   /** That of a SHT_NOBITS section has only a length. */
-  readonly out = new Sink();
+  readonly out = new Sink(SECTION_CAPACITY);
   readonly pending: Relocation[] = [];
   /** Each comes with the offset of its code. */
   readonly distances: { start: number; code: Code; fixup: Fixup }[] = [];
@@ -215,14 +218,23 @@ class ObjectStreamer implements Streamer {
 
     const sections = [...this.sections.values()];
     for (const section of sections) this.fillDistances(section);
-    const relocations = sections.map(({ pending }) => pending.map((each) => this.againstSection(each)));
-    const indices = this.numberSymbols(new Set(relocations.flat().map(({ symbol }) => symbol)));
-    for (const [index, section] of sections.entries()) this.record(section, relocations[index], indices);
-    const symbols = Array.from(indices.keys(), (symbol): ObjectSymbol => {
+    const relocated = new Set<OutputSymbol>();
+    for (const { pending } of sections) {
+      for (let i = 0; i < pending.length; i++) {
+        pending[i] = this.againstSection(pending[i]);
+        relocated.add(pending[i].symbol);
+      }
+    }
+    const indices = new Map<OutputSymbol, number>();
+    const symbols = this.listSymbols(relocated).map((symbol, index): ObjectSymbol => {
       const { name, binding, type, visibility } = symbol;
-      return { name, binding, type, other: visibility, ...this.placeOf(symbol) };
+      const { home, value, size } = this.placeOf(symbol);
+      indices.set(symbol, index + 1);
+      return { name, binding, type, other: visibility, home, value, size };
     });
-    return writeElf({ ...elfIdentity(this.target), sections, symbols });
+    for (const section of sections) this.record(section, indices);
+    const { osAbi, abiVersion, flags: elfFlags } = elfIdentity(this.target);
+    return writeElf({ osAbi, abiVersion, flags: elfFlags, sections, symbols });
   }
 
   private bufferOf(section: Section): SectionBuffer {
@@ -258,18 +270,21 @@ class ObjectStreamer implements Streamer {
   }
 
   /** The local ones come first. */
-  private numberSymbols(relocated: ReadonlySet<OutputSymbol>): Map<OutputSymbol, number> {
-    const all = [...this.places.keys()];
-    const isNamed = ({ name }: OutputSymbol) => name !== '' && !name.startsWith(TEMPORARY_PREFIX);
-    const locals = all.filter((each) => each.binding === Binding.Local && (isNamed(each) || relocated.has(each)));
-    const others = all.filter(({ binding }) => binding !== Binding.Local);
-    return new Map([...locals, ...others].map((symbol, index) => [symbol, index + 1]));
+  private listSymbols(relocated: ReadonlySet<OutputSymbol>): OutputSymbol[] {
+    const locals: OutputSymbol[] = [];
+    const others: OutputSymbol[] = [];
+    for (const symbol of this.places.keys()) {
+      const { name, binding } = symbol;
+      if (binding !== Binding.Local) others.push(symbol);
+      else if ((name !== '' && !name.startsWith(TEMPORARY_PREFIX)) || relocated.has(symbol)) locals.push(symbol);
+    }
+    return locals.concat(others);
   }
 
   /** Except on amdhsa, the relocated bytes hold the addend. */
-  private record(section: SectionBuffer, relocations: Relocation[], indices: ReadonlyMap<OutputSymbol, number>): void {
+  private record(section: SectionBuffer, indices: ReadonlyMap<OutputSymbol, number>): void {
     const hasAddends = this.target.triple.os === 'amdhsa';
-    for (const { offset, size, type, symbol, addend } of relocations) {
+    for (const { offset, size, type, symbol, addend } of section.pending) {
       const symbolIndex = indices.get(symbol) as number;
       section.relocations.push({ offset, type, symbolIndex, addend: hasAddends ? addend : undefined });
       if (!hasAddends) section.store(offset, size, addend);

@@ -44,6 +44,7 @@ export function mergeTargets({ objects, errors }: LinkContext, firstInput: Objec
   const [first = firstInput, ...rest] = objects;
   const { osAbi, abiVersion } = first.elf.header;
   let { flags } = first.elf.header;
+  if (rest.length === 0) return { osAbi, abiVersion, flags };
 
   function report({ name, of }: Trait, settled: ObjectFile, other: ObjectFile): void {
     const [theirs, ours] = [of(other.elf.header), of(settled.elf.header)];

@@ -62,7 +62,9 @@ export function gatherSections({ chunks, errors, options }: LinkContext): Output
     for (const section of relro) section.relro = true;
   }
 
-  const sections = [...byName.values()].sort((a, b) => sortKey(a) - sortKey(b));
+  const sections = Array.from(byName.values(), (section) => ({ section, key: sortKey(section) }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ section }) => section);
   if (options.sectionOrder) imposeOrder(sections, options.sectionOrder);
   numberSections(sections);
   for (const section of sections) if (section.flags & SectionFlag.LinkOrder) followDescribedOrder(section);

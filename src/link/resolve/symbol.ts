@@ -1,4 +1,4 @@
-import { byteString, readable, utf8Bytes } from '../../core/text.js';
+import { readable, utf8ByteString } from '../../core/text.js';
 import { Binding, SectionIndex, SymbolType, Visibility } from '../../elf/constants.js';
 import type { ElfSymbol } from '../../elf/file.js';
 import type { SymbolRecord, Word64 } from '../../elf/records.js';
@@ -145,4 +145,4 @@ export class SymbolTable {
 }
 
 /** A name from the options as objects spell it. */
-export const symbolName = (text: string): string => byteString(utf8Bytes(text));
+export const symbolName = utf8ByteString;

@@ -77,5 +77,7 @@ export function makeSymbolTable({ objects, symbols, options }: LinkContext): [Sy
     object.symbols.slice(1, object.firstGlobal).filter(isWanted).forEach(list);
   }
   for (const symbol of symbols.all) if (symbol.listed && symbol.live) list(symbol);
-  return [new SymbolsChunk([...locals.values(), globals].flat(), names), names];
+  const entries: NamedSymbol[] = [];
+  for (const own of locals.values()) for (const entry of own) entries.push(entry);
+  return [new SymbolsChunk(entries.concat(globals), names), names];
 }

@@ -56,7 +56,7 @@ export class AttributeParser {
 
   /** Those of a parameter, an argument or a result. */
   ofValue(): Attributes {
-    if (!this.atAttribute()) return NO_ATTRIBUTES;
+    if (this.scanner.peek() === Char.Percent || !this.atAttribute()) return NO_ATTRIBUTES;
     const attributes: AttributeMap = new Map();
     const first = this.scanner.keyword();
     do this.attribute(attributes);

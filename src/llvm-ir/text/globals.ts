@@ -6,7 +6,7 @@ import { type Argument, type Func, type Global, IrError, type Linkage } from '..
 import type { FunctionAttributes } from './attributes.js';
 import { parseBody } from './body.js';
 import type { Context } from './context.js';
-import { Role } from './keywords.js';
+import { NO_WORD, Role } from './keywords.js';
 import { Brace, type IrScanner } from './scanner.js';
 import { acceptEllipsis } from './types.js';
 
@@ -196,6 +196,7 @@ export class GlobalParser {
   /** Parses a property that variables have, if one comes next. Functions have most of them too. */
   private property(node: GlobalNode): boolean {
     const { scanner } = this;
+    if (scanner.keyword() === NO_WORD) return false;
     if (scanner.acceptKeyword('section')) node.section = scanner.string() || undefined;
     else if (scanner.acceptKeyword('partition') || scanner.acceptKeyword('code_model')) scanner.string();
     else if (scanner.acceptKeyword('align')) {
@@ -203,7 +204,8 @@ export class GlobalParser {
       node.alignment = checkAlignment(scanner.unsigned(), position);
     } else if (scanner.acceptKeyword('comdat')) {
       if (scanner.peek() === Char.OpenParen) scanner.skipGroup(Char.OpenParen);
-    } else return SANITIZER_WORDS.some((word) => scanner.acceptKeyword(word));
+    } else if (SANITIZER_WORDS.includes(scanner.keyword().text)) scanner.skipKeyword();
+    else return false;
     return true;
   }
 

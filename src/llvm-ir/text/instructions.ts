@@ -1,4 +1,5 @@
 import { Char } from '../../core/chars.js';
+import { byteStringBytes } from '../../core/text.js';
 import * as arithmetic from '../build/arithmetic.js';
 import { checkAlignment } from '../build/attributes.js';
 import * as control from '../build/control.js';
@@ -14,6 +15,8 @@ import { type Keyword, Role, Syntax, TextFlag } from './keywords.js';
 import type { OperandParser } from './operands.js';
 import type { IrScanner } from './scanner.js';
 import type { TypeParser } from './types.js';
+
+const ALIGN = byteStringBytes(', align ');
 
 /** Parses what lies between an instruction's flags and its attachments. */
 export class InstructionParser {
@@ -154,7 +157,10 @@ export class InstructionParser {
   }
 
   private alignment(): number {
-    return this.operands.hasMore() ? this.alignmentHere() : 0;
+    const { scanner } = this;
+    if (!scanner.acceptPhrase(ALIGN)) return this.operands.hasMore() ? this.alignmentHere() : 0;
+    const position = scanner.position();
+    return checkAlignment(scanner.unsigned(), position);
   }
 
   private ordering(): Ordering {

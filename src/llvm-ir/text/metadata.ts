@@ -13,6 +13,8 @@ type Attachments = ReadonlyMap<string, Metadata>;
 
 const ESCAPE = /\\([\da-fA-F]{2})/g;
 
+const unescapeByte = (_: string, digits: string): string => String.fromCharCode(Number.parseInt(digits, 16));
+
 /** A name that follows a `!`. */
 interface Label {
   readonly name: string;
@@ -63,7 +65,11 @@ export class MetadataParser {
 
   readNamed(): ReadonlyMap<string, readonly Metadata[]> {
     const read = (offset: number): Metadata[] => this.at(offset + 1, () => this.tuple([], 0));
-    return new Map([...this.lists].map(([name, offsets]) => [name, offsets.flatMap(read)]));
+    const named = new Map<string, readonly Metadata[]>();
+    this.lists.forEach((offsets, name) => {
+      named.set(name, offsets.length === 1 ? read(offsets[0]) : offsets.flatMap(read));
+    });
+    return named;
   }
 
   /** Skips `!name !0` on a global, and returns where it is. */
@@ -147,9 +153,10 @@ export class MetadataParser {
       const at = unfilled.length - 1;
       const { tuple, offset } = unfilled[at];
       scanner.pos = offset;
-      tuple.length = 0;
+      if (tuple.length > 0) tuple.length = 0;
       this.tuple(tuple, 0);
-      unfilled.splice(at, 1);
+      unfilled[at] = unfilled[unfilled.length - 1];
+      unfilled.pop();
     }
     scanner.pos = pos;
   }
@@ -166,7 +173,8 @@ export class MetadataParser {
     if (scanner.pos === start) throw scanner.expected('a name');
     let label = this.labels.find(scanner);
     if (!label) {
-      const name = scanner.wordText().replace(ESCAPE, (_, digits) => String.fromCharCode(Number.parseInt(digits, 16)));
+      const text = scanner.wordText();
+      const name = text.includes('\\') ? text.replace(ESCAPE, unescapeByte) : text;
       label = { name, isKept: isKeptAttachment(name), alone: new Map() };
       this.labels.set(name, label);
     }

@@ -21,8 +21,9 @@ const byteSet = (chars: string): Uint8Array => {
 
 const NAME_PARTS = byteSet('abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._');
 const BLANKS = byteSet(' \t\r\n');
-/** The bytes at which skipping to a closing brace or parenthesis must look. */
-const STOPS = byteSet('{}()";/\0');
+/** The bytes at which skipping to a closing brace, or to a closing parenthesis, must look. */
+const BRACE_STOPS = byteSet('{}";/\0');
+const PARENTHESIS_STOPS = byteSet('()";/\0');
 
 export const isNamePart = (char: number): boolean => NAME_PARTS[char] !== 0;
 
@@ -60,9 +61,17 @@ export class IrScanner extends Scanner {
     const bytes = this.bytes;
     let pos = this.pos;
     let char = bytes[pos];
-    while (BLANKS[char] !== 0) char = bytes[++pos];
+    while (char === Char.Space || char === Char.Newline) char = bytes[++pos];
     this.pos = pos;
-    return char === Char.Semicolon || char === Char.Slash ? this.peekAfterComments() : char;
+    return char < Char.Space || char === Char.Semicolon || char === Char.Slash ? this.peekAfterComments() : char;
+  }
+
+  /** Consumes a phrase if it stands at `pos` byte for byte. That is a short cut through text as LLVM prints it. */
+  acceptPhrase(phrase: Uint8Array): boolean {
+    const { bytes, pos } = this;
+    for (let i = 0; i < phrase.length; i++) if (bytes[pos + i] !== phrase[i]) return false;
+    this.pos = pos + phrase.length;
+    return true;
   }
 
   /** The position of what comes next. */
@@ -72,7 +81,7 @@ export class IrScanner extends Scanner {
   }
 
   expect(char: number): void {
-    if (this.peek() !== char) throw this.expected(`'${String.fromCharCode(char)}'`);
+    if (this.bytes[this.pos] !== char && this.peek() !== char) throw this.expected(`'${String.fromCharCode(char)}'`);
     this.pos++;
   }
 
@@ -139,9 +148,10 @@ export class IrScanner extends Scanner {
 
   /** An unsigned decimal number. One past 2^53 is not exact, and every limit is below that. */
   unsigned(): number {
-    let char = this.peek();
-    if (!isDigit(char)) throw this.expected('a number');
     const bytes = this.bytes;
+    let char = bytes[this.pos];
+    if (!isDigit(char)) char = this.peek();
+    if (!isDigit(char)) throw this.expected('a number');
     let pos = this.pos;
     let value = 0;
     do {
@@ -202,9 +212,10 @@ export class IrScanner extends Scanner {
     const close = open === Brace.Open ? Brace.Close : Char.CloseParen;
     this.expect(open);
     const { bytes, pos: start } = this;
+    const stops = open === Brace.Open ? BRACE_STOPS : PARENTHESIS_STOPS;
     for (let depth = 1; depth > 0; ) {
       let pos = this.pos;
-      while (STOPS[bytes[pos]] === 0) pos++;
+      while (stops[bytes[pos]] === 0) pos++;
       this.pos = pos;
       const char = bytes[pos];
       if (pos >= this.end) throw this.error(`this '${String.fromCharCode(open)}' is never closed`, start - 1);
@@ -273,7 +284,8 @@ export class IrScanner extends Scanner {
   }
 
   private peekAfterComments(): number {
-    while (this.skipComment()) while (BLANKS[this.bytes[this.pos]] !== 0) this.pos++;
+    do while (BLANKS[this.bytes[this.pos]] !== 0) this.pos++;
+    while (this.skipComment());
     return this.bytes[this.pos];
   }
 }

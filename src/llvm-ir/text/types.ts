@@ -1,5 +1,6 @@
 import { Char, isDigit, Letter } from '../../core/chars.js';
 import { NameTable } from '../../core/name-table.js';
+import { byteStringBytes } from '../../core/text.js';
 import { quote, quoteType, unsupported } from '../build/messages.js';
 import { checkElement, FLAT_POINTER, LABEL, namedStruct, TARGET, type TypeTable, VOID } from '../build/type-table.js';
 import { MOST_NESTING, nestingError } from '../limits.js';
@@ -16,6 +17,10 @@ const SYMBOLIC_SPACES = new Map([
 ]);
 
 const INTEGER_TYPE = /^i\d+$/;
+const ADDRESS_SPACE = byteStringBytes('addrspace(');
+
+/** Whether what starts with this byte may make a pointer or a function of the type before it. */
+const maySuffix = (char: number): boolean => char === Char.Star || char === Letter.A || char === Char.OpenParen;
 
 export class TypeParser {
   private readonly named = new NameTable<Type>();
@@ -34,7 +39,8 @@ export class TypeParser {
     if (type) scanner.skipKeyword();
     else type = this.composite(depth);
     const char = scanner.peek();
-    return char === Char.Star || char === Letter.A || char === Char.OpenParen ? this.suffixes(type, depth) : type;
+    if (char === Letter.A && type === FLAT_POINTER) return this.pointer(depth);
+    return maySuffix(char) ? this.suffixes(type, depth) : type;
   }
 
   /** Whether the word that comes next, which is not in the table of keywords, is a type such as `i24`. */
@@ -92,6 +98,23 @@ export class TypeParser {
     this.isFinished = true;
     for (const [type, position] of this.undefined)
       throw new IrError(`the type ${quoteType(type)} is not defined`, position);
+  }
+
+  /** What follows `ptr`, which is nearly always an address space of one digit and nothing more. */
+  private pointer(depth: number): Type {
+    const { scanner } = this;
+    const { bytes, pos: start } = scanner;
+    if (
+      scanner.acceptPhrase(ADDRESS_SPACE) &&
+      isDigit(bytes[scanner.pos]) &&
+      bytes[scanner.pos + 1] === Char.CloseParen
+    ) {
+      const space = bytes[scanner.pos] - Char.Zero;
+      scanner.pos += 2;
+      if (!maySuffix(scanner.peek())) return this.table.pointer(space, scanner.base + start);
+    }
+    scanner.pos = start;
+    return this.suffixes(FLAT_POINTER, depth);
   }
 
   private composite(depth: number): Type {

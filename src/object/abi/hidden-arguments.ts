@@ -41,6 +41,8 @@ const HSA_V5: Block = {
 /** From gfx9 on these are registers. */
 const APERTURES = ['private_base', 'shared_base'];
 
+const HSA_V5_FROM_GFX9: Block = { ...HSA_V5, rows: HSA_V5.rows.filter(([name]) => !APERTURES.includes(name)) };
+
 const HSA_V2: Block = {
   size: 56,
   align: 8,
@@ -82,7 +84,7 @@ const blockBefore = ({ triple }: Target): Block => (triple.os === 'none' ? LAUNC
 function blockAfter({ triple, codeObjectVersion, processor }: Target): Block {
   if (triple.os !== 'amdhsa') return triple.os === 'amdpal' ? NOTHING : MESA;
   if (codeObjectVersion < 5) return HSA_V2;
-  return processor.major < 9 ? HSA_V5 : { ...HSA_V5, rows: HSA_V5.rows.filter(([name]) => !APERTURES.includes(name)) };
+  return processor.major < 9 ? HSA_V5 : HSA_V5_FROM_GFX9;
 }
 
 type Slot = Pick<Argument, 'name' | 'offset' | 'size'> & { readonly onlyIfAsked: boolean };
@@ -95,7 +97,7 @@ const hidden = (name: string, offset: number, size: number): Argument => ({
   align: size,
 });
 
-const slotsByRow = new WeakMap<Row, readonly Slot[]>();
+const slotsByBlock = new Map<Block, readonly Slot[]>();
 
 function expand([pattern, offset, size, onlyIfAsked = false]: Row): Slot[] {
   return (pattern.endsWith('*') ? ['x', 'y', 'z'] : ['']).map((axis, index) => ({
@@ -107,18 +109,16 @@ function expand([pattern, offset, size, onlyIfAsked = false]: Row): Slot[] {
 }
 
 /** Their offsets count from the start of the block. */
-function slotsOf({ rows }: Block): Slot[] {
-  const slots: Slot[] = [];
-  for (const row of rows) {
-    if (!slotsByRow.has(row)) slotsByRow.set(row, expand(row));
-    slots.push(...(slotsByRow.get(row) as Slot[]));
-  }
+function slotsOf(block: Block): readonly Slot[] {
+  const slots = slotsByBlock.get(block) ?? block.rows.flatMap(expand);
+  slotsByBlock.set(block, slots);
   return slots;
 }
 
-const namesIn = (...blocks: Block[]): string[] => [
-  ...new Set(blocks.flatMap((block) => slotsOf(block).map(({ name }) => name))),
-];
+const namesOf = (block: Block): string[] => slotsOf(block).map(({ name }) => name);
+
+const namesIn = (first: Block, second: Block): string[] =>
+  first === NOTHING ? namesOf(second) : [...new Set([...namesOf(first), ...namesOf(second)])];
 
 /** The hidden arguments of one ABI, or of any. */
 export const hiddenArgumentNames = (target?: Target): string[] =>
@@ -152,7 +152,7 @@ export function placeHiddenArguments(target: Target, end: number, inputs: Readon
   const block = blockAfter(target);
   const hiddenOffset = alignUp(end, block.align);
   const isAsked = ({ name }: Slot) => inputs.has(name);
-  const listed = (slots: Slot[], start: number): Argument[] =>
+  const listed = (slots: readonly Slot[], start: number): Argument[] =>
     slots
       .filter((slot) => !slot.onlyIfAsked || isAsked(slot))
       .map(({ name, offset, size }) => hidden(name, start + offset, size));

@@ -52,3 +52,8 @@ export function writeField(record: Uint8Array, { word: { offset, size }, shift }
   const placed = value << BigInt(shift);
   for (let i = 0; i < size; i++) record[offset + i] |= Number((placed >> BigInt(8 * i)) & 0xffn);
 }
+
+/** `writeField` for a word of up to four bytes, without the cost of a bigint. */
+export function writeNarrowField(record: Uint8Array, { word: { offset, size }, shift }: BitField, value: number): void {
+  for (let i = 0, rest = value << shift; i < size && rest !== 0; i++, rest >>>= 8) record[offset + i] |= rest;
+}

@@ -5,7 +5,7 @@ import { resourcesOf } from '../../target/resources.js';
 import { mayBeOn, type Target } from '../../target/target.js';
 import { scratchUnit } from '../abi/kernel-abi.js';
 import { ACCUM_GRANULE, blockCount, SGPR_BLOCK, vgprBlock } from '../occupancy.js';
-import { type BitField, readNarrowField, whole, writeField } from './bit-field.js';
+import { type BitField, readNarrowField, whole, writeField, writeNarrowField } from './bit-field.js';
 import { KERNEL_CODE_SIZE, type KernelCodeField, kernelCodeDefaults, kernelCodeFields } from './kernel-code.js';
 import {
   ACCUM_BLOCKS,
@@ -55,7 +55,7 @@ const WAVE_SIZE_SHIFT = 12;
 /** The entry offset is left 0, for a relocation. */
 export function packDescriptor({ target, fields, totalSgprs, totalVgprs, ldsBytes }: KernelResources): Uint8Array {
   const record = new Uint8Array(DESCRIPTOR_SIZE);
-  const put = (field: BitField, value: number) => value !== 0 && writeField(record, field, BigInt(value));
+  const put = (field: BitField, value: number) => writeNarrowField(record, field, value);
   const { unifiedAgprs, ldsGranule } = resourcesOf(target.processor);
   for (const { name, field, initial = 0, refusal } of descriptorDirectives(target)) {
     if (field && !refusal) put(field, fields.get(name) ?? initial);
