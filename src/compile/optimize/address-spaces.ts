@@ -26,16 +26,29 @@ function castUnder(pointer: Node, depth = 12): Node | undefined {
 export function sourceCast(pointer: Node): Node | undefined {
   let found: Node | undefined;
   const seen = new Set([resolve(pointer)]);
+  const cast: Node[] = [];
+  const users = new Map<Node, Node[]>();
+  let count = 0;
   for (const node of seen) {
     if (node.op === Op.Undef || node.is(0)) continue;
     const under = castUnder(node);
     if (!under || seen.size > MOST_VISITED) return undefined;
-    if (under.op !== Op.ToFlat)
-      for (const arg of under.args.slice(under.op === Op.Select ? 1 : 0)) seen.add(resolve(arg));
-    else if (found && found.imm !== under.imm) return undefined;
-    else found = under;
+    count++;
+    if (under.op === Op.ToFlat) {
+      if (found && found.imm !== under.imm) return undefined;
+      found = under;
+      cast.push(node);
+      continue;
+    }
+    for (const arg of under.args.slice(under.op === Op.Select ? 1 : 0).map(resolve)) {
+      seen.add(arg);
+      users.set(arg, [node, ...(users.get(arg) ?? [])]);
+    }
   }
-  return found;
+  // A phi or a choice that leads to no cast is an index that starts at zero, so the pointer beside it is not known.
+  const fromCast = new Set(cast);
+  for (const node of fromCast) for (const user of users.get(node) ?? []) fromCast.add(user);
+  return fromCast.size === count ? found : undefined;
 }
 
 /** The pointer in the space of its cast. */

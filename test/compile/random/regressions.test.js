@@ -19,6 +19,31 @@ entry:
 
 const CASES = [
   [
+    'an index that starts at zero is not taken for a pointer that may be null',
+    'gfx900',
+    `%own = getelementptr i32, ptr addrspace(3) @lds, i32 %id
+  store i32 %n, ptr addrspace(3) %own
+  %near = addrspacecast ptr addrspace(3) %own to ptr
+  %held = alloca ptr, addrspace(5)
+  %cast = addrspacecast ptr addrspace(1) %in to ptr
+  store volatile ptr %cast, ptr addrspace(5) %held
+  %unknown = load volatile ptr, ptr addrspace(5) %held
+  %last = zext i32 %id to i64
+  br label %loop
+loop:
+  %i = phi i64 [0, %entry], [%next, %loop]
+  %far = getelementptr i8, ptr %unknown, i64 %i
+  %odd = trunc i32 %id to i1
+  %either = select i1 %odd, ptr %near, ptr %far
+  %byte = load i8, ptr %either
+  %next = add i64 %i, 1
+  %again = icmp ult i64 %i, %last
+  br i1 %again, label %loop, label %done
+done:
+  %result = zext i8 %byte to i32`,
+    '@lds = internal addrspace(3) global [64 x i32] poison',
+  ],
+  [
     'a constant too large for an exact bound is not taken for negative',
     'gfx900',
     `%long = zext i32 %x to i64
