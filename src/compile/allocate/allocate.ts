@@ -5,11 +5,12 @@ import { resourcesOf } from '../../target/resources.js';
 import { mayBeOn } from '../../target/target.js';
 import { FRAME_POINTER, STACK_POINTER } from '../abi/calling-convention.js';
 import type { File } from '../ir/node.js';
+import { stallsOnResults } from '../lower/issue/timing.js';
 import { isIn, type MachineFunction } from '../machine/code.js';
 import { COPY } from '../machine/operations.js';
 import { type Assignment, assign, type FileRules } from './assign.js';
 import { type Bundle, Bundles } from './bundles.js';
-import { limitsOf, NAMEABLE } from './limits.js';
+import { ampleOf, limitsOf, NAMEABLE } from './limits.js';
 import { findLiveRanges, type LiveRanges } from './live-ranges.js';
 import { pin, Spiller } from './spill.js';
 
@@ -76,15 +77,21 @@ export function allocate(func: MachineFunction, maySpill: boolean): Allocation |
   const relay = usesAgprs && !unifiedAgprs && copiesAgprs(func) ? pin(func) : undefined;
   const spiller = new Spiller(func, usesAgprs || !settings.isKernel || frame.movesStack ? 0 : agprLimit);
   const reserved = reservedSgprs(func);
+  const spreads = settings.isKernel && !maySpill && !usesAgprs && stallsOnResults(isa);
+  const ample = spreads ? ampleOf(settings) : { sgprs: 0, vgprs: 0 };
   for (;;) {
     const ranges = findLiveRanges(func, mayBeOn(settings.target.xnack) && !maySpill);
     const bundles = new Bundles(func, ranges);
-    const run = (file: File, limit: number) =>
-      assignFile(bundles, ranges, { file, limit, maskSize, reserved: file === 's' ? reserved : [] }, maySpill);
+    const run = (file: File, limit: number, ample = 0) =>
+      assignFile(bundles, ranges, { file, limit, ample, maskSize, reserved: file === 's' ? reserved : [] }, maySpill);
     const agprs = run('a', agprLimit);
     const left = limits.vgprs - (unifiedAgprs ? agprs.count : 0);
     const vgprLimit = Math.min(left - (left % ACCUM_GRANULE), NAMEABLE) - (settings.isKernel ? 0 : SAVE_VGPRS);
-    const failed = [...agprs.failed, ...run('s', limits.sgprs).failed, ...run('v', vgprLimit).failed];
+    const failed = [
+      ...agprs.failed,
+      ...run('s', limits.sgprs, ample.sgprs).failed,
+      ...run('v', vgprLimit, ample.vgprs).failed,
+    ];
     if (failed.length === 0) return { bundles, carriers: spiller.carriers, relay, spills: spiller.counts };
     if (!maySpill || !spiller.spill(failed, bundles)) return undefined;
   }

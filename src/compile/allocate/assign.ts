@@ -1,9 +1,13 @@
-/** Gives each bundle the lowest registers that are free throughout its ranges, unless others would save a copy. */
+/**
+ * Gives each bundle the lowest registers that are free throughout its ranges, unless others would save a copy, or would
+ * let its instructions overlap with those before them.
+ */
 import { Code } from '../../isa/registers.js';
 import { isCalleeSaved } from '../abi/calling-convention.js';
 import type { File } from '../ir/node.js';
 import type { Bundle, Bundles } from './bundles.js';
 import type { LiveRanges } from './live-ranges.js';
+import { RecentUses } from './recent-uses.js';
 import { Places } from './segments.js';
 
 export const FIRST_CODE: Readonly<Record<File, number>> = { s: 0, v: Code.Vgpr, a: Code.Agpr };
@@ -21,6 +25,8 @@ export interface Assignment {
 export interface FileRules {
   readonly file: File;
   readonly limit: number;
+  /** So many registers cost no occupancy, and may be spent on keeping reuses apart. */
+  readonly ample: number;
   readonly reserved: readonly number[];
   readonly maskSize: number;
 }
@@ -41,7 +47,7 @@ function fixedPlaces({ file, limit, reserved }: FileRules, { segments, calls }: 
 
 /** Takes the bundles of one file in the order given. */
 export function assign(order: readonly Bundle[], bundles: Bundles, ranges: LiveRanges, rules: FileRules): Assignment {
-  const { file, limit, maskSize } = rules;
+  const { file, limit, ample, maskSize } = rules;
   const places = fixedPlaces(rules, ranges);
   const base = FIRST_CODE[file];
   const failed: Bundle[] = [];
@@ -52,6 +58,21 @@ export function assign(order: readonly Bundle[], bundles: Bundles, ranges: LiveR
       index >= 0 && (isVcc || index + columns.length <= end) && index % alignment === 0 && places.fits(index, columns)
     );
   };
+  const recent = new RecentUses();
+  const notRecentlyUsed = (bundle: Bundle): number => {
+    const { columns, alignment, isMask } = bundle;
+    if (ample === 0 || (file === 's' ? !isMask : columns.length > 2) || columns[0].length === 0) return -1;
+    const start = columns[0][0];
+    // A result depends on its sources anyway.
+    const source = recent.endingAt(start);
+    if (suits(bundle, source, count)) return source;
+    if (isMask && !recent.has(Code.Vcc, start) && suits(bundle, Code.Vcc, 0)) return Code.Vcc;
+    // Pairs are placed before single registers, and must leave room for them.
+    const end = Math.min(limit, Math.max(count, ample / columns.length));
+    for (let index = 0; index + columns.length <= end; index += alignment)
+      if (!recent.has(index, start) && places.fits(index, columns)) return index;
+    return -1;
+  };
   const preferred = (bundle: Bundle): number => {
     const { wanted, partners, isMask } = bundle;
     if (wanted >= 0 && suits(bundle, wanted - base, limit)) return wanted - base;
@@ -60,6 +81,8 @@ export function assign(order: readonly Bundle[], bundles: Bundles, ranges: LiveR
       const index = code - base - bundles.offsetOf(partners[i]);
       if (code >= 0 && suits(bundle, index, count)) return index;
     }
+    const apart = notRecentlyUsed(bundle);
+    if (apart >= 0) return apart;
     return isMask && suits(bundle, Code.Vcc, 0) ? Code.Vcc : -1;
   };
   for (const bundle of order) bundle.code = -1;
@@ -72,6 +95,7 @@ export function assign(order: readonly Bundle[], bundles: Bundles, ranges: LiveR
       continue;
     }
     places.takeAll(index, columns);
+    if (ample > 0) recent.add(index, columns);
     bundle.code = base + index;
     if (index < limit) count = Math.max(count, index + columns.length);
   }

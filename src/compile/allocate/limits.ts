@@ -15,6 +15,7 @@ export const NAMEABLE = 256;
 const LEAST = { sgprs: 24, vgprs: 12 };
 /** The VGPRs whose lanes hold spilled SGPRs must outlast a call, and the first that a callee keeps is v40. */
 const LEAST_VGPRS_TO_CALL = 48;
+const AMPLE_SGPRS = 64;
 
 /** The VGPRs with which so many waves fit on a SIMD. */
 export function vgprsFor({ target }: Settings, waves: number): number {
@@ -22,6 +23,12 @@ export function vgprsFor({ target }: Settings, waves: number): number {
   const granules = Math.floor(vgprFile / waves / vgprGranule);
   return Math.min((granules * vgprGranule * 64) / target.wavefrontSize, unifiedAgprs ? 2 * NAMEABLE : NAMEABLE);
 }
+
+/** What a kernel may take without losing a wave on any SIMD. */
+export const ampleOf = (settings: Settings): Limits => ({
+  sgprs: AMPLE_SGPRS,
+  vgprs: vgprsFor(settings, resourcesOf(settings.target.processor).wavesPerSimd),
+});
 
 export function leastWavesOf({ target, maxGroupSize, leastWaves }: Settings): number {
   const forGroup = Math.ceil(Math.ceil(maxGroupSize / target.wavefrontSize) / workGroupSimds(target));

@@ -29,7 +29,9 @@ const STATEFUL: readonly Tag[] = ['getreg', 'pc', 'relative', 'reply', 'allocate
 const EARLY_READERS: readonly Tag[] = ['dpp', 'lane', 'fmas', 'swaps-lanes'];
 
 export function classOf({ unit, tags, flow, definition: { results, sources, implicitWrites } }: Kind): Class {
-  if (flow !== 'next' || sources.length === 0 || STATEFUL.some((tag) => tags.has(tag))) return Class.Fence;
+  // The row of a buffer load leaves its address out. What else has no source reads a clock or controls a cache.
+  const hasSources = sources.length > 0 || (unit === 'vmem' && results.length > 0);
+  if (flow !== 'next' || !hasSources || STATEFUL.some((tag) => tags.has(tag))) return Class.Fence;
   if (unit === 'smem') return Class.Smem;
   if (unit === 'ds') return Class.Lds;
   if (unit === 'vmem') return Class.Vmem;
