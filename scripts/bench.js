@@ -1,8 +1,10 @@
-// Measures whole commands beside LLVM 22, how they grow, and the emulator. docs/performance.md has the method and results.
+// Measures whole commands beside LLVM 22, how they grow, the emulator and the compiler.
+// docs/performance.md has the method and results.
 //
 //     npm run bench -- [--only REGEX] [--runs N] [--cpu-time]
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { measureCompiler } from './bench/compiler/measure.js';
 import { measureEmulator } from './bench/emulator/measure.js';
 import { once, options, path, printTable, run } from './bench/harness.js';
 import {
@@ -144,3 +146,4 @@ await printTable(['What grows', 'Size', 'At that size', 'At ten times'], GROWTH,
   ...medians([command(size), command(10 * size)]).map(cell),
 ]);
 await measureEmulator();
+await measureCompiler();

@@ -8,15 +8,15 @@ function scrambled(i) {
   return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 0;
 }
 
-const words = (count) => new Uint32Array(count).map((_, i) => scrambled(i));
-const fractions = (Type, count) => new Type(count).map((_, i) => scrambled(i) / (2 ** 32 + 1));
+export const words = (count) => new Uint32Array(count).map((_, i) => scrambled(i));
+export const fractions = (Type, count) => new Type(count).map((_, i) => scrambled(i) / (2 ** 32 + 1));
 
 function product(groups) {
   const n = 16 * Math.sqrt(groups);
   return [new Float32Array(n * n), fractions(Float32Array, n * n), fractions(Float32Array, n * n), n];
 }
 
-const byItem = (make) => (groups) => make(groups * GROUP_SIZE);
+export const byItem = (make) => (groups) => make(groups * GROUP_SIZE);
 
 /**
  * Each has its kernel in kernels.cl, the work-groups of a long and of a short launch, and the arguments for a number
