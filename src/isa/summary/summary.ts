@@ -114,7 +114,8 @@ export function summarizeEffects(instruction: Instruction, isa: InstructionSet):
     }
     accesses.push(makeAccess(access.code, access.size, flags));
   }
-  return { instruction, kind, accesses };
+  // The copy has no spare room, and analyses keep many.
+  return { instruction, kind, accesses: accesses.slice() };
 }
 
 /** For each pattern of operands that an operation has had, the kind and the flags that go with it. */

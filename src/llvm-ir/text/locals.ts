@@ -18,9 +18,9 @@ export class Locals {
   private readonly numbered: Entry[] = [];
   private readonly named: Entry[] = [];
   /** By name, where it starts, where it ends and its hash. */
-  private readonly spans: number[] = [];
+  private spans = new Int32Array(3 * 4);
   /** Indices of names, plus one; open addressing. */
-  private slots = new Int32Array(16);
+  private slots = new Int32Array(8);
   private nextNumber = 0;
   /** The keys that were used before they were defined. */
   private readonly forward: number[] = [];
@@ -44,7 +44,6 @@ export class Locals {
     scanner.nameHere();
     const { bytes, wordStart, wordEnd, wordHash } = scanner;
     const length = wordEnd - wordStart;
-    // The hash loses its top bits, so that the array of spans holds only small integers.
     const hash = Math.imul(wordHash, 0x9e3779b1) >>> 4;
     const mask = slots.length - 1;
     let slot = (hash >> 4) & mask;
@@ -56,10 +55,12 @@ export class Locals {
       while (i < length && bytes[start + i] === bytes[wordStart + i]) i++;
       if (i === length) return ~index;
     }
-    spans.push(wordStart, wordEnd, hash);
     const count = this.named.push(undefined);
+    spans[count * 3 - 3] = wordStart;
+    spans[count * 3 - 2] = wordEnd;
+    spans[count * 3 - 1] = hash;
     slots[slot] = count;
-    if (count * 2 > slots.length) this.grow();
+    if (count * 3 === spans.length) this.grow();
     return ~(count - 1);
   }
 
@@ -150,9 +151,12 @@ export class Locals {
 
   private grow(): void {
     const slots = new Int32Array(this.slots.length * 4);
+    const spans = new Int32Array(this.spans.length * 4);
+    spans.set(this.spans);
+    this.spans = spans;
     const mask = slots.length - 1;
     for (let index = 0; index < this.named.length; index++) {
-      let slot = (this.spans[index * 3 + 2] >> 4) & mask;
+      let slot = (spans[index * 3 + 2] >> 4) & mask;
       while (slots[slot] !== 0) slot = (slot + 1) & mask;
       slots[slot] = index + 1;
     }

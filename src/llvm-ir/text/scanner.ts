@@ -74,6 +74,15 @@ export class IrScanner extends Scanner {
     return true;
   }
 
+  /** The same for another part of the text. */
+  acceptRepeat(start: number, end: number): boolean {
+    const { bytes } = this;
+    let { pos } = this;
+    for (let at = start; at < end; at++) if (bytes[pos++] !== bytes[at]) return false;
+    this.pos = pos;
+    return true;
+  }
+
   /** The position of what comes next. */
   position(): number {
     this.peek();

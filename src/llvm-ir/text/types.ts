@@ -27,6 +27,10 @@ export class TypeParser {
   /** The structs that have been used but not yet defined, each with its first use. */
   private readonly undefined = new Map<StructType, number>();
   private isFinished = false;
+  /** The last vector that was parsed, and where its spelling starts and ends. The next is most often the same. */
+  private lastVector: Type | undefined = undefined;
+  private vectorStart = 0;
+  private vectorEnd = 0;
 
   constructor(
     private readonly scanner: IrScanner,
@@ -118,10 +122,11 @@ export class TypeParser {
   }
 
   private composite(depth: number): Type {
-    const { scanner, table } = this;
+    const { scanner, table, lastVector } = this;
     const char = scanner.peek();
     const position = scanner.base + scanner.pos;
     if (depth >= MOST_NESTING) throw nestingError('types', position);
+    if (lastVector && scanner.acceptRepeat(this.vectorStart, this.vectorEnd)) return lastVector;
     if (char === Char.Percent) return this.reference(position);
     if (char === Brace.Open) return table.struct(this.fields(false, depth), false, position);
     if (char !== Char.Less && char !== Char.OpenBracket) return this.rare(position, depth);
@@ -134,7 +139,11 @@ export class TypeParser {
     if (!scanner.accept(Letter.X)) throw scanner.expected("'x'");
     const element = this.type(depth + 1);
     scanner.expect(char === Char.Less ? Char.Greater : Char.CloseBracket);
-    return char === Char.Less ? table.vector(element, count, position) : table.array(element, count, position);
+    if (char !== Char.Less) return table.array(element, count, position);
+    this.lastVector = table.vector(element, count, position);
+    this.vectorStart = position - scanner.base;
+    this.vectorEnd = scanner.pos;
+    return this.lastVector;
   }
 
   private rare(position: number, depth: number): Type {

@@ -23,7 +23,7 @@ export class Decoded implements Summary {
   ) {
     const { kind, accesses } = summarize(withBanks(decoder.instruction(), banks, decoder.machine), decoder.machine);
     this.kind = kind;
-    this.accesses = accesses.slice();
+    this.accesses = accesses;
   }
 
   /** Values take more memory than all else, and an analysis needs few, so one is decoded again when asked for. */

@@ -84,13 +84,15 @@ export class HazardModel implements SyncModel<Hazards, HazardNeed> {
 export function hazardModels(isa: InstructionSet): (kinds: Iterable<Kind>) => HazardModel {
   const rules = hazardRules(isa);
   const preceded = new PrecededHazards(isa);
-  const maskOf = (test: (rule: HazardRule) => unknown) =>
-    rules.reduce((mask, rule, i) => (test(rule) ? mask | (1n << BigInt(i)) : mask), 0n);
-  const sidesOf = perKind((kind) => ({
-    firsts: maskOf(({ first }) => first.test(kind)),
-    seconds: maskOf(({ second }) => second.test(kind)),
-    isPreceded: preceded.concerns(kind),
-  }));
+  const bits = rules.map((_, i) => 1n << BigInt(i));
+  const sidesOf = perKind((kind) => {
+    const sides = { firsts: 0n, seconds: 0n, isPreceded: preceded.concerns(kind) };
+    for (let i = 0; i < rules.length; i++) {
+      if (rules[i].first.test(kind)) sides.firsts |= bits[i];
+      if (rules[i].second.test(kind)) sides.seconds |= bits[i];
+    }
+    return sides;
+  });
   const models = new Map<bigint, HazardModel>();
   return (kinds) => {
     let [firsts, seconds, isPreceded] = [0n, 0n, false];
@@ -102,7 +104,7 @@ export function hazardModels(isa: InstructionSet): (kinds: Iterable<Kind>) => Ha
     }
     const mask = firsts & seconds;
     const key = 2n * mask + BigInt(isPreceded);
-    const isChosen = (_: HazardRule, i: number) => mask & (1n << BigInt(i));
+    const isChosen = (_: HazardRule, i: number) => mask & bits[i];
     const model = models.get(key) ?? new HazardModel(isa, rules.filter(isChosen), isPreceded ? [preceded] : []);
     models.set(key, model);
     return model;

@@ -130,23 +130,42 @@ function readWord(word: string, isa: InstructionSet): Selector {
 
 const not = (test: Test): Test => (typeof test === 'boolean' ? !test : (summary) => !test(summary));
 
-function either(tests: readonly Test[]): Test {
-  const open = tests.filter((test) => typeof test !== 'boolean');
-  return tests.includes(true) || (open.length > 0 && ((summary) => open.some((test) => test(summary))));
+/** It stops at the first selector that always holds for a kind. */
+function either(selectors: readonly Selector[]): Selector {
+  return (kind) => {
+    let test: Test = false;
+    for (let i = 0; i < selectors.length; i++) {
+      const own = selectors[i](kind);
+      if (own === true) return true;
+      if (own !== false) test = test === false ? own : or(test, own);
+    }
+    return test;
+  };
 }
+
+type OperandTest = Exclude<Test, boolean>;
+
+const or =
+  (first: OperandTest, second: OperandTest): OperandTest =>
+  (summary) =>
+    first(summary) || second(summary);
+
+const negated =
+  (select: Selector): Selector =>
+  (kind) =>
+    not(select(kind));
 
 function readChoice(text: string | undefined, isa: InstructionSet): Selector {
   const selectors = text?.split('|').map((word) => readWord(word, isa)) ?? [];
-  return (kind) => either(selectors.map((select) => select(kind)));
+  return selectors.length === 1 ? selectors[0] : either(selectors);
 }
 
 function readSide(text: string, isa: InstructionSet): Side {
   const [what, access] = text.split(':');
-  const words = wordsOf(what).flatMap(({ name, wanted }) =>
-    RELATIONS[name] ? [] : { select: readChoice(name, isa), wanted },
-  );
+  const words = wordsOf(what).filter(({ name }) => !RELATIONS[name]);
+  const failures = words.map(({ name, wanted }) => (wanted ? negated(readChoice(name, isa)) : readChoice(name, isa)));
   return {
-    test: (kind) => not(either(words.map(({ select, wanted }) => (wanted ? not(select(kind)) : select(kind))))),
+    test: words.length === 1 && words[0].wanted ? readChoice(words[0].name, isa) : negated(either(failures)),
     access: access === undefined ? undefined : new AccessPattern(access, isa),
   };
 }
