@@ -8,6 +8,7 @@ import type { File } from '../ir/node.js';
 import { stallsOnResults } from '../lower/issue/timing.js';
 import { isIn, type MachineFunction } from '../machine/code.js';
 import { COPY } from '../machine/operations.js';
+import { TooLarge } from '../size-limits.js';
 import { type Assignment, assign, type FileRules } from './assign.js';
 import { type Bundle, Bundles } from './bundles.js';
 import { ampleOf, limitsOf, NAMEABLE } from './limits.js';
@@ -87,6 +88,8 @@ export function allocate(func: MachineFunction, maySpill: boolean): Allocation |
     const agprs = run('a', agprLimit);
     const left = limits.vgprs - (unifiedAgprs ? agprs.count : 0);
     const vgprLimit = Math.min(left - (left % ACCUM_GRANULE), NAMEABLE) - (settings.isKernel ? 0 : SAVE_VGPRS);
+    if (spiller.carriers.length > vgprLimit)
+      throw new TooLarge('has more uniform values live at once than the lanes of its VGPRs can hold');
     const failed = [
       ...agprs.failed,
       ...run('s', limits.sgprs, ample.sgprs).failed,
