@@ -7,7 +7,7 @@ import { range } from '../harness.js';
 import { randomModule } from './generate/program.js';
 import { gpusFor, Trial } from './trial.js';
 
-const CASES = range(40, (seed) => [seed, ...gpusFor(seed, 1)]);
+const CASES = range(60, (seed) => [seed, ...gpusFor(seed, 1)]);
 
 test.each(CASES)('the random module of seed %i gives on %s what its IR computes', async (seed, gpu) => {
   const trial = new Trial(randomModule(seed));
