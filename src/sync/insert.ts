@@ -9,6 +9,7 @@ import type { Need, Policy } from './model.js';
 import type { Claims } from './waits/claims.js';
 import type { QueueName, Wait } from './waits/counters.js';
 import { WaitModel } from './waits/model.js';
+import { followsAllStores } from './waits/ordering.js';
 
 /** An instruction, or else a request to wait until some queues are empty. That costs nothing where they are. */
 export interface Step {
@@ -232,6 +233,9 @@ class Inserter<S extends Step> {
       if (fixes >= MOST_FIXES) throw new Error(`no fix meets what ${summary.instruction.op} needs`);
       this.add(need.fix, step);
     }
+    // The model knows nothing of the stores of other functions.
+    if (followsAllStores(summary, this.isa) && this.policy === 'strict' && this.meets?.(step, 'wait') !== false)
+      this.drain(step, ['store']);
     const { waitModel, clauseModel } = this;
     const { kind } = summary;
     this.claims = waitModel.step(this.claims, summary, 0);

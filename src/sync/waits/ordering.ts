@@ -70,6 +70,10 @@ export const ORDERINGS: readonly Ordering[] = [
 
 const ordersSystemStores = (isa: InstructionSet): boolean => isa.processor.major === 12 && !isa.has('gfx1250');
 
+/** Whether it must wait for every earlier store, which may be a caller's or a callee's. */
+export const followsAllStores = ({ instruction, kind }: Summary, isa: InstructionSet): boolean =>
+  instruction.modifiers.scope === SCOPE_SYSTEM && ordersSystemStores(isa) && isStore(kind);
+
 /** Whether an operation without a result is one that some row waits for. */
 export const holdsMemory = (kind: Kind, isa: InstructionSet): boolean =>
   accessesLds(kind) || copiesToLds(kind) || kind.tags.has('flat') || (kind.unit === 'vmem' && ordersSystemStores(isa));

@@ -19,6 +19,33 @@ entry:
 
 const CASES = [
   [
+    "a volatile store waits for a caller's stores and for a callee's",
+    'gfx1201',
+    `%own = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 1, ptr addrspace(1) %own
+  call void @f(ptr addrspace(1) %own)
+  store volatile i32 3, ptr addrspace(1) %own
+  %result = add i32 %x, 1`,
+    `define void @f(ptr addrspace(1) %own) noinline {
+  store volatile i32 2, ptr addrspace(1) %own
+  ret void
+}`,
+  ],
+  [
+    'a subtraction is not reversed to pair it',
+    'gfx1250',
+    `%difference = sub i32 %x, %n
+  %a = sub i32 %id, %n
+  %b = add i32 %x, %id
+  %c = sub i32 %b, %a
+  %d = add i32 %a, %difference
+  %e = sub i32 %difference, %b
+  %f = add i32 %b, %a
+  %g = mul i32 %c, %d
+  %h = mul i32 %e, %f
+  %result = mul i32 %g, %h`,
+  ],
+  [
     'an index that starts at zero is not taken for a pointer that may be null',
     'gfx900',
     `%own = getelementptr i32, ptr addrspace(3) @lds, i32 %id

@@ -69,7 +69,9 @@ export const issueModelOf = perSubtarget(
       const { op } = kind.definition;
       const of = classOf(kind);
       const halves = halvesOf(kind, isa);
-      const commuted = PRODUCTS.includes(op) ? op : operationOf(op, isa).commuted;
+      const other = PRODUCTS.includes(op) ? op : operationOf(op, isa).commuted;
+      // Only some of the reversed subtractions can be halves.
+      const commuted = other !== undefined && isa.withOp(other, 'VOPD').length > 0 ? other : undefined;
       return { class: of, halves, commuted, clause: clauseTypeOf(kind, of) };
     }),
   }),
