@@ -57,6 +57,11 @@ test.each([
   expect(compile(body, others).diagnostics).toMatchObject([{ message, place: { line } }]);
 });
 
+test('a byref argument cannot be in LDS', () => {
+  const others = 'define amdgpu_kernel void @other(ptr addrspace(3) byref(i32) %p) {\n  ret void\n}';
+  expect(compile('', others).diagnostics).toMatchObject([{ message: expect.stringContaining('address space 4 to 3') }]);
+});
+
 test('loops may be nested up to the limit', () => {
   expect(compile(loops(200)).diagnostics).toEqual([]);
 });

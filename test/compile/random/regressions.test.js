@@ -1,12 +1,13 @@
 // What random modules have shown, each cut down to its cause. The evaluator gives the right results.
 import { expect, test } from 'vitest';
+import { range } from '../harness.js';
 import { launchComment } from './launch.js';
 import { Trial } from './trial.js';
 
 /** A body leaves `%result`, a word. `%x` differs between lanes, and `%n` does not. */
-const moduleOf = (body, others = '') => `${launchComment({ seed: 1, groups: 1, groupSize: 64 })}
+const moduleOf = (body, others = '', attributes = '') => `${launchComment({ seed: 1, groups: 1, groupSize: 64 })}
 ${others}
-define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %n) {
+define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %n) ${attributes} {
 entry:
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %from = getelementptr i32, ptr addrspace(1) %in, i32 %id
@@ -17,7 +18,31 @@ entry:
   ret void
 }`;
 
+/** Keeps forty words live round a statement, and stores them. */
+function holding(define, between) {
+  const each = (line) => range(40, line).join('\n');
+  return `%own = getelementptr [64 x i32], ptr addrspace(1) %out, i32 %id, i32 64
+${each((i) => `%v${i} = ${define(i)}\nstore volatile i32 %v${i}, ptr addrspace(1) %own`)}
+  ${between}
+${each((i) => `%at${i} = getelementptr i32, ptr addrspace(1) %own, i32 ${i}\nstore volatile i32 %v${i}, ptr addrspace(1) %at${i}`)}
+  %result = add i32 %x, 1`;
+}
+
 const CASES = [
+  [
+    'a kernel with no other use for scratch spills to it, on a GPU with no scratch instructions',
+    'gfx700',
+    holding((i) => `mul i32 %x, ${2 * i + 3}`, ''),
+    '',
+    '"amdgpu-num-vgpr"="16"',
+  ],
+  [
+    'spilled SGPRs outlast a call, however few VGPRs are asked for',
+    'gfx900',
+    holding((i) => `mul i32 %n, ${2 * i + 3}`, 'call void @f()'),
+    'define void @f() noinline {\n  ret void\n}',
+    '"amdgpu-num-vgpr"="16" "amdgpu-num-sgpr"="48"',
+  ],
   [
     "a volatile store waits for a caller's stores and for a callee's",
     'gfx1201',
@@ -104,6 +129,6 @@ done:
   ],
 ];
 
-test.each(CASES)('%s', async (_, gpu, body, others = '') => {
-  expect(await new Trial(moduleOf(body, others)).faultOn(gpu)).toBeUndefined();
+test.each(CASES)('%s', async (_, gpu, ...parts) => {
+  expect(await new Trial(moduleOf(...parts)).faultOn(gpu)).toBeUndefined();
 });
