@@ -59,5 +59,5 @@ export function preloadArguments(t: Translation, inputs: ReadonlySet<string>): v
     const whole = b.tuple(words.slice(first, first + node.size));
     return bytes < 4 ? b.clean(b.lshr(whole, 8 * within), 8 * bytes, isSigned) : whole;
   };
-  rewrite(body, isa, replace, { keepsBlocks: true });
+  rewrite(body, isa, replace);
 }

@@ -7,7 +7,7 @@ import type { Operand, Register } from '../../isa/instruction.js';
 import { Code } from '../../isa/registers.js';
 import { FIRST_VIRTUAL, type Inst, type MachineBlock, type MachineFunction, Mark } from '../machine/code.js';
 import { COPY } from '../machine/operations.js';
-import { normalized, type Segments } from './segments.js';
+import { append, normalized, type Segments } from './segments.js';
 
 export interface LiveRanges {
   /** By word. A real register's word is its operand code. */
@@ -29,6 +29,7 @@ export function firstWordOf(operand: Operand): number {
 const LOOP_WEIGHT = 8;
 const DEEPEST = 6;
 const LONGEST_CLAUSE = 16;
+const THROUGHOUT = -1;
 
 const isLoad = ({ operation: { unit }, defs }: Inst): boolean =>
   (unit === 'vmem' || unit === 'smem') && defs.length > 0;
@@ -150,32 +151,47 @@ class Scan {
 
 /** Follows each word back from the blocks that read it to those that write it. */
 function extendBackwards(func: MachineFunction, { segments: all, liveIn, starts, values }: Scan): void {
+  if (liveIn.size === 0) return;
   const { length } = func.blocks;
   const blockAt = new Int32Array(starts[length] / 2);
   for (let i = 0; i < length; i++) blockAt.fill(i, starts[i] / 2, starts[i + 1] / 2);
   // By block: the word for which the other array is valid, and where that word's last segment in the block is.
   const owners = new Int32Array(length);
   const lasts = new Int32Array(length);
-  for (const [word, pending] of liveIn) {
+  liveIn.forEach((pending, word) => {
     const segments = all[word] as Segments;
     const isScalar = func.virtualOf(word).file === 's';
     for (let at = 0; at < segments.length; at += 3) {
       owners[blockAt[segments[at] >> 1]] = word;
       lasts[blockAt[segments[at] >> 1]] = at;
     }
+    // The first and the last block that it is live throughout, and never named in.
+    let first = length;
+    let last = -1;
     for (let block = pending.pop(); block; block = pending.pop()) {
-      for (const before of isScalar ? block.wavePredecessors : block.lanePredecessors) {
-        const { index } = before;
+      const befores = isScalar ? block.wavePredecessors : block.lanePredecessors;
+      for (let i = 0; i < befores.length; i++) {
+        const { index } = befores[i];
         if (owners[index] !== word) {
           owners[index] = word;
-          lasts[index] = segments.push(starts[index], 0, values[word]) - 3;
-          pending.push(before);
-        }
-        segments[lasts[index] + 1] = starts[index + 1];
+          lasts[index] = THROUGHOUT;
+          if (index < first) first = index;
+          if (index > last) last = index;
+          pending.push(befores[i]);
+        } else if (lasts[index] !== THROUGHOUT) segments[lasts[index] + 1] = starts[index + 1];
       }
     }
-    all[word] = normalized(segments);
-  }
+    const merged: Segments = [];
+    let at = 0;
+    for (let index = first; index <= last; index++) {
+      if (owners[index] !== word || lasts[index] !== THROUGHOUT) continue;
+      for (; at < segments.length && segments[at] < starts[index]; at += 3)
+        append(merged, segments[at], segments[at + 1], segments[at + 2]);
+      append(merged, starts[index], starts[index + 1], values[word]);
+    }
+    for (; at < segments.length; at += 3) append(merged, segments[at], segments[at + 1], segments[at + 2]);
+    all[word] = merged;
+  });
 }
 
 export function findLiveRanges(func: MachineFunction, keepsAddresses: boolean): LiveRanges {

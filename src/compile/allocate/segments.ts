@@ -6,19 +6,21 @@ import { alignUp } from '../../core/align.js';
  */
 export type Segments = number[];
 
-/** Puts triples in order, and joins those that touch and have one value. Where others overlap, the later one yields. */
+/** Adds a triple that starts no earlier than the last. It joins that if they touch and have one value, or else yields. */
+export function append(segments: Segments, start: number, end: number, value: number): void {
+  const last = segments.length - 3;
+  const reach = last < 0 ? -1 : segments[last + 1];
+  if (end <= reach) return;
+  if (reach >= start && segments[last + 2] === value) segments[last + 1] = end;
+  else segments.push(start > reach ? start : reach, end, value);
+}
+
 export function normalized(segments: Segments): Segments {
   const order: number[] = [];
   for (let at = 0; at < segments.length; at += 3) order.push(at);
   order.sort((a, b) => segments[a] - segments[b]);
   const result: Segments = [];
-  for (const at of order) {
-    const last = result.length - 3;
-    const end = segments[at + 1];
-    const reach = last < 0 ? -1 : result[last + 1];
-    if (reach >= segments[at] && result[last + 2] === segments[at + 2]) result[last + 1] = Math.max(reach, end);
-    else if (end > reach) result.push(Math.max(segments[at], reach), end, segments[at + 2]);
-  }
+  for (const at of order) append(result, segments[at], segments[at + 1], segments[at + 2]);
   return result;
 }
 

@@ -31,7 +31,10 @@ const returns = ({ nodes }: Block): boolean => nodes.at(-1)?.op === Op.Return;
 
 export function arrange(body: Body, isa: InstructionSet): void {
   body.loops = [];
-  if (body.blocks.length === 1) return;
+  if (body.blocks.length === 1) {
+    Object.assign(body.blocks[0], { index: 0, lastDominated: 0 });
+    return;
+  }
   let graph = body.graph();
   let forest = findLoops(graph);
   if (makeReducible(body, isa, forest)) {
@@ -76,6 +79,11 @@ export function arrange(body: Body, isa: InstructionSet): void {
     block.loop = made.get(found);
   }
   for (const [index, block] of order.entries()) block.index = index;
+  for (let index = order.length - 1; index >= 0; index--) {
+    let last = index;
+    while (last + 1 < order.length && order[last + 1].dominator === order[index]) last = order[last + 1].lastDominated;
+    order[index].lastDominated = last;
+  }
   body.blocks = order;
   body.loops = [...made.values()];
 }

@@ -2,6 +2,9 @@ import { Graph } from '../../graph/graph.js';
 import { MOST_NODES, MOST_PREDECESSORS, TooLarge } from '../size-limits.js';
 import { BOOL, Node, Op } from './node.js';
 
+/** How far `Block.dominates` climbs before it answers no, which is always safe for its callers. */
+const MOST_STEPS = 8;
+
 export class Block {
   /** Its place in `Body.blocks`, as of the last `Body.graph`. */
   index = 0;
@@ -17,6 +20,18 @@ export class Block {
   /** As of the last `arrange`: its immediate dominator and its innermost loop. */
   dominator: Block | undefined = undefined;
   loop: Loop | undefined = undefined;
+  /** The index up to which it dominates the blocks that follow it. It may dominate later ones too. */
+  lastDominated = 0;
+  /** The last of `Body.walks` that passed it. */
+  passedIn = 0;
+
+  /** The blocks must be arranged. */
+  dominates(other: Block): boolean {
+    let block: Block | undefined = other;
+    for (let steps = 0; block && block.index > this.lastDominated && steps < MOST_STEPS; steps++)
+      block = block.dominator;
+    return block !== undefined && block.index >= this.index && block.index <= this.lastDominated;
+  }
 
   /** Its phis must then be given their arguments for the new edge. */
   connect(to: Block): void {
@@ -85,10 +100,15 @@ export class Body {
   readonly slots: StackSlot[] = [];
   /** The ids of nodes are below this. */
   nodeCount = 0;
+  /** How many walks have marked nodes. Each marks with its own number, so none need clear the marks. */
+  walks = 0;
   /** It writes LDS by loads, which count as accesses of global memory. */
   loadsToLds = false;
   private readonly words = new Map<number, Node>();
-  private readonly others = new Map<string | number, Node>();
+  /** By their high word, and then by their low one. */
+  private readonly longs = new Map<number, Map<number, Node>>();
+  private readonly undefineds = new Map<number, Node>();
+  private readonly bools = [this.constant(BOOL, 0, 0), this.constant(BOOL, -1, 0)];
 
   addBlock(): Block {
     const block = new Block();
@@ -119,15 +139,30 @@ export class Body {
   }
 
   long(low: number, high: number): Node {
-    return this.shared(`${low | 0} ${high | 0}`, () => this.constant(2, low | 0, high | 0));
+    let row = this.longs.get(high | 0);
+    if (!row) {
+      row = new Map();
+      this.longs.set(high | 0, row);
+    }
+    let node = row.get(low | 0);
+    if (!node) {
+      node = this.constant(2, low | 0, high | 0);
+      row.set(low | 0, node);
+    }
+    return node;
   }
 
   bool(value: boolean): Node {
-    return this.shared(`${value}`, () => this.constant(BOOL, value ? -1 : 0, 0));
+    return this.bools[value ? 1 : 0];
   }
 
   undefined(size: number): Node {
-    return this.shared(size, () => this.number(new Node(Op.Undef, size, [])));
+    let node = this.undefineds.get(size);
+    if (!node) {
+      node = this.number(new Node(Op.Undef, size, []));
+      this.undefineds.set(size, node);
+    }
+    return node;
   }
 
   /** Numbers the blocks as they are now. */
@@ -157,12 +192,6 @@ export class Body {
     const node = this.number(new Node(Op.Const, size, [], low, high));
     node.zeros = ~low;
     node.most = (high >>> 0) * 2 ** 32 + (low >>> 0);
-    return node;
-  }
-
-  private shared(key: string | number, make: () => Node): Node {
-    const node = this.others.get(key) ?? make();
-    this.others.set(key, node);
     return node;
   }
 }

@@ -5,7 +5,7 @@ import { Flag, type Instruction } from '../../llvm-ir/module.js';
 import { AddressSpace } from '../../llvm-ir/types.js';
 import type { Block, Body } from './body.js';
 import { fold } from './fold/fold.js';
-import { analyse, learn, MOST_WORD } from './known-bits.js';
+import { analyse, learn, MOST_SIGNED, MOST_WORD } from './known-bits.js';
 import {
   type Behaviour,
   BOOL,
@@ -18,6 +18,7 @@ import {
   Relation,
   VOID,
 } from './node.js';
+import { ValueTable } from './value-table.js';
 
 /** A number stands for a constant of the size that the other operand has. */
 export type Operand = Node | number;
@@ -49,29 +50,49 @@ const SCALAR_OPS: ReadonlyMap<IsaOp, IsaOp> = new Map([
 
 export class Builder {
   origin: Instruction | undefined = undefined;
-  /** Until it is set, only the nodes of the present block are reused. */
-  dominates = (a: Block, b: Block): boolean => a === b;
-  private readonly table = new Map<number, Node>();
-  private readonly plain = new Map<IsaOp, Machine>();
+  readonly values: ValueTable;
+  /** While a pass walks the body: a number that changes whenever memory may have. */
+  memory = 0;
+  private plain: Map<IsaOp, Machine> | undefined = undefined;
 
+  /** `expected` is about how many nodes it will be given. */
   constructor(
     readonly body: Body,
     readonly isa: InstructionSet,
     public block: Block,
-  ) {}
+    expected = 0,
+  ) {
+    this.values = new ValueTable(expected);
+  }
 
   /** Takes a new node, or one that a pass puts back. Gives what stands for it. */
   insert(node: Node): Node {
-    const folded = fold(this, node);
-    if (folded) return folded;
-    analyse(node);
-    if (node.zeros === -1 && node.size === 1 && node.op < Op.Machine) return this.word(0);
+    const { op, size } = node;
+    if (op < Op.Machine) {
+      const folded = fold(this, node);
+      if (folded) return folded;
+    }
+    if (size === 1 || size === 2) analyse(node);
+    if (node.zeros === -1 && size === 1 && op < Op.Machine) return this.word(0);
+    node.needsFolding = false;
+    return this.keep(node);
+  }
+
+  /** The same, for a node that is as simple as it can be. */
+  keep(node: Node): Node {
+    const { op, effect } = node;
     const isMerged =
-      node.op < Op.Machine ||
-      (node.op === Op.Machine && node.effect === Effect.None) ||
-      (node.op === Op.Load && node.effect === Effect.Reads && (node.extra !== 0 || node.access.isInvariant));
-    const known = isMerged ? this.remember(node) : undefined;
-    if (known) return known;
+      effect === Effect.None
+        ? op <= Op.Machine
+        : op === Op.Load && effect === Effect.Reads && (node.extra !== 0 || node.access.isInvariant);
+    const known = isMerged ? this.values.findOrAdd(node, this.block) : undefined;
+    if (known) {
+      if (known.flags & ~node.flags) {
+        known.flags &= node.flags;
+        if (known.size === 1 || known.size === 2) analyse(known);
+      }
+      return known;
+    }
     if (!node.block) {
       this.body.number(node);
       node.origin = this.origin;
@@ -113,6 +134,7 @@ export class Builder {
       if (size === BOOL) return this.body.bool(value !== 0);
       return size === 1 ? this.word(value) : this.body.long(value | 0, Math.floor(value / 2 ** 32));
     }
+    if (size <= 2 && value <= MOST_WORD && value >= -MOST_WORD) return this.integer(Number(value), size);
     const wordAt = (i: number) => Number(BigInt.asIntN(32, value >> BigInt(32 * i)));
     if (size <= 2) return size === 2 ? this.body.long(wordAt(0), wordAt(1)) : this.integer(wordAt(0), size);
     return this.tuple(Array.from({ length: size }, (_, i) => this.word(wordAt(i))));
@@ -134,13 +156,15 @@ export class Builder {
   }
 
   binary(op: Op, a: Operand, b: Operand, flags = Flag.None): Node {
-    const { size } = typeof a === 'number' ? (b as Node) : a;
-    const isShift = op === Op.Shl || op === Op.LShr || op === Op.AShr;
-    return this.node(op, size, [this.operand(a, size), this.operand(b, isShift ? 1 : size)], 0, 0, undefined, flags);
+    const first = typeof a === 'number' ? this.integer(a, (b as Node).size) : a;
+    const second = typeof b === 'number' ? this.integer(b, op >= Op.Shl && op <= Op.AShr ? 1 : first.size) : b;
+    const node = new Node(op, first.size, [first, second]);
+    node.flags = flags;
+    return this.insert(node);
   }
 
   add(a: Node, b: Operand, flags = Flag.None): Node {
-    return this.binary(Op.Add, a, b, flags);
+    return b === 0 && a.op !== Op.Undef ? a : this.binary(Op.Add, a, b, flags);
   }
 
   sub(a: Operand, b: Operand): Node {
@@ -213,12 +237,15 @@ export class Builder {
   }
 
   tuple(parts: Node[]): Node {
-    const words = parts.every(({ size }) => size === 1) ? parts : parts.flatMap((part) => this.words(part));
+    let words = parts;
+    for (let i = 0; i < parts.length && words === parts; i++)
+      if (parts[i].size !== 1) words = parts.flatMap((part) => this.words(part));
     return words.length === 1 ? words[0] : this.node(Op.Tuple, words.length, words);
   }
 
   extract(from: Node, first: number, size = 1): Node {
-    return size === from.size ? from : this.node(Op.Extract, size, [from], first);
+    if (size === from.size) return from;
+    return size === 1 && from.op === Op.Tuple ? from.args[first] : this.node(Op.Extract, size, [from], first);
   }
 
   words(node: Node): Node[] {
@@ -245,13 +272,14 @@ export class Builder {
 
   /** A word as two. */
   extend(word: Node, signed = false): Node {
-    return this.tuple([word, signed ? this.ashr(word, 31) : this.word(0)]);
+    if (word.isConstant) return this.body.long(word.imm, signed ? word.imm >> 31 : 0);
+    return this.node(Op.Tuple, 2, [word, signed && word.most > MOST_SIGNED ? this.ashr(word, 31) : this.word(0)]);
   }
 
   /** Fills the bits above the low `bits` of a word. */
   clean(word: Node, bits: number, signed: boolean): Node {
     if (bits >= 32) return word;
-    return signed ? this.ashr(this.shl(word, 32 - bits), 32 - bits) : this.and(word, 2 ** bits - 1);
+    return signed ? this.ashr(this.shl(word, 32 - bits), 32 - bits) : this.and(word, -1 >>> (32 - bits));
   }
 
   halves(low: Node, high: Node): Node {
@@ -268,6 +296,7 @@ export class Builder {
 
   /** An instruction whose result depends on its sources alone. A number is a word. */
   compute(op: IsaOp, ...args: Operand[]): Node {
+    this.plain ??= new Map();
     const machine = this.plain.get(op) ?? { op, scalarOp: SCALAR_OPS.get(op) };
     this.plain.set(op, machine);
     return this.machine(machine, ...args);
@@ -303,46 +332,6 @@ export class Builder {
     if (a.size < 2) return this.node(op, a.size, [a, other]);
     return this.tuple(this.words(a).map((word, i) => this.node(op, 1, [word, this.extract(other, i)])));
   }
-
-  /** Gives the node that it repeats, if there is one. */
-  private remember(node: Node): Node | undefined {
-    const { op, args, imm, extra } = node;
-    let hash = Math.imul(op + 1, 0x9e3779b1) ^ Math.imul(imm, 0x85ebca6b) ^ extra;
-    for (let i = 0; i < args.length; i++) hash = Math.imul(hash ^ args[i].id, 0x01000193) + 0x7f4a7c15;
-    hash &= 0x3fffffff;
-    const first = this.table.get(hash);
-    let tried = 0;
-    for (let other = first; other && tried < MOST_TRIED; other = other.sibling, tried++) {
-      if (!isSame(node, other) || !this.dominates(other.block as Block, this.block)) continue;
-      other.flags &= node.flags;
-      analyse(other);
-      return other;
-    }
-    node.sibling = first;
-    this.table.set(hash, node);
-    return undefined;
-  }
-}
-
-/** The same expression may stand in thousands of blocks that do not dominate each other. */
-const MOST_TRIED = 16;
-
-function isSame(a: Node, b: Node): boolean {
-  if (a.op !== b.op || a.size !== b.size || a.imm !== b.imm || a.extra !== b.extra) return false;
-  if (a.args.length !== b.args.length) return false;
-  for (let i = 0; i < a.args.length; i++) if (a.args[i] !== b.args[i]) return false;
-  if (a.detail === b.detail) return true;
-  if (a.op === Op.Input || a.op === Op.Address) return false;
-  if (a.op === Op.Machine)
-    return a.machine.op === b.machine.op && JSON.stringify(a.machine.modifiers) === JSON.stringify(b.machine.modifiers);
-  const [x, y] = [a.access, b.access];
-  return (
-    a.op === Op.Load &&
-    x.stride === y.stride &&
-    x.space === y.space &&
-    x.bytes === y.bytes &&
-    !x.isSigned === !y.isSigned
-  );
 }
 
 /** Whether a node is divergent, given which of its arguments are. A phi may be so for other reasons too. */

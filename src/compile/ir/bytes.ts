@@ -13,7 +13,13 @@ export type PieceRule = (left: number, alignment: number) => number;
 const largest: PieceRule = (left) => (left >= 4 ? Math.min(left & ~3, 16) : Math.min(left, 2));
 
 /** All have one shape, which keeps the passes over them quick. */
-export const accessWith = (place: Omit<Access, 'bytes'>, bytes: number, alignment: number): Access => ({
+export const accessWith = (
+  place: Omit<Access, 'bytes'>,
+  bytes: number,
+  alignment: number,
+  isScalar = place.isScalar,
+  stride = place.stride,
+): Access => ({
   space: place.space,
   bytes,
   alignment,
@@ -22,8 +28,8 @@ export const accessWith = (place: Omit<Access, 'bytes'>, bytes: number, alignmen
   isNontemporal: place.isNontemporal,
   isInvariant: place.isInvariant,
   object: place.object,
-  stride: place.stride,
-  isScalar: place.isScalar,
+  stride,
+  isScalar,
   atomicity: place.atomicity,
   operation: place.operation,
 });

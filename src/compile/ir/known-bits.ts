@@ -7,6 +7,9 @@ export const MOST_SIGNED = 0x7fffffff;
 /** Above this a bound is no longer exact as a double. */
 const MOST_EXACT = 2 ** 53 - 1;
 
+/** Of two. The operator is a slow call unless its operands are constants. */
+export const POWERS: readonly number[] = Array.from({ length: 65 }, (_, exponent) => 2 ** exponent);
+
 export const trailingZeros = ({ zeros }: Node): number => (zeros === -1 ? 32 : 31 - Math.clz32(~zeros & (zeros + 1)));
 
 const lowMask = (count: number): number => (count >= 32 ? -1 : (1 << count) - 1);
@@ -16,12 +19,16 @@ export const isNonNegative = (node: Node): boolean => node.most <= (node.size ==
 /** No bit may be set in both. */
 export const areDisjoint = (a: Node, b: Node): boolean => (a.zeros | b.zeros) === -1;
 
-/** Sets `zeros` and `most`, and the flags that they prove. What was known before still holds. */
+/** For a node of one word or two. Sets `zeros` and `most`, and the flags that they prove. What was known still holds. */
 export function analyse(node: Node): void {
   const { op, size, args } = node;
-  if (size !== 1 && size !== 2) return;
-  const a = args[0];
-  const b = args[1];
+  if (op >= Op.FAdd && op <= Op.FAbs) {
+    if (size === 1 && node.most > MOST_WORD) node.most = MOST_WORD;
+    return;
+  }
+  // Reading past the end of an array is slow.
+  const a = args.length > 0 ? args[0] : node;
+  const b = args.length > 1 ? args[1] : node;
   let zeros = 0;
   let most = Number.POSITIVE_INFINITY;
   switch (op) {
@@ -48,10 +55,10 @@ export function analyse(node: Node): void {
       zeros = lowMask(trailingZeros(a));
       if (!b.isConstant) break;
       zeros = b.imm >= 32 ? -1 : (a.zeros << b.imm) | lowMask(b.imm);
-      most = a.most * 2 ** b.imm;
+      most = a.most * POWERS[b.imm];
       break;
     case Op.LShr:
-      most = b.isConstant ? Math.floor(a.most / 2 ** b.imm) : a.most;
+      most = b.isConstant ? Math.floor(a.most / POWERS[b.imm]) : a.most;
       if (size === 1 && b.isConstant) zeros = ~(~a.zeros >>> b.imm);
       break;
     case Op.And:
@@ -99,7 +106,7 @@ export function analyse(node: Node): void {
       ({ zeros, most } = a);
       break;
     case Op.Load:
-      if (node.access.bytes < 4 && !node.access.isSigned) most = 256 ** node.access.bytes - 1;
+      if (node.access.bytes < 4 && !node.access.isSigned) most = lowMask(8 * node.access.bytes);
       break;
   }
   if (op === Op.Add || op === Op.Mul || op === Op.Shl) {
@@ -110,14 +117,16 @@ export function analyse(node: Node): void {
 }
 
 export function learn(node: Node, zeros: number, most: number): void {
-  const bound = Math.min(node.most, most <= MOST_EXACT ? most : Number.POSITIVE_INFINITY);
-  node.zeros |= zeros;
-  if (node.size === 2 && bound > MOST_WORD) {
-    node.most = bound;
-    return;
+  let bound = most < node.most && most <= MOST_EXACT ? most : node.most;
+  let known = node.zeros | zeros;
+  if (node.size !== 2 || bound <= MOST_WORD) {
+    if (bound > ~known >>> 0) bound = ~known >>> 0;
+    known |= bound === 0 ? -1 : ~(-1 >>> Math.clz32(bound));
   }
-  node.most = Math.min(bound, ~node.zeros >>> 0);
-  node.zeros |= ~lowMask(32 - Math.clz32(node.most));
+  if (known === node.zeros && bound === node.most) return;
+  node.zeros = known;
+  node.most = bound;
+  node.needsFolding = true;
 }
 
 /** How many of a word's top bits are sure to equal its sign, with the sign itself. */

@@ -222,10 +222,18 @@ export class Node {
   origin: Instruction | undefined = undefined;
   /** What stands for it from now on. Passes follow this as they go. */
   replacement: Node | undefined = undefined;
-  /** The next with its hash. */
+  /** For the `ValueTable` that it is in. */
+  hash = 0;
   sibling: Node | undefined = undefined;
   /** As of the last removal of dead code. */
   uses = 0;
+  /** The last of `Body.walks` that found it in use, and the last in which it changed. */
+  usedIn = 0;
+  changedIn = 0;
+  /** Since it was last simplified, it has other arguments or more is known of it. */
+  needsFolding = false;
+  readonly isConstant: boolean;
+  readonly effect: Effect;
   /** Of an integer of one word or two: the bits of its low word that are zero, and a bound on it as unsigned. */
   zeros = 0;
   most = Number.POSITIVE_INFINITY;
@@ -240,7 +248,10 @@ export class Node {
     public imm = 0,
     public extra = 0,
     public detail: Detail = undefined,
-  ) {}
+  ) {
+    this.isConstant = op === Op.Const;
+    this.effect = op < Op.Machine ? Effect.None : effectOf(op, detail);
+  }
 
   get access(): Access {
     return this.detail as Access;
@@ -248,10 +259,6 @@ export class Node {
 
   get machine(): Machine {
     return this.detail as Machine;
-  }
-
-  get isConstant(): boolean {
-    return this.op === Op.Const;
   }
 
   /** Whether it is this signed number. */
@@ -263,14 +270,15 @@ export class Node {
   get bits(): bigint {
     return this.size === 2 ? (BigInt(this.extra >>> 0) << 32n) | BigInt(this.imm >>> 0) : BigInt(this.imm >>> 0);
   }
+}
 
-  get effect(): Effect {
-    const { op } = this;
-    if (op < Op.Machine || op === Op.Phi) return Effect.None;
-    if (op === Op.Machine || op === Op.Custom) return (this.detail as Behaviour).effect ?? Effect.None;
-    if (op === Op.Ballot || op === Op.Opaque) return Effect.Convergent;
-    return op === Op.Load && !this.access.isVolatile && !this.access.atomicity ? Effect.Reads : Effect.Writes;
-  }
+function effectOf(op: Op, detail: Detail): Effect {
+  if (op === Op.Phi) return Effect.None;
+  if (op === Op.Machine || op === Op.Custom) return (detail as Behaviour).effect ?? Effect.None;
+  if (op === Op.Ballot || op === Op.Opaque) return Effect.Convergent;
+  return op === Op.Load && !(detail as Access).isVolatile && !(detail as Access).atomicity
+    ? Effect.Reads
+    : Effect.Writes;
 }
 
 export function resolve(node: Node): Node {

@@ -47,6 +47,7 @@ export function narrowLongs(body: Body, isa: InstructionSet): void {
   const b = new Builder(body, isa, body.blocks[0]);
   const narrow = (node: Node) => {
     node.size = 1;
+    node.needsFolding = true;
     node.flags = Flag.None;
     node.most = Math.min(node.most, MOST_WORD);
     if (node.op !== Op.MulWide) return;

@@ -10,9 +10,8 @@ import { rotateLoops } from './loops/rotate.js';
 import { unrollLoops } from './loops/unroll.js';
 import { narrowLongs } from './narrow.js';
 import { promoteSlots } from './promote.js';
-import { type Rule, rewrite } from './rewrite.js';
+import { type Rule, simplify as simplifyWith } from './rewrite.js';
 import { sinkValues } from './sink.js';
-import { removeUnreachable } from './tidy-blocks.js';
 
 /** A slot may hold the address of another, and a loop may hold another. */
 const MOST_ROUNDS = 6;
@@ -23,8 +22,7 @@ const simplification: Rule = (b, node) =>
 /** `check` is called after each pass, with its name. */
 export function optimize(body: Body, isa: InstructionSet, check: (pass: string) => void): void {
   const simplify = (pass: string, rule = simplification) => {
-    removeUnreachable(body);
-    rewrite(body, isa, rule);
+    simplifyWith(body, isa, rule);
     check(pass);
   };
   const promote = (takesIndices: boolean): boolean => {

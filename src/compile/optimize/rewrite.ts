@@ -8,7 +8,7 @@ import { learn } from '../ir/known-bits.js';
 import { type Behaviour, Effect, type Node, Op, resolve } from '../ir/node.js';
 import { removeDeadCode, trivialValue } from './dead-code.js';
 import { learnFromStep } from './loops/induction.js';
-import { tidyBlocks } from './tidy-blocks.js';
+import { removeUnreachable, tidyBlocks } from './tidy-blocks.js';
 
 /** Gives what stands for a node, or undefined to keep it. It may add nodes first. */
 export type Rule = (b: Builder, node: Node) => Node | undefined;
@@ -17,18 +17,23 @@ export const writesMemory = (node: Node): boolean =>
   node.effect === Effect.Writes &&
   !((node.op === Op.Machine || node.op === Op.Custom) && (node.detail as Behaviour).leavesMemory);
 
-function enterPhis({ phis }: Block): void {
-  for (const phi of phis) {
+function enterPhis({ phis }: Block, walk: number): void {
+  for (let i = 0; i < phis.length; i++) {
+    const phi = phis[i];
+    const { args, size } = phi;
     phi.replacement ??= trivialValue(phi);
-    if (phi.replacement || (phi.size !== 1 && phi.size !== 2)) continue;
+    if (phi.replacement || (size !== 1 && size !== 2)) continue;
     // What is known of an argument from later in a loop was found without this phi's help, and still holds.
-    const zeros = phi.args.reduce((known, arg) => known & arg.zeros, -1);
-    learn(
-      phi,
-      zeros,
-      phi.args.reduce((most, arg) => Math.max(most, arg.most), 0),
-    );
+    let zeros = -1;
+    let most = 0;
+    for (let at = 0; at < args.length; at++) {
+      zeros &= args[at].zeros;
+      if (args[at].most > most) most = args[at].most;
+    }
+    learn(phi, zeros, most);
     learnFromStep(phi);
+    if (phi.needsFolding) phi.changedIn = walk;
+    phi.needsFolding = false;
   }
 }
 
@@ -41,46 +46,75 @@ function foldBranch(block: Block): void {
   else if (condition.isConstant || condition.op === Op.Undef) block.disconnect(block.successors[condition.imm ? 1 : 0]);
 }
 
-/** It also folds constants and branches, merges equal values, and removes what is dead. */
-export function rewrite(body: Body, isa: InstructionSet, rule?: Rule, { keepsBlocks = false } = {}): void {
-  const graph = body.graph();
+/** A node is folded again only if it has changed, or an argument has, since most have not. */
+function rewriteBlock(b: Builder, block: Block, rule: Rule, walk: number): void {
+  const { nodes } = block;
+  block.nodes = [];
+  b.block = block;
+  b.memory++;
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at];
+    if (node.replacement) continue;
+    const { args, op } = node;
+    for (let i = 0; i < args.length; i++) {
+      if (args[i].replacement) args[i] = resolve(args[i]);
+      else if (args[i].changedIn !== walk) continue;
+      node.needsFolding = true;
+    }
+    if (op === Op.Load) node.extra = node.access.isInvariant ? 0 : b.memory;
+    if (node.effect === Effect.Writes && writesMemory(node)) b.memory++;
+    b.origin = node.origin;
+    let result = rule(b, node);
+    if (result === undefined) {
+      if (node.needsFolding) node.changedIn = walk;
+      result = node.needsFolding ? b.insert(node) : b.keep(node);
+    }
+    if (result !== node) node.replacement = result;
+  }
+}
+
+/** It also folds constants and branches, merges equal values, and removes the nodes and blocks that are dead. */
+export function simplify(body: Body, isa: InstructionSet, rule: Rule): void {
+  const graph = removeUnreachable(body);
   const { blocks } = body;
-  const tree = dominators(graph);
-  const b = new Builder(body, isa, blocks[0]);
-  // After a divergent loop, a uniform value from within it would no longer be uniform.
-  b.dominates = (a, other) =>
-    a === other || (tree.dominates(a.index, other.index) && !(keepsBlocks && a.loop && !a.loop.contains(other)));
-  const isReached = new Uint8Array(blocks.length);
-  let memory = 0;
-  isReached[0] = 1;
-  for (const index of graph.reversePostorder) {
-    const block = blocks[index];
+  const tree = blocks.length > 1 ? dominators(graph) : undefined;
+  const b = new Builder(body, isa, blocks[0], body.nodeCount);
+  b.values.dominates = tree && ((a, other) => tree.dominates(a.index, other.index));
+  const walk = ++body.walks;
+  const { position } = graph;
+  const isReached = new Set([blocks[0]]);
+  let edges = 0;
+  for (const block of blocks) {
+    const { index, successors } = block;
+    edges += successors.length;
     // In an irreducible loop, a block may be reached only from one that comes later.
     const mayReach = (other: Block) =>
-      graph.position[other.index] > graph.position[index] ? !tree.dominates(index, other.index) : other !== block;
-    if (!isReached[index] && !block.predecessors.some(mayReach)) {
-      for (const successor of block.successors.slice()) block.disconnect(successor);
-      continue;
-    }
-    const { nodes } = block;
-    // In a loop that turns out to be dead, a phi's one argument may depend on the phi.
-    if (isReached[index]) enterPhis(block);
-    block.nodes = [];
-    b.block = block;
-    memory++;
-    for (const node of nodes) {
-      if (node.replacement) continue;
-      const { args } = node;
-      for (let i = 0; i < args.length; i++) args[i] = resolve(args[i]);
-      if (node.op === Op.Load) node.extra = node.access.isInvariant ? 0 : memory;
-      if (node.op >= Op.Machine && writesMemory(node)) memory++;
-      b.origin = node.origin;
-      const result = rule?.(b, node) ?? b.insert(node);
-      if (result !== node) node.replacement = result;
-    }
-    if (!keepsBlocks) foldBranch(block);
-    for (const successor of block.successors) isReached[successor.index] |= isReached[index];
+      position[other.index] > position[index] ? !tree?.dominates(index, other.index) : other !== block;
+    const isLive = isReached.has(block);
+    if (isLive || block.predecessors.some(mayReach)) {
+      // In a loop that turns out to be dead, a phi's one argument may depend on the phi.
+      if (isLive) enterPhis(block, walk);
+      rewriteBlock(b, block, rule, walk);
+      foldBranch(block);
+    } else for (const successor of successors.slice()) block.disconnect(successor);
+    edges -= successors.length;
+    if (isLive) for (const successor of successors) isReached.add(successor);
   }
-  if (!keepsBlocks) tidyBlocks(body);
+  if (edges > 0) removeUnreachable(body);
+  tidyBlocks(body);
+  removeDeadCode(body);
+}
+
+/** Like `simplify`, but the blocks must be arranged, and stay as they are. */
+export function rewrite(body: Body, isa: InstructionSet, rule: Rule): void {
+  const { blocks } = body;
+  const b = new Builder(body, isa, blocks[0], body.nodeCount);
+  // After a divergent loop, a uniform value from within it would no longer be uniform.
+  b.values.dominates = (a, other) => a.dominates(other) && (!a.loop || a.loop.contains(other));
+  const walk = ++body.walks;
+  for (const block of blocks) {
+    enterPhis(block, walk);
+    rewriteBlock(b, block, rule, walk);
+  }
   removeDeadCode(body);
 }

@@ -6,21 +6,9 @@ import { writesMemory } from './rewrite.js';
 
 const MOST_WRITES = 16;
 
-/** By block, the last of the blocks that follow it in a row and that it dominates. */
-function lastDominated(blocks: readonly Block[]): Int32Array {
-  const lasts = new Int32Array(blocks.length);
-  for (let index = blocks.length - 1; index >= 0; index--) {
-    let last = index;
-    while (last + 1 < blocks.length && blocks[last + 1].dominator === blocks[index]) last = lasts[last + 1];
-    lasts[index] = last;
-  }
-  return lasts;
-}
-
 export function sinkValues({ blocks, nodeCount }: Body): void {
   const isSide = (block: Block, side: Block) => side.predecessors.length === 1 && side.loop === block.loop;
   if (!blocks.some((block) => block.condition && block.successors.some((side) => isSide(block, side)))) return;
-  const lasts = lastDominated(blocks);
   // By node, the first and the last block that uses it.
   const firstUses = new Int32Array(nodeCount).fill(blocks.length);
   const lastUses = new Int32Array(nodeCount);
@@ -51,7 +39,7 @@ export function sinkValues({ blocks, nodeCount }: Body): void {
       if (sides.length > 0 && node.op >= Op.Machine && writesMemory(node)) writes.push(node);
       const side =
         firstUses[id] > index
-          ? sides.find((each) => firstUses[id] >= each.index && lastUses[id] <= lasts[each.index])
+          ? sides.find((each) => firstUses[id] >= each.index && lastUses[id] <= each.lastDominated)
           : undefined;
       if (side && mayMove(node)) node.block = side;
       for (let at = 0; at < args.length; at++) use(args[at], node.block as Block);

@@ -1,14 +1,19 @@
 /** Removes the blocks that nothing reaches or that do nothing, and joins those that always follow each other. */
+import type { Graph } from '../../graph/graph.js';
 import type { Block, Body } from '../ir/body.js';
 import { resolve } from '../ir/node.js';
 
-export function removeUnreachable(body: Body): void {
-  const { position, reversePostorder } = body.graph();
+/** Leaves the blocks in reverse postorder, with their numbers in the graph that it gives. */
+export function removeUnreachable(body: Body): Graph {
+  const graph = body.graph();
+  const { position, reversePostorder } = graph;
   const { blocks } = body;
   for (const block of blocks) {
     if (position[block.index] < 0) for (const successor of block.successors.slice()) block.disconnect(successor);
   }
-  body.blocks = Array.from(reversePostorder, (index) => blocks[index]);
+  body.blocks = [];
+  for (let i = 0; i < reversePostorder.length; i++) body.blocks.push(blocks[reversePostorder[i]]);
+  return graph;
 }
 
 function absorb(block: Block, next: Block): void {
@@ -43,9 +48,9 @@ function bypass(block: Block): void {
   if (block.predecessors.length === 0) block.disconnect(next);
 }
 
+/** Every block must be reachable. */
 export function tidyBlocks(body: Body): void {
   if (body.blocks.length === 1) return;
-  removeUnreachable(body);
   const [entry] = body.blocks;
   const isGone = (block: Block) => block !== entry && block.predecessors.length === 0;
   for (const block of body.blocks) {

@@ -9,7 +9,7 @@ import { type Access, type Behaviour, Effect, type Node, Op, VOID } from '../ir/
 import { writesMemory } from '../optimize/rewrite.js';
 import type { Settings } from '../settings.js';
 import { isLegal, SIZES } from './access-rules.js';
-import { splitAddress } from './offsets.js';
+import { type KnownIndices, splitAddress } from './offsets.js';
 
 const MOST_WRITES = 64;
 
@@ -28,7 +28,8 @@ function findUnwritten({ blocks }: Body): Set<Node> {
   let [position, loopStart] = [0, 0];
   for (const { nodes, loop } of blocks) {
     if (!loop) loopStart = position + nodes.length;
-    for (const node of nodes) {
+    for (let i = 0; i < nodes.length; i++) {
+      const node = nodes[i];
       position++;
       if (node.op < Op.Machine || node.op === Op.Return) continue;
       const from = loop ? loopStart : position;
@@ -59,6 +60,7 @@ const mayOverlap = (load: Node, write: Node): boolean =>
 
 export class AccessSplitter {
   private readonly unwritten: ReadonlySet<Node>;
+  private readonly indices: KnownIndices = new Map();
 
   constructor(
     body: Body,
@@ -70,7 +72,7 @@ export class AccessSplitter {
   split(b: Builder, node: Node): Node {
     const { op, args, access } = node;
     const [address] = args;
-    const alignment = Math.max(access.alignment, 2 ** Math.min(trailingZeros(address), 6));
+    const alignment = Math.max(access.alignment, 1 << Math.min(trailingZeros(address), 6));
     const mayBeScalar =
       op === Op.Load &&
       isGlobal(access) &&
@@ -82,8 +84,15 @@ export class AccessSplitter {
     const isScalar =
       mayBeScalar &&
       isLegal(this.settings.target, { space: access.space, isScalar: true }, Math.min(access.bytes, 4), alignment);
-    const place = { ...access, isScalar };
-    const [base, index, offset] = splitAddress(b, address, place);
+    const place = accessWith(access, access.bytes, alignment, isScalar);
+    const [base, index, offset] = splitAddress(b, address, place, this.indices);
+    if (access.atomicity || op === Op.Atomic || isLegal(this.settings.target, place, access.bytes, alignment)) {
+      args[0] = base;
+      args[1] = index;
+      node.imm = offset;
+      node.detail = place;
+      return b.keep(node);
+    }
     const parts: Node[] = [];
     const data = op === Op.Load ? [] : b.words(args[2]);
     for (let done = 0; done < access.bytes; ) {
@@ -92,21 +101,15 @@ export class AccessSplitter {
         size <= access.bytes - done &&
         done % Math.min(size, 4) === 0 &&
         isLegal(this.settings.target, place, size, aligned);
-      const bytes = access.atomicity || op === Op.Atomic ? access.bytes : (SIZES.find(isAllowed) as number);
+      const bytes = SIZES.find(isAllowed) as number;
       const own = accessWith(place, bytes, aligned);
       if (op === Op.Load) {
         const piece = b.node(op, Math.ceil(bytes / 4), [base, index], offset + done, node.extra, own);
-        if (bytes === access.bytes) return node.most < piece.most ? b.bounded(piece, node.most) : piece;
         parts.push(done % 4 === 0 ? piece : b.or(parts.pop() as Node, b.shl(piece, 8 * (done % 4))));
       } else {
         const first = done >> 2;
-        const part =
-          bytes === access.bytes
-            ? args[2]
-            : bytes >= 4
-              ? b.tuple(data.slice(first, first + bytes / 4))
-              : b.lshr(data[first], 8 * (done % 4));
-        parts.push(b.node(op, op === Op.Store ? VOID : node.size, [base, index, part], offset + done, 0, own));
+        const part = bytes >= 4 ? b.tuple(data.slice(first, first + bytes / 4)) : b.lshr(data[first], 8 * (done % 4));
+        parts.push(b.node(op, VOID, [base, index, part], offset + done, 0, own));
       }
       done += bytes;
     }
@@ -120,7 +123,7 @@ export class AccessSplitter {
     alignment: number,
   ): Node | undefined {
     const place = { ...access, bytes: 4, isScalar: true };
-    const [base, index, offset] = splitAddress(b, address, place);
+    const [base, index, offset] = splitAddress(b, address, place, this.indices);
     const within = alignment >= 4 ? 0 : trailingZeros(base) >= 2 ? offset & 3 : 4;
     if (within + access.bytes > 4) return undefined;
     const word = b.node(Op.Load, 1, [base, index], offset - within, extra, accessWith(place, 4, 4));

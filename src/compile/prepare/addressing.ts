@@ -3,7 +3,7 @@ import { AddressSpace } from '../../llvm-ir/types.js';
 import type { Target } from '../../target/target.js';
 import type { Builder } from '../ir/builder.js';
 import { accessWith } from '../ir/bytes.js';
-import { type Access, type Node, Op, resolve, VOID } from '../ir/node.js';
+import { type Access, Node, Op, resolve, VOID } from '../ir/node.js';
 import { offsetRange } from './access-rules.js';
 import type { Merged } from './merge.js';
 
@@ -14,6 +14,7 @@ function pairOffset(offset: number, { bytes, stride = 0 }: Access): number {
   const half = bytes / 2;
   const fits = (first: number, unit: number) =>
     first >= 0 && first % unit === 0 && stride % unit === 0 && (first + stride) / unit <= 255;
+  if (fits(offset, half)) return offset;
   const choices = [
     offset,
     modulo(offset, 256 * half),
@@ -24,29 +25,20 @@ function pairOffset(offset: number, { bytes, stride = 0 }: Access): number {
   return choices.find((first) => fits(first, half) || fits(first, 64 * half)) as number;
 }
 
-function withAddressing(
-  b: Builder,
-  target: Target,
-  { op, args: [base, index], extra }: Node,
-  imm: number,
-  wanted: Access,
-  data: Node[],
-): Node {
+/** Changes the node, which has not been put back yet, and adds it. */
+function withAddressing(b: Builder, target: Target, node: Node): Node {
+  const { op, args, imm, access: wanted } = node;
   const { space, bytes, alignment, isScalar } = wanted;
   const isPair = space === AddressSpace.Local && op !== Op.Atomic && wanted.stride === undefined && bytes > alignment;
-  const access = isPair ? accessWith({ ...wanted, stride: bytes / 2 }, bytes, alignment) : wanted;
+  const access = isPair ? accessWith(wanted, bytes, alignment, isScalar, bytes / 2) : wanted;
   const [least, count] = offsetRange(target, access);
   let offset = access.stride === undefined ? modulo(imm - least, count) + least : pairOffset(imm, access);
   // The scalar unit aligns each term by itself, and a negative excess would leave the base outside its memory.
   if ((isScalar && imm % Math.min(bytes, 4) !== 0) || (imm < 0 && least === 0)) offset = 0;
-  return b.node(
-    op,
-    op === Op.Store ? VOID : Math.ceil(bytes / 4),
-    [b.add(base, imm - offset), index, ...data],
-    offset,
-    extra,
-    access,
-  );
+  if (imm !== offset) args[0] = b.add(args[0], imm - offset);
+  node.imm = offset;
+  node.detail = access;
+  return node.block ? b.keep(node) : b.insert(node);
 }
 
 /** Where a member lies in the merged data, in bytes. */
@@ -75,17 +67,19 @@ function mergedData(b: Builder, merged: Merged): Node {
 }
 
 export function finishAccess(b: Builder, target: Target, node: Node, merged: Merged | undefined): Node {
-  if (!merged) return withAddressing(b, target, node, node.imm, node.access, node.args.slice(2));
+  if (!merged) return withAddressing(b, target, node);
   const {
     members: [first],
     bytes,
     alignment,
     stride,
   } = merged;
-  const access = accessWith({ ...first.access, stride }, bytes, alignment);
-  if (node.op === Op.Store)
-    return --merged.left > 0 ? b.off : withAddressing(b, target, node, first.imm, access, [mergedData(b, merged)]);
-  merged.made ??= withAddressing(b, target, node, first.imm, access, []);
+  const access = accessWith(first.access, bytes, alignment, first.access.isScalar, stride);
+  const make = (size: number, args: Node[]) =>
+    withAddressing(b, target, new Node(node.op, size, args, first.imm, node.extra, access));
+  const [base, index] = node.args;
+  if (node.op === Op.Store) return --merged.left > 0 ? b.off : make(VOID, [base, index, mergedData(b, merged)]);
+  merged.made ??= make(Math.ceil(bytes / 4), [base, index]);
   const at = placeIn(merged, node);
   const words = b.extract(merged.made, at >> 2, node.size);
   const value = node.access.bytes < 4 ? b.clean(b.lshr(words, 8 * (at & 3)), 8 * node.access.bytes, false) : words;

@@ -21,6 +21,8 @@ export interface Merged {
   made: Node | undefined;
 }
 
+/** In bytes, of any access. */
+const WIDEST = 64;
 const MOST_OPEN = 24;
 const LARGEST_GROUP = 128;
 
@@ -45,9 +47,13 @@ const belongTogether = (a: Node, b: Node): boolean =>
 
 /** The best that any member says of the address at an offset. */
 function alignmentIn(group: readonly Node[], offset: number): number {
-  const [base, index] = group[0].args;
-  const known = alignmentAt(2 ** Math.min(trailingZeros(base), trailingZeros(index), 6), offset);
-  return group.reduce((best, { access, imm }) => Math.max(best, alignmentAt(access.alignment, offset - imm)), known);
+  const { args } = group[0];
+  let best = alignmentAt(1 << Math.min(trailingZeros(args[0]), trailingZeros(args[1]), 6), offset);
+  for (let i = 0; i < group.length; i++) {
+    const { access, imm } = group[i];
+    if (access.alignment > best) best = Math.max(best, alignmentAt(access.alignment, offset - imm));
+  }
+  return best;
 }
 
 /** The longest run from `first` on. A scalar load may pass over a gap, since it is within one object. */
@@ -66,7 +72,7 @@ function runFrom(target: Target, group: readonly Node[], first: number): Merged 
       gap < 0 ||
       gap > (access.isScalar && access.isInvariant ? 12 : 0) ||
       (imm - start) % Math.min(bytes, 4) !== 0 ||
-      imm + bytes - start > 64
+      imm + bytes - start > WIDEST
     )
       break;
     end = imm + bytes;
@@ -88,7 +94,9 @@ function paired(a: Merged, b: Merged): Merged | undefined {
 
 function close(target: Target, group: Node[], plan: Map<Node, Merged>): void {
   if (group.length < 2) return;
-  group.sort((a, b) => a.imm - b.imm);
+  if (group.some((member, i) => i > 0 && member.imm < group[i - 1].imm)) group.sort((a, b) => a.imm - b.imm);
+  const isNear = (member: Node, i: number) => i > 0 && member.imm - group[i - 1].imm < WIDEST;
+  if (group[0].access.space !== AddressSpace.Local && !group.some(isNear)) return;
   const runs: Merged[] = [];
   for (let first = 0; first < group.length; ) {
     const run = runFrom(target, group, first);

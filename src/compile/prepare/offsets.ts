@@ -1,12 +1,16 @@
 /** Takes an address apart into a base, a 32-bit index and a constant, so that accesses share the first two. */
 import { Flag } from '../../llvm-ir/module.js';
 import { AddressSpace } from '../../llvm-ir/types.js';
+import type { Block } from '../ir/body.js';
 import type { Builder } from '../ir/builder.js';
 import { unextended } from '../ir/fold/integers.js';
 import { isNonNegative, MOST_SIGNED, MOST_WORD, trailingZeros } from '../ir/known-bits.js';
 import { type Access, type Node, Op } from '../ir/node.js';
 
 type Split = readonly [rest: Node, offset: number];
+
+/** The addresses that have been taken apart, each with the block in which that was last done. */
+export type KnownIndices = Map<number, { readonly base: Node; readonly index: Node; readonly block: Block }>;
 
 const DEEPEST = 6;
 const LARGEST_OFFSET = 2 ** 30;
@@ -18,27 +22,39 @@ function offsetOf(node: Node): number | undefined {
 
 const scaleOf = ({ op, args }: Node): number | undefined =>
   op === Op.Shl && args[1].isConstant && args[1].imm < 30
-    ? 2 ** args[1].imm
+    ? 1 << args[1].imm
     : op === Op.Mul
       ? offsetOf(args[1])
       : undefined;
 
 /** `flag` is one that every step must have, so that the sum holds among the integers too. */
 export function splitSum(b: Builder, node: Node, flag: Flag, depth: number): Split {
-  const own = offsetOf(node);
-  if (own !== undefined && !(flag && own < 0)) return [b.integer(0, node.size), own];
-  if (depth <= 0 || (node.flags & flag) !== flag) return [node, 0];
+  return findOffset(b, node, flag, depth) ?? [node, 0];
+}
+
+/** Undefined if it has none. */
+function findOffset(b: Builder, node: Node, flag: Flag, depth: number): Split | undefined {
   const { op, args, size } = node;
+  if (op === Op.Const) {
+    const own = offsetOf(node);
+    return own && !(flag && own < 0) ? [b.integer(0, size), own] : undefined;
+  }
+  if (op > Op.MulWide || depth <= 0 || (node.flags & flag) !== flag) return undefined;
   let result: Split | undefined;
   const scale = scaleOf(node);
   if (op === Op.Add || (op === Op.Sub && !flag)) {
-    const [[x, p], [y, q]] = [splitSum(b, args[0], flag, depth - 1), splitSum(b, args[1], flag, depth - 1)];
-    if (p !== 0 || q !== 0) result = [b.binary(op, x, y, flag), op === Op.Add ? p + q : p - q];
+    const x = findOffset(b, args[0], flag, depth - 1);
+    const y = findOffset(b, args[1], flag, depth - 1);
+    if (!x && !y) return undefined;
+    const first = x ? x[0] : args[0];
+    const second = y ? y[0] : args[1];
+    const offset = (x ? x[1] : 0) + (y ? y[1] : 0) * (op === Op.Add ? 1 : -1);
+    result = [second.is(0) ? first : b.binary(op, first, second, flag), offset];
   } else if (scale !== undefined && !(flag && scale < 0)) {
-    const [x, p] = splitSum(b, args[0], flag, depth - 1);
-    if (p !== 0) result = [b.binary(op, x, args[1], flag), p * scale];
+    const x = findOffset(b, args[0], flag, depth - 1);
+    result = x && [b.binary(op, x[0], args[1], flag), x[1] * scale];
   } else if (size === 2) result = splitExtension(b, node, depth - 1);
-  return result && Math.abs(result[1]) < LARGEST_OFFSET ? result : [node, 0];
+  return result && Math.abs(result[1]) < LARGEST_OFFSET ? result : undefined;
 }
 
 /** A word that is extended, and perhaps scaled. */
@@ -103,6 +119,7 @@ const sumOf = (b: Builder, terms: readonly Node[]): Node =>
 
 /** The terms that fit in the index register: each lane's own for a vector access, and any aligned one for a scalar load. */
 function splitIndex(b: Builder, address: Node, isScalar: boolean): [base: Node, index: Node] {
+  if (address.op !== Op.Add) return [address, b.word(0)];
   const terms = termsOf(address, []);
   const narrow = terms
     .filter((term) =>
@@ -128,6 +145,7 @@ export function splitAddress(
   b: Builder,
   address: Node,
   { space, isScalar, bytes }: Access,
+  known: KnownIndices,
 ): [base: Node, index: Node, offset: number] {
   const { major } = b.isa.processor;
   // The base alone chooses the aperture of a flat address, and before gfx12 that of scratch must not be negative.
@@ -137,5 +155,13 @@ export function splitAddress(
   }
   const [rest, offset] = splitSum(b, address, Flag.None, DEEPEST);
   if (address.size === 1 || major < 9 || (isScalar && bytes < 4)) return [rest, b.word(0), offset];
-  return [...splitIndex(b, rest, isScalar === true), offset];
+  // An unrolled loop has many accesses that differ only in their offsets.
+  const key = 2 * rest.id + (isScalar ? 1 : 0);
+  let found = known.get(key);
+  if (found?.block !== b.block) {
+    const [base, index] = splitIndex(b, rest, isScalar === true);
+    found = { base, index, block: b.block };
+    known.set(key, found);
+  }
+  return [found.base, found.index, offset];
 }

@@ -18,8 +18,16 @@ import { type Merged, planMerges } from './merge.js';
 import { addWaterfalls } from './waterfall.js';
 
 /** What merging stores makes may need expanding in its turn. */
-const needsExpansion = (isa: InstructionSet, { op, size }: Node): boolean =>
-  op === Op.Bytes || (op === Op.Mul && size === 2) || (op === Op.Halves && !isa.findOp('v_perm_b32'));
+function needsExpansion({ blocks }: Body, isa: InstructionSet): boolean {
+  for (const { nodes } of blocks) {
+    for (let i = 0; i < nodes.length; i++) {
+      const { op, size } = nodes[i];
+      if (op === Op.Bytes || (op === Op.Mul && size === 2) || (op === Op.Halves && !isa.findOp('v_perm_b32')))
+        return true;
+    }
+  }
+  return false;
+}
 
 export function prepare(
   body: Body,
@@ -29,7 +37,7 @@ export function prepare(
   check: (pass: string) => void,
 ): WaveFlow {
   const run = (pass: string, rule: Rule) => {
-    rewrite(body, isa, rule, { keepsBlocks: true });
+    rewrite(body, isa, rule);
     check(pass);
   };
   findDivergence(body);
@@ -38,14 +46,15 @@ export function prepare(
     const { op } = node;
     if (op >= Op.UDiv && op <= Op.SRem) return expandDivision(b, node);
     if (op >= Op.ToFlat && op <= Op.Cast) return lowerCast(b, node);
-    return op === Op.Frame ? frame.place(b, node) : isAccess(node) ? splitter.split(b, node) : undefined;
+    if (op === Op.Frame) return frame.place(b, node);
+    return op >= Op.Load && isAccess(node) ? splitter.split(b, node) : undefined;
   });
   const merges = new Map<Node, Merged>();
   for (const block of body.blocks) planMerges(block, settings.target, merges);
   run('merging accesses', (b, node) =>
     isAccess(node) ? finishAccess(b, settings.target, node, merges.get(node)) : expand(b, node),
   );
-  while (body.blocks.some(({ nodes }) => nodes.some((node) => needsExpansion(isa, node)))) run('expanding', expand);
+  while (needsExpansion(body, isa)) run('expanding', expand);
   hoistInvariants(body);
   const flow = findDivergence(body);
   if (!addWaterfalls(body, isa)) return flow;

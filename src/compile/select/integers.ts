@@ -5,7 +5,7 @@ import { exponentOf } from '../ir/fold/integers.js';
 import { sourceOf } from '../ir/fold/parts.js';
 import { signBits } from '../ir/known-bits.js';
 import { type Node, Op } from '../ir/node.js';
-import { isIn, Mark, wordConstant } from '../machine/code.js';
+import { isIn, Mark, part, wordConstant } from '../machine/code.js';
 import { isInline } from './legalize.js';
 import { type Selector, ZERO } from './selector.js';
 
@@ -155,7 +155,8 @@ export function addWords(s: Selector, stem: 'add' | 'sub', result: Register, a: 
 
 function selectWord(s: Selector, node: Node): void {
   const { op, args, file } = node;
-  const [a, b] = args;
+  const a = args[0];
+  const b = args[1];
   if ((op === Op.And || op === Op.LShr || op === Op.AShr) && extractField(s, node)) return;
   if (op >= Op.And && op <= Op.Xor && selectLogic(s, node)) return;
   const [scalar, vector] = WORD_OPS[op] as readonly [IsaOp, IsaOp];
@@ -216,7 +217,8 @@ function selectWideProduct(s: Selector, node: Node): void {
 
 function selectLongSum(s: Selector, node: Node): void {
   const { op, args, file } = node;
-  const [a, b] = args;
+  const a = args[0];
+  const b = args[1];
   const stem = op === Op.Add ? 'add' : 'sub';
   const isWhole = args.every(
     (arg) => arg.op !== Op.Tuple && (!arg.isConstant || arg.most < 2 ** 31 || (arg.is(arg.imm) && arg.imm >= -16)),
@@ -269,14 +271,17 @@ function selectLongSum(s: Selector, node: Node): void {
 
 export function selectInteger(s: Selector, node: Node): void {
   const { op, size, args, file, imm } = node;
-  const [a, b] = args;
+  const a = args[0];
+  const b = args[1];
   if (op === Op.MulWide) selectWideProduct(s, node);
   else if (op === Op.MulHigh) s.become(node, `${file}_mul_hi_${imm ? 'i32' : 'u32'}`, a, b);
   else if (size === 1) selectWord(s, node);
   else if (op === Op.Add || op === Op.Sub) selectLongSum(s, node);
   else {
     const [scalar, vector, old] = LONG_SHIFTS[op] as readonly [IsaOp, IsaOp, IsaOp];
-    if (file === 'v' && s.has(vector)) s.become(node, vector, b, a);
+    // gfx90a may misread a count in the last VGPR that a wave has, and the first of a pair is never that.
+    const count = b.file === 'v' && s.isa.has('cdna2') && !s.isa.has('cdna3') ? part(s.splat('v', b), 0) : b;
+    if (file === 'v' && s.has(vector)) s.become(node, vector, count, a);
     else s.become(node, file === 's' ? scalar : old, a, b);
   }
 }

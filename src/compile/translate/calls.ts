@@ -45,9 +45,11 @@ function passedArguments(t: Translation, instruction: Instruction, func: Func | 
 }
 
 export function translateCall(t: Translation, instruction: Instruction, lookUp: (value: Value) => Values): Values {
-  const [target, ...operands] = instruction.operands;
+  const { operands } = instruction;
+  const target = operands[0];
   const { type, convention } = instruction.call as CallDetails;
-  const args = operands.map(lookUp);
+  const args: Values[] = [];
+  for (let i = 1; i < operands.length; i++) args.push(lookUp(operands[i]));
   if (target.kind === 'assembly') return translateAssembly(t, instruction, target, args);
   if (target.kind === 'function' && target.name.startsWith('llvm.'))
     return boundByRange(t.b, instruction, translateIntrinsic(t, target.name, instruction, args));

@@ -20,7 +20,8 @@ import { countScalars, elementOf, fromWords, isBufferPointer, isPacked, toWords,
 
 function cast(t: Translation, { opcode, operands, type, flags }: Instruction, x: Node): Node {
   const { b } = t;
-  const [from, to] = [elementOf(operands[0].type), elementOf(type)];
+  const from = elementOf(operands[0].type);
+  const to = elementOf(type);
   switch (opcode) {
     case 'fptrunc':
     case 'fpext':
@@ -116,7 +117,7 @@ function access(t: Translation, instruction: Instruction, values: readonly Value
   if (instruction.atomicity) return atomicAccess(t, instruction, values);
   const [address, place] = placeOf(t, instruction, operands[at], values[at][0], alignment);
   if (opcode === 'load') return boundByRange(t.b, instruction, load(t, type, address, place));
-  store(t, operands[0].type, values[0], address, { ...place, isInvariant: false });
+  store(t, operands[0].type, values[0], address, place);
   return [];
 }
 
@@ -124,8 +125,11 @@ function access(t: Translation, instruction: Instruction, values: readonly Value
 export function translateInstruction(t: Translation, instruction: Instruction, values: readonly Values[]): Values {
   const { b } = t;
   const { opcode, operands, type, flags, variant, indices } = instruction;
-  const [x, y] = values;
-  const integerOp = INTEGER_OPS[opcode];
+  const x = values.length > 0 ? values[0] : [];
+  const y = values.length > 1 ? values[1] : x;
+  const integerOp = INTEGER_OPS.get(opcode);
+  if (integerOp !== undefined && type.kind === 'integer')
+    return [integerBinary(t, integerOp, type.bits, x[0], y[0], flags)];
   if (integerOp !== undefined)
     return x.map((each, i) => integerBinary(t, integerOp, bitsOf(elementOf(type)), each, y[i], flags));
   switch (opcode) {

@@ -17,6 +17,7 @@ import {
   elementOf,
   fromWords,
   hasPhiPerWord,
+  isScalarType,
   scalarsOf,
   sizeOfScalar,
   toWords,
@@ -98,8 +99,10 @@ class Scope {
     start.isTranslated = true;
     this.source = source;
     t.b.block = start.block;
-    for (const instruction of source.instructions) {
-      t.b.origin = this.located(instruction);
+    const { instructions } = source;
+    for (let i = 0; i < instructions.length; i++) {
+      const instruction = instructions[i];
+      t.b.origin = this.location ? this.located(instruction) : instruction;
       checkType(t, instruction.type);
       const values = this.translateInstruction(instruction, start);
       if (values && instruction.id >= 0) this.values[instruction.id] = values;
@@ -111,7 +114,8 @@ class Scope {
     const { opcode, operands, blocks } = instruction;
     if (opcode === 'phi') return this.addPhi(instruction, start);
     if (opcode === 'call') return translateCall(t, instruction, this.lookUp);
-    const values = operands.map(this.lookUp);
+    const values: Values[] = [];
+    for (let i = 0; i < operands.length; i++) values.push(this.lookUp(operands[i]));
     if (opcode === 'alloca') {
       const isDynamic = t.program.referencesOf(this.func).dynamicAllocas.has(instruction);
       return [allocate(t, instruction, values[0]?.[0], isDynamic)];
@@ -127,6 +131,11 @@ class Scope {
   private addPhi(phi: Instruction, start: Start): Values {
     const { b, body } = this.t;
     const { type } = phi;
+    if (isScalarType(type) && !hasPhiPerWord(type)) {
+      const nodes = [body.addPhi(start.block, sizeOfScalar(type))];
+      this.phis.push({ phi, start, nodes });
+      return nodes;
+    }
     const sizes = hasPhiPerWord(type)
       ? new Array<number>(Math.ceil((countScalars(type) * bitsOf(elementOf(type))) / 32)).fill(1)
       : scalarsOf(type).map(sizeOfScalar);
@@ -140,7 +149,8 @@ class Scope {
     const { type, blocks, operands } = phi;
     const places = blocks.length > 16 ? new Map(blocks.map((each, i) => [each, i])) : undefined;
     b.origin = this.located(phi);
-    for (const [i, source] of sources.entries()) {
+    for (let i = 0; i < sources.length; i++) {
+      const source = sources[i];
       b.block = block.predecessors[i];
       const values = this.lookUp(operands[places?.get(source) ?? blocks.indexOf(source)]);
       const args = hasPhiPerWord(type) ? toWords(b, type, values) : values;

@@ -56,6 +56,7 @@ function countMembers(type: Type): number {
 
 /** Refuses a type that no value here can have. */
 export function checkType(t: Translation, type: Type): void {
+  if (type.kind === 'pointer' || (type.kind === 'integer' && type.bits <= WIDEST_INTEGER)) return;
   if (type.kind === 'array' || type.kind === 'struct') {
     if (countMembers(type) > MOST_SCALARS) throw t.error(`a value can have at most ${MOST_SCALARS} elements`);
     for (const member of type.kind === 'array' ? [type.element] : (type.fields ?? [])) checkType(t, member);
@@ -82,6 +83,7 @@ export const fromBit = (b: Builder, word: Node): Node =>
 /** The bits of a scalar or a vector, as they lie in memory. Those past its end may be anything. */
 export function toWords(b: Builder, type: Type, values: Values): Node[] {
   const bits = bitsOf(elementOf(type));
+  if (bits === 32) return values.slice();
   const nothing = b.body.undefined(1);
   const words: Node[] = [];
   if (bits % 32 === 0 || (values.length === 1 && bits > 1)) {
@@ -116,6 +118,7 @@ export function toWords(b: Builder, type: Type, values: Values): Node[] {
 
 export function fromWords(b: Builder, type: Type, words: Values): Node[] {
   const bits = bitsOf(elementOf(type));
+  if (bits === 32) return words.slice(0, countScalars(type));
   const size = sizeOfBits(bits);
   const pieceAt = (start: number, width: number): Node => {
     const word = words[start >> 5];

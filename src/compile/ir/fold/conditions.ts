@@ -12,7 +12,8 @@ export function foldCondition(b: Builder, node: Node): Node | undefined {
   const { op, args } = node;
   for (let i = 0; i < 2; i++) if (args[i].op === Op.Undef) args[i] = b.body.bool(false);
   if (args[0].isConstant || (!args[1].isConstant && args[0].id > args[1].id)) args.reverse();
-  const [x, y] = args;
+  const x = args[0];
+  const y = args[1];
   if (x === y) return op === Op.Xor ? b.body.bool(false) : x;
   if (!y.isConstant) return undefined;
   if (op !== Op.Xor) return y.is(0) === (op === Op.And) ? y : x;
@@ -36,7 +37,8 @@ export function foldCompare(b: Builder, node: Node): Node | undefined {
     args.reverse();
     node.extra = swapped(node.extra);
   }
-  const [x, y] = args;
+  const x = args[0];
+  const y = args[1];
   const relation: Relation = node.extra;
   if (isEquality(relation) || (isNonNegative(x) && isNonNegative(y))) node.imm = 0;
   const signed = node.imm === 1;

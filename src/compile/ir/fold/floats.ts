@@ -45,7 +45,7 @@ export function foldFloat(b: Builder, node: Node): Node | undefined {
   }
   if (op === Op.FCmp && (node.extra === Relation.Never || node.extra === Relation.Always))
     return b.body.bool(node.extra !== 0);
-  const [x] = args;
+  const x = args[0];
   const y = numberOf(args[1], format);
   if (y === undefined) return undefined;
   const first = numberOf(x, format);

@@ -93,7 +93,8 @@ export function foldInteger(b: Builder, node: Node): Node | undefined {
     return b.integer((size === 1 ? evaluateWords(op, args[0].imm, args[1].imm) : undefined) ?? evaluate(node), size);
   }
   if (isCommutative(op) && !args[1].isConstant && (args[0].isConstant || args[0].id > args[1].id)) args.reverse();
-  const [x, y] = args;
+  const x = args[0];
+  const y = args[1];
   switch (op) {
     case Op.Add:
       return foldAdd(b, node, x, y);
@@ -180,7 +181,8 @@ function foldShift(b: Builder, node: Node): Node | undefined {
   const { op, size, args } = node;
   const width = 32 * size;
   args[1] = args[1].isConstant ? b.word(args[1].imm & (width - 1)) : withLowBits(args[1], 4 + size);
-  const [x, y] = args;
+  const x = args[0];
+  const y = args[1];
   if (y.is(0) || x.is(0)) return x;
   if (op === Op.AShr && isNonNegative(x)) return b.lshr(x, y);
   if (!y.isConstant)

@@ -71,6 +71,8 @@ function halfQuotient(f: FloatBuilder, x: Node, y: Node): Node {
 export function floatQuotient(t: Translation, name: FloatName, x: Node, y: Node, { flags, ulps }: Accuracy): Node {
   const { b } = t;
   const isRough = (flags & Flag.Approximate) !== 0;
+  if (name === 'half' && isRough && b.has('v_rcp_f16'))
+    return inFormat(b, name, [x, y], flags, (f, [p, q]) => f.mul(p, f.compute('rcp', q)));
   if (name === 'half' && !isRough) return inSingles(b, name, [x, y], Flag.None, (f, [p, q]) => halfQuotient(f, p, q));
   if (name === 'half' || name === 'bfloat')
     return inSingles(b, name, [x, y], flags, (_, [p, q]) => floatQuotient(t, 'float', p, q, { flags, ulps: 0 }));

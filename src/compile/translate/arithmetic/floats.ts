@@ -84,6 +84,7 @@ export function floatArithmetic(
   flags: Flag,
 ): Node[] {
   const { length } = operands[0];
+  if (length === 1 && isNative(b, name)) return [b.float(op, layoutFormat(name), operands.map(firstOf), flags)];
   const results: Node[] = [];
   if (length > 1 && name === 'half' && b.has('v_pk_add_f16')) {
     while (results.length + 1 < length) {
@@ -111,6 +112,8 @@ export function floatArithmetic(
   }
   return results;
 }
+
+const firstOf = (values: Values): Node => values[0];
 
 function pairOf(b: Builder, low: Node, high: Node): Node {
   const areNegated = [low, high].every(({ op, imm }) => op === Op.FNeg && imm === Format.F16);

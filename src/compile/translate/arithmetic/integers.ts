@@ -6,27 +6,29 @@ import type { Translation } from '../translation.js';
 import { fromBit, sizeOfBits, toBit } from '../values.js';
 import { compareWide, wideBinary, wideDivision } from './wide.js';
 
-export const INTEGER_OPS: Partial<Record<Opcode, Op>> = {
-  add: Op.Add,
-  sub: Op.Sub,
-  mul: Op.Mul,
-  shl: Op.Shl,
-  lshr: Op.LShr,
-  ashr: Op.AShr,
-  udiv: Op.UDiv,
-  urem: Op.URem,
-  sdiv: Op.SDiv,
-  srem: Op.SRem,
-  and: Op.And,
-  or: Op.Or,
-  xor: Op.Xor,
-};
+export const INTEGER_OPS: ReadonlyMap<Opcode, Op> = new Map([
+  ['add', Op.Add],
+  ['sub', Op.Sub],
+  ['mul', Op.Mul],
+  ['shl', Op.Shl],
+  ['lshr', Op.LShr],
+  ['ashr', Op.AShr],
+  ['udiv', Op.UDiv],
+  ['urem', Op.URem],
+  ['sdiv', Op.SDiv],
+  ['srem', Op.SRem],
+  ['and', Op.And],
+  ['or', Op.Or],
+  ['xor', Op.Xor],
+]);
 
 const WRAP_FLAGS = Flag.NoSignedWrap | Flag.NoUnsignedWrap;
 
 /** The value of the low `bits`, in `size` words. */
 export function extended(b: Builder, x: Node, bits: number, signed: boolean, size = Math.max(x.size, 1)): Node {
   if (bits === 32 * size && x.size === size) return x;
+  if (x.size === 1 && size <= 2)
+    return size === 1 ? b.clean(x, bits, signed) : b.extend(b.clean(x, bits, signed), signed);
   if (x.size === BOOL) return extended(b, b.select(x, signed ? -1 : 1, 0), 32, signed, size);
   const top = (bits - 1) >> 5;
   const words = b.words(x).slice(0, top + 1);
@@ -83,6 +85,7 @@ export function integerBinary(t: Translation, op: Op, bits: number, x: Node, y: 
   const { b } = t;
   const isFull = bits === 32 * x.size;
   if (op === Op.Or && isFull && flags & Flag.Disjoint && x.size <= 2) return b.add(x, y, WRAP_FLAGS);
+  if (bits === 32) return b.binary(op, x, y, op <= Op.AShr ? flags & WRAP_FLAGS : Flag.None);
   if (op >= Op.And && op <= Op.Xor) return arithmetic(b, op, x, y);
   if (bits === 1)
     return fromBit(b, integerBinary(t, op, 32, extended(b, x, 1, isSigned(op)), extended(b, y, 1, isSigned(op))));
@@ -100,15 +103,19 @@ const isSigned = (op: Op): boolean =>
 const PREDICATES: Readonly<Record<string, Relation>> = {
   eq: Relation.Equal,
   ne: Relation.Unequal,
-  lt: Relation.Less,
-  le: Relation.LessOrEqual,
-  gt: Relation.Greater,
-  ge: Relation.GreaterOrEqual,
+  ult: Relation.Less,
+  ule: Relation.LessOrEqual,
+  ugt: Relation.Greater,
+  uge: Relation.GreaterOrEqual,
+  slt: Relation.Less,
+  sle: Relation.LessOrEqual,
+  sgt: Relation.Greater,
+  sge: Relation.GreaterOrEqual,
 };
 
 export function integerCompare(b: Builder, predicate: string, bits: number, x: Node, y: Node): Node {
   const signed = predicate[0] === 's';
-  const relation = PREDICATES[predicate.slice(-2)];
+  const relation = PREDICATES[predicate];
   if (bits > 1) return compareAny(b, extended(b, x, bits, signed), relation, extended(b, y, bits, signed), signed);
   if (predicate.length === 2) return relation === Relation.Equal ? b.not(b.xor(x, y)) : b.xor(x, y);
   return signed

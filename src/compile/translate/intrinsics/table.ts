@@ -33,6 +33,21 @@ function lookUp(t: Translation, spelling: string, type: FunctionType): KnownIntr
   return { name, type, handler, immediates };
 }
 
+function refuse(t: Translation, spelling: string, { result }: FunctionType, why: string): Values {
+  t.refuseIfReached(`the intrinsic @${readable(spelling)} ${why}`);
+  return undefinedOf(t.b, result);
+}
+
+function checkImmediates(
+  t: Translation,
+  spelling: string,
+  { immediates }: KnownIntrinsic,
+  args: readonly Values[],
+): void {
+  const variable = immediates.find((at) => !args[at].every(({ isConstant }) => isConstant));
+  if (variable !== undefined) throw t.error(`argument ${variable + 1} of @${readable(spelling)} must be a constant`);
+}
+
 export function translateIntrinsic(
   t: Translation,
   spelling: string,
@@ -44,19 +59,21 @@ export function translateIntrinsic(
     program: { intrinsics },
   } = t;
   const { type } = instruction.call as CallDetails;
-  const refuse = (why: string): Values => {
-    t.refuseIfReached(`the intrinsic @${readable(spelling)} ${why}`);
-    return undefinedOf(b, type.result);
-  };
   let known = intrinsics.get(spelling);
-  if (known?.type !== type) known = lookUp(t, spelling, type);
+  if (known?.type !== type) {
+    known = lookUp(t, spelling, type);
+    if (known) intrinsics.set(spelling, known);
+  }
   if (!known) {
     const purpose = purposeOf(spelling.slice('llvm.'.length));
-    return refuse(purpose ? `is for ${purpose}, which the compiler does not support` : 'is not supported');
+    return refuse(
+      t,
+      spelling,
+      type,
+      purpose ? `is for ${purpose}, which the compiler does not support` : 'is not supported',
+    );
   }
-  intrinsics.set(spelling, known);
-  const variable = known.immediates.find((at) => !args[at].every(({ isConstant }) => isConstant));
-  if (variable !== undefined) throw t.error(`argument ${variable + 1} of @${readable(spelling)} must be a constant`);
+  if (known.immediates.length > 0) checkImmediates(t, spelling, known, args);
   const { block } = b;
   try {
     return known.handler({ t, b, name: known.name, instruction, type: type.result, types: type.parameters, args });
@@ -65,6 +82,6 @@ export function translateIntrinsic(
     const lack = `is not available on ${t.target.processor.name}`;
     // A loop that was left half made could not be put right.
     if (b.block !== block) throw t.error(`the intrinsic @${readable(spelling)} ${lack}`);
-    return refuse(lack);
+    return refuse(t, spelling, type, lack);
   }
 }

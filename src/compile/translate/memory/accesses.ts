@@ -1,13 +1,12 @@
 /** Loads and stores of any type, and stack slots. */
-import { layoutOf, sizeOf, storeSizeOf } from '../../../llvm-ir/layout.js';
+import { bitsOf, layoutOf, sizeOf, storeSizeOf } from '../../../llvm-ir/layout.js';
 import { Flag, type Instruction, type Value } from '../../../llvm-ir/module.js';
 import { AddressSpace, type PointerType, type Type } from '../../../llvm-ir/types.js';
-import { alignmentAt, loadBytes, storeBytes } from '../../ir/bytes.js';
-import type { Access, Node } from '../../ir/node.js';
-import { Op } from '../../ir/node.js';
+import { accessWith, alignmentAt, loadBytes, storeBytes } from '../../ir/bytes.js';
+import { type Access, type Node, Op, VOID } from '../../ir/node.js';
 import { framePointer } from '../inputs.js';
 import type { Translation } from '../translation.js';
-import { countScalars, fromWords, toWords, type Values } from '../values.js';
+import { countScalars, fromWords, isScalarType, toWords, type Values } from '../values.js';
 import { originOf, widenedConstant } from './pointers.js';
 
 /** An access before its size is known. */
@@ -25,7 +24,7 @@ export const LARGEST_SLOT = 2 ** 24;
 /** Where an instruction's pointer leads. `pointer` is the operand, and `node` its value. */
 export function placeOf(
   t: Translation,
-  { flags, metadata }: Instruction,
+  { opcode, flags, metadata }: Instruction,
   pointer: Value,
   node: Node,
   alignment: number,
@@ -50,7 +49,7 @@ export function placeOf(
     alignment,
     isVolatile,
     isNontemporal: metadata?.has('nontemporal'),
-    isInvariant: isInvariant && !isVolatile,
+    isInvariant: isInvariant && !isVolatile && opcode !== 'store',
     object: isDistinct ? origin : undefined,
   };
   return [stated === space ? node : widenedConstant(t, node), place];
@@ -69,7 +68,16 @@ export function forEachLeaf(type: Type, start: number, visit: (leaf: Type, offse
 const at = (place: Place, offset: number): Place =>
   offset === 0 ? place : { ...place, alignment: alignmentAt(place.alignment, offset) };
 
+/** Of a scalar that fills one word or two, as most do. Zero for any other type. */
+function wordsOf(type: Type): number {
+  const bits = isScalarType(type) ? bitsOf(type) : 0;
+  return bits === 32 || bits === 64 ? bits / 32 : 0;
+}
+
 export function load({ b }: Translation, type: Type, address: Node, place: Place): Node[] {
+  const size = wordsOf(type);
+  if (size > 0)
+    return [b.node(Op.Load, size, [address, b.word(0)], 0, 0, accessWith(place, 4 * size, place.alignment))];
   const values: Node[] = [];
   forEachLeaf(type, 0, (leaf, offset) => {
     const words = loadBytes(b, b.add(address, offset, Flag.NoUnsignedWrap), storeSizeOf(leaf), at(place, offset));
@@ -81,6 +89,11 @@ export function load({ b }: Translation, type: Type, address: Node, place: Place
 export function store(t: Translation, type: Type, values: Values, address: Node, place: Place): void {
   const { b } = t;
   if (place.space === AddressSpace.Constant) throw t.error('constant memory cannot be written');
+  const size = wordsOf(type);
+  if (size > 0 && values[0].op !== Op.Undef) {
+    b.node(Op.Store, VOID, [address, b.word(0), values[0]], 0, 0, accessWith(place, 4 * size, place.alignment));
+    return;
+  }
   let next = 0;
   forEachLeaf(type, 0, (leaf, offset) => {
     const own = values.slice(next, next + countScalars(leaf));

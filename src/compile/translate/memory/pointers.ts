@@ -99,6 +99,8 @@ export function castPointer(b: Builder, x: Node, from: ScalarType, to: ScalarTyp
   return hidden(to, resized(b, hidden(from, x), bitsOf(from), bitsOf(to)));
 }
 
+const LARGEST_EXACT = 2 ** 48;
+
 export function elementAddress(
   t: Translation,
   { elementType, operands, flags }: Instruction,
@@ -106,34 +108,34 @@ export function elementAddress(
   lane: number,
 ): Node {
   const { b } = t;
-  const at = (i: number) => values[i][values[i].length === 1 ? 0 : lane];
-  let pointer = at(0);
+  let pointer = values[0][values[0].length === 1 ? 0 : lane];
   // The first word of a pointer into a buffer is its offset, and the others are its resource.
   const resource = isBufferPointer(elementOf(operands[0].type)) ? b.words(pointer).slice(1) : [];
   if (resource.length > 0) pointer = b.extract(pointer, 0);
   if (pointer.size > 2) throw t.error('getelementptr is not supported in address spaces 8 and 9');
   const { size } = pointer;
   let type = elementType as Type;
-  let offset = 0n;
+  // What is too large to be exact here is added like a variable.
+  let offset = 0;
   let staysAbove = (flags & Flag.NoSignedWrap) !== 0;
   for (let i = 1; i < operands.length; i++) {
-    const index = at(i);
+    const index = values[i][values[i].length === 1 ? 0 : lane];
     if (i > 1 && type.kind === 'struct') {
-      offset += BigInt(layoutOf(type).offsets[index.imm]);
+      offset += layoutOf(type).offsets[index.imm];
       type = (type.fields as readonly Type[])[index.imm];
       continue;
     }
     if (i > 1 && (type.kind === 'array' || type.kind === 'vector')) type = type.element;
     const steps = resized(b, index, bitsOf(elementOf(operands[i].type)), 32 * size, true);
-    if (steps.isConstant) offset += BigInt.asIntN(32 * size, steps.bits) * BigInt(sizeOf(type));
+    const stride = sizeOf(type);
+    if (steps.is(steps.imm) && Math.abs(offset + steps.imm * stride) < LARGEST_EXACT) offset += steps.imm * stride;
     else {
-      pointer = b.add(pointer, b.mul(steps, sizeOf(type), flags & Flag.NoSignedWrap));
+      pointer = b.add(pointer, stride === 1 ? steps : b.mul(steps, stride, flags & Flag.NoSignedWrap));
       // The constant part is added last, so the sum so far need not lie within the object.
-      staysAbove &&= offset === 0n;
+      staysAbove &&= offset === 0;
     }
   }
-  if (offset !== 0n)
-    pointer = b.add(pointer, b.integer(offset, size), staysAbove && offset > 0n ? Flag.NoUnsignedWrap : Flag.None);
+  if (offset !== 0) pointer = b.add(pointer, offset, staysAbove && offset > 0 ? Flag.NoUnsignedWrap : Flag.None);
   return resource.length > 0 ? b.tuple([pointer, ...resource]) : pointer;
 }
 
@@ -144,7 +146,7 @@ export function originOf(pointer: Value): Value {
   let value = pointer;
   for (let steps = 0; steps < MOST_STEPS && value.kind === 'instruction'; steps++) {
     if (value.opcode !== 'getelementptr' && value.opcode !== 'bitcast' && value.opcode !== 'addrspacecast') break;
-    [value] = value.operands;
+    value = value.operands[0];
   }
   return value;
 }
