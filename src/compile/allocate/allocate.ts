@@ -33,11 +33,8 @@ const SAVE_VGPRS = 2;
 const LEAST_VGPRS = 64;
 
 function sorted(list: readonly Bundle[], key: (bundle: Bundle) => number): Bundle[] {
-  const keys = list.map(key);
-  return list
-    .map((_, i) => i)
-    .sort((a, b) => keys[a] - keys[b])
-    .map((i) => list[i]);
+  for (let i = 0; i < list.length; i++) list[i].rank = key(list[i]);
+  return list.toSorted((a, b) => a.rank - b.rank);
 }
 
 /** Wide ranges are hard to place among narrow ones. In the order of their starts, narrow ones waste nothing. */

@@ -18,6 +18,8 @@ export class Bundle {
   code = NOWHERE;
   /** Where a copy to or from a real register would have it. */
   wanted = NOWHERE;
+  /** Its place in the order of assignment. */
+  rank = 0;
   /** Pairs of a word of its own and a word of another bundle that had better share a register. */
   partners: number[] | undefined = undefined;
 
@@ -36,7 +38,8 @@ export class Bundle {
 
   get start(): number {
     let start = 2 ** 29;
-    for (const column of this.columns) if (column.length > 0) start = Math.min(start, column[0]);
+    const { columns } = this;
+    for (let i = 0; i < columns.length; i++) if (columns[i].length > 0 && columns[i][0] < start) start = columns[i][0];
     return start;
   }
 
@@ -55,18 +58,19 @@ export class Bundles {
   /** By word, from `FIRST_VIRTUAL` on. */
   private readonly owners: (Bundle | undefined)[];
   private readonly offsets: Int32Array;
-  private readonly made: Bundle[] = [];
+  private readonly made: Record<File, Bundle[]> = { s: [], v: [], a: [] };
 
   constructor(func: MachineFunction, { segments, frequencies }: LiveRanges) {
     this.owners = new Array(func.wordCount - FIRST_VIRTUAL);
     this.offsets = new Int32Array(this.owners.length);
-    for (const virtual of func.virtuals) {
+    for (let at = 0; at < func.virtuals.length; at++) {
+      const virtual = func.virtuals[at];
       const { first, size, isPinned } = virtual;
       if (frequencies[first] === 0 && !isPinned) continue;
-      const columns: Segments[] = [];
-      for (let i = 0; i < size; i++) columns.push(segments[first + i] ?? []);
+      const columns = [segments[first] ?? []];
+      for (let i = 1; i < size; i++) columns.push(segments[first + i] ?? []);
       const bundle = new Bundle(virtual, columns, frequencies[first]);
-      this.made.push(bundle);
+      this.made[virtual.file].push(bundle);
       for (let i = 0; i < size; i++) {
         this.owners[first + i - FIRST_VIRTUAL] = bundle;
         this.offsets[first + i - FIRST_VIRTUAL] = i;
@@ -86,7 +90,7 @@ export class Bundles {
   }
 
   inFile(file: File): Bundle[] {
-    return this.made.filter((bundle) => bundle.file === file && bundle.members.length > 0);
+    return this.made[file].filter(({ members }) => members.length > 0);
   }
 
   of(word: number): Bundle {
@@ -100,8 +104,8 @@ export class Bundles {
 
   /** Negative until its bundle has registers. */
   codeOf(word: number): number {
-    const { code } = this.of(word);
-    return code < 0 ? code : code + this.offsetOf(word);
+    const { code } = this.owners[word - FIRST_VIRTUAL] as Bundle;
+    return code < 0 ? code : code + this.offsets[word - FIRST_VIRTUAL];
   }
 
   private consider(def: Register, source: Operand): void {
@@ -139,14 +143,13 @@ export class Bundles {
     for (let i = 0; i < narrow.columns.length; i++)
       if (interfere(wide.columns[offset + i], narrow.columns[i])) return false;
     for (let i = 0; i < narrow.columns.length; i++) occupy(wide.columns[offset + i], narrow.columns[i]);
-    for (const member of narrow.members) {
+    for (let member = narrow.members.pop(); member; member = narrow.members.pop()) {
       wide.members.push(member);
       for (let word = member.first - FIRST_VIRTUAL, i = 0; i < member.size; i++) {
         this.owners[word + i] = wide;
         this.offsets[word + i] += offset;
       }
     }
-    narrow.members.length = 0;
     wide.frequency += narrow.frequency;
     wide.isMask ||= narrow.isMask && narrow.columns.length === wide.columns.length;
     if (wide.wanted < 0 && narrow.wanted >= 0) wide.wanted = narrow.wanted - offset;

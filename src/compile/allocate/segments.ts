@@ -12,7 +12,7 @@ export function append(segments: Segments, start: number, end: number, value: nu
   const reach = last < 0 ? -1 : segments[last + 1];
   if (end <= reach) return;
   if (reach >= start && segments[last + 2] === value) segments[last + 1] = end;
-  else segments.push(start > reach ? start : reach, end, value);
+  else segments.push(Math.max(start, reach), end, value);
 }
 
 export function normalized(segments: Segments): Segments {

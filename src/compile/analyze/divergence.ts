@@ -16,7 +16,8 @@ function leavesDivergentLoop({ block: home }: Node, block: Block): boolean {
 /** Gives whether it marked a phi. */
 function markPhis(block: Block, isJoin: boolean): boolean {
   let isChanged = false;
-  for (const phi of block.phis) {
+  for (let i = 0; i < block.phis.length; i++) {
+    const phi = block.phis[i];
     if (phi.isDivergent) continue;
     phi.isDivergent = isJoin || phi.args.some((arg) => arg.isDivergent);
     isChanged ||= phi.isDivergent;
@@ -25,7 +26,7 @@ function markPhis(block: Block, isJoin: boolean): boolean {
 }
 
 function markNodes({ nodes }: Block): void {
-  for (let i = 0; i < nodes.length; i++) nodes[i].isDivergent ||= startsDivergence(nodes[i]);
+  for (let i = 0; i < nodes.length; i++) if (!nodes[i].isDivergent) nodes[i].isDivergent = startsDivergence(nodes[i]);
 }
 
 /** Carries divergence round a loop. Gives whether there was any to carry. */

@@ -63,8 +63,8 @@ function fileOf(node: Node, isa: InstructionSet, usesAgprs: boolean): File {
 const MOST_ROUNDS = 8;
 
 export function chooseFiles({ blocks, loops }: Body, isa: InstructionSet, usesAgprs: boolean): void {
-  if (loops.length > 0)
-    for (const { phis, nodes } of blocks) for (const list of [phis, nodes]) for (const node of list) node.file = 's';
+  // A loop's phis are met before their later arguments, which may have a file from an earlier attempt.
+  for (const { header } of loops) for (const { args } of header.phis) for (const arg of args) arg.file = 's';
   for (let round = 0; round < MOST_ROUNDS; round++) {
     for (const { phis, nodes } of blocks) {
       for (const phi of phis) phi.file = fileOf(phi, isa, usesAgprs);

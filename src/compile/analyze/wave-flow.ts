@@ -58,8 +58,12 @@ export class WaveFlow {
     if (loop?.header === block && loop.isDivergent)
       this.waiting[index] = union(this.waiting[index], this.exitsOf(loop));
     const waiting = this.waiting[index];
-    const forwards = successors.filter((successor) => successor.index > index);
     const diverges = branchDiverges(block);
+    if (waiting.length === 0 && !diverges) {
+      this.next[index] = successors;
+      return;
+    }
+    const forwards = successors.filter((successor) => successor.index > index);
     for (const successor of forwards) {
       if (waiting.includes(successor.index)) this.isJoin[successor.index] = 1;
       for (let left = loop; left && !left.contains(successor); left = left.parent) {
@@ -80,9 +84,9 @@ export class WaveFlow {
   private arrive(places: Waiting): Block {
     if (places.length > MOST_WAITING)
       throw new TooLarge(`has divergent branches nested more than ${MOST_WAITING} deep`);
-    const [first, ...others] = places;
-    this.waiting[first] = union(this.waiting[first], others);
-    for (const place of others) this.isAwaited[place] = 1;
+    const first = places[0];
+    if (places.length > 1) this.waiting[first] = union(this.waiting[first], places.slice(1));
+    for (let i = 1; i < places.length; i++) this.isAwaited[places[i]] = 1;
     return this.body.blocks[first];
   }
 

@@ -2,7 +2,6 @@
  * A function as instructions on virtual registers. These are numbered word by word from `FIRST_VIRTUAL` on, in one
  * sequence for all files, so a part of a range is a range too. A lower number is a real register.
  */
-import { alignUp } from '../../core/align.js';
 import type { Constant, Instruction, Modifiers, Operand, Register } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import type { Instruction as IrInstruction } from '../../llvm-ir/module.js';
@@ -147,9 +146,9 @@ export class MachineFunction {
   addRegister(file: File, size: number, home = 0): Register {
     const { owners } = this;
     const alignment = this.alignmentOf(file, size);
-    const index = alignUp(this.wordCount, alignment);
+    while ((owners.length & (alignment - 1)) !== 0) owners.push(undefined);
+    const index = FIRST_VIRTUAL + owners.length;
     const virtual = new Virtual(file, index, size, alignment, home);
-    while (this.wordCount < index) owners.push(undefined);
     for (let i = 0; i < size; i++) owners.push(virtual);
     this.virtuals.push(virtual);
     return { kind: 'register', file, index, size };

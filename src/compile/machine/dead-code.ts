@@ -6,7 +6,7 @@ export function removeDeadInstructions({ blocks, wordCount }: MachineFunction): 
   const count = ({ uses: operands }: Inst, by: number) => {
     for (let i = 0; i < operands.length; i++) {
       const operand = operands[i];
-      if (isVirtual(operand)) for (let word = 0; word < operand.size; word++) uses[operand.index + word] += by;
+      if (operand.kind === 'register') for (let word = 0; word < operand.size; word++) uses[operand.index + word] += by;
     }
   };
   const isUsed = ({ defs }: Inst): boolean => {
@@ -22,7 +22,8 @@ export function removeDeadInstructions({ blocks, wordCount }: MachineFunction): 
   for (const { insts } of blocks) for (let i = 0; i < insts.length; i++) count(insts[i], 1);
   for (let index = blocks.length - 1; index >= 0; index--) {
     const { insts } = blocks[index];
-    const kept: Inst[] = [];
+    // Those that stay gather at the end.
+    let first = insts.length;
     let isSccLive = false;
     for (let i = insts.length - 1; i >= 0; i--) {
       const inst = insts[i];
@@ -30,9 +31,9 @@ export function removeDeadInstructions({ blocks, wordCount }: MachineFunction): 
       if (isPure && !(inst.marks & Mark.Kept) && !(writesScc && isSccLive) && !isUsed(inst)) count(inst, -1);
       else {
         isSccLive = readsScc || (isSccLive && !writesScc);
-        kept.push(inst);
+        insts[--first] = inst;
       }
     }
-    blocks[index].insts = kept.reverse();
+    if (first > 0) insts.splice(0, first);
   }
 }

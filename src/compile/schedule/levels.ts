@@ -12,20 +12,20 @@ export interface Levelled {
   readonly isEager: (node: Node) => boolean;
 }
 
-/** `levels` has room for every node. */
-export function levelled(block: Block, nodes: readonly Node[], levels: Int32Array): Levelled {
+export function levelled(block: Block, nodes: readonly Node[]): Levelled {
+  const levels = new Map<Node, number>();
   const consumers = new Set<Node>();
   const rows: Node[][] = [];
   // Nothing passes a boundary, no effect passes a write, and a write passes no effect.
   let [floor, lastWrite, lastEffect] = [0, 0, 0];
   for (const node of nodes) {
-    const { args, effect, id } = node;
+    const { args, effect } = node;
     let level = isBoundary(node) ? Math.max(rows.length - 1, 0) : floor;
     for (const arg of args) {
       if (arg.block !== block) continue;
       const isLoaded = consumers.has(arg);
       if (isLoaded) consumers.add(node);
-      level = Math.max(level, levels[arg.id] + (isLoaded && !isPart(node) ? 1 : 0));
+      level = Math.max(level, (levels.get(arg) ?? 0) + (isLoaded && !isPart(node) ? 1 : 0));
     }
     if (effect >= Effect.Reads) {
       level = Math.max(level, effect === Effect.Writes ? lastEffect : lastWrite);
@@ -34,7 +34,7 @@ export function levelled(block: Block, nodes: readonly Node[], levels: Int32Arra
       else consumers.add(node);
     }
     if (isBoundary(node)) floor = level;
-    levels[id] = level;
+    levels.set(node, level);
     while (rows.length <= level) rows.push([]);
     rows[level].push(node);
   }

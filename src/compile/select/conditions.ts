@@ -7,6 +7,7 @@ import { Format, type Node, Op, Relation, swapped } from '../ir/node.js';
 import { isIn, part, wordConstant } from '../machine/code.js';
 import { UNDEFINE } from '../machine/operations.js';
 import { floatSource } from './floats.js';
+import { opNames } from './op-names.js';
 import { type Selector, ZERO } from './selector.js';
 
 /** By `Relation`. */
@@ -15,12 +16,25 @@ const ALL = wordConstant(-1);
 
 const isEquality = (relation: Relation): boolean => relation === Relation.Equal || relation === Relation.Unequal;
 
-function scalarComparison(s: Selector, { op, args: [a, b], imm, extra }: Node): IsaOp | undefined {
-  if ((op !== Op.ICmp && op !== Op.FCmp) || a.file !== 's' || b.file !== 's') return undefined;
-  if (op === Op.FCmp)
-    return imm <= Format.F32 && s.has('s_add_f32') ? `s_cmp_${RELATIONS[extra]}_${SUFFIXES[imm as Format]}` : undefined;
-  if (a.size === 1) return `s_cmp_${RELATIONS[extra]}_${imm ? 'i32' : 'u32'}`;
-  return isEquality(extra) && s.has('s_cmp_eq_u64') ? `s_cmp_${RELATIONS[extra]}_u64` : undefined;
+const integerType = (signed: number, size: number): string => `${signed ? 'i' : 'u'}${32 * size}`;
+const floatComparison = opNames(
+  (isVector, relation, format) => `${isVector ? 'v' : 's'}_cmp_${RELATIONS[relation]}_${SUFFIXES[format as Format]}`,
+);
+const scalarIntegerComparison = opNames(
+  (relation, signed, size) => `s_cmp_${RELATIONS[relation]}_${integerType(signed, size)}`,
+);
+const vectorIntegerComparison = opNames(
+  (relation, signed, size) =>
+    `v_cmp_${relation === Relation.Unequal ? 'ne' : RELATIONS[relation]}_${integerType(signed, size)}`,
+);
+
+function scalarComparison(s: Selector, { op, args, imm, extra }: Node): IsaOp | undefined {
+  if ((op !== Op.ICmp && op !== Op.FCmp) || args[0].file !== 's' || args[1].file !== 's') return undefined;
+  const a = args[0];
+  if (op === Op.FCmp) return imm <= Format.F32 && s.has('s_add_f32') ? floatComparison(0, extra, imm) : undefined;
+  return a.size === 1 || (isEquality(extra) && s.has('s_cmp_eq_u64'))
+    ? scalarIntegerComparison(extra, imm, a.size)
+    : undefined;
 }
 
 /** Whether its mask has no bit set for an inactive lane. */
@@ -67,9 +81,9 @@ export function selectComparison(s: Selector, node: Node): void {
   const uses = args.map((arg) => (op === Op.FCmp ? floatSource(s, arg, imm) : s.operand(arg)));
   const swaps = isIn('v', uses[0]) && !isIn('v', uses[1]);
   const relation = swaps ? swapped(node.extra) : node.extra;
-  const name = op === Op.ICmp && relation === Relation.Unequal ? 'ne' : RELATIONS[relation];
-  const type = op === Op.FCmp ? SUFFIXES[imm as Format] : `${imm ? 'i' : 'u'}${32 * args[0].size}`;
-  s.emit(`v_cmp_${name}_${type}`, [s.result(node)], swaps ? uses.reverse() : uses);
+  const name =
+    op === Op.FCmp ? floatComparison(1, relation, imm) : vectorIntegerComparison(relation, imm, args[0].size);
+  s.emit(name, [s.result(node)], swaps ? uses.reverse() : uses);
 }
 
 export function selectMaskLogic(s: Selector, node: Node): void {

@@ -7,7 +7,7 @@ import { type MaskPlan, MaskSource, planMasks } from '../analyze/masks.js';
 import { branchDiverges, type WaveFlow } from '../analyze/wave-flow.js';
 import type { Block } from '../ir/body.js';
 import { BOOL, type Node, Op } from '../ir/node.js';
-import { type Inst, isIn, isVirtual, type MachineBlock } from '../machine/code.js';
+import { type Inst, isIn, isVirtual, type MachineBlock, part } from '../machine/code.js';
 import { COPY, DRAIN, UNDEFINE } from '../machine/operations.js';
 import { activeLanes, mergeLanes, putInScc } from './conditions.js';
 import { type Selector, ZERO } from './selector.js';
@@ -51,8 +51,11 @@ export class Control {
 
   begin(block: Block): void {
     const { s, flow } = this;
-    const [head, body] = [this.heads[block.index], this.bodies[block.index]];
-    Object.assign(s, { block, list: head.insts, inScc: undefined });
+    const head = this.heads[block.index];
+    const body = this.bodies[block.index];
+    s.block = block;
+    s.list = head.insts;
+    s.inScc = undefined;
     for (const { index } of block.predecessors) head.lanePredecessors.push(this.bodies[index]);
     body.waiting = flow.waiting[block.index].map((index) => this.heads[index]);
     const justEnds = s.func.settings.isKernel && block.nodes[0]?.op === Op.Return;
@@ -96,13 +99,16 @@ export class Control {
 
   /** Until now, more could be added to the end of a preheader. */
   finish(): void {
-    for (const [i, body] of this.bodies.entries()) for (const inst of this.tails[i]) body.insts.push(inst);
+    const { bodies, tails } = this;
+    for (let at = 0; at < bodies.length; at++)
+      for (let i = 0; i < tails[at].length; i++) bodies[at].insts.push(tails[at][i]);
   }
 
   /** Lets the wave run through the short blocks that do nothing when they have no lanes. */
   removeSkips(): void {
     for (const block of this.s.body.blocks) {
-      const [head, { insts }] = [this.heads[block.index], this.bodies[block.index]];
+      const head = this.heads[block.index];
+      const { insts } = this.bodies[block.index];
       if (head.insts === insts || this.needLanes.has(block) || block.successors.length !== 1) continue;
       const work = insts.slice(0, -1).filter(({ operation }) => operation !== COPY && operation !== UNDEFINE);
       const isHarmless =
@@ -169,13 +175,12 @@ export class Control {
     const keepsOthers = this.flow.isJoin[successor.index] === 1 && this.plans[successor.index].anchor !== block;
     for (const phi of successor.phis) {
       if (merges !== (phi.size === BOOL && keepsOthers)) continue;
-      const [variable, value] = [this.variableOf(phi), phi.args[at]];
+      const variable = this.variableOf(phi);
+      const value = phi.args[at];
       if (merges) mergeLanes(s, variable, value);
       else if (value.op === Op.Undef) s.push(UNDEFINE, [variable], []);
       else if (value.op !== Op.Tuple) s.copy(variable, s.operand(value));
-      else
-        for (const [i, word] of s.words(value).entries())
-          s.copy({ ...variable, index: variable.index + i, size: 1 }, word);
+      else for (let i = 0; i < value.size; i++) s.copy(part(variable, i), s.word(value, i));
       if (!merges && phi.file === 's') this.needLanes.add(block);
     }
   }

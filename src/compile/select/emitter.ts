@@ -4,7 +4,7 @@ import type { InstructionSet } from '../../isa/instruction-set.js';
 import type { Instruction as IrInstruction } from '../../llvm-ir/module.js';
 import { type Block, type Body, type Loop, loopBetween } from '../ir/body.js';
 import type { File } from '../ir/node.js';
-import { Inst, isIn, isVirtual, type MachineFunction, NO_MODIFIERS, wordOf } from '../machine/code.js';
+import { Inst, isIn, isVirtual, type MachineFunction, NO_MODIFIERS, part } from '../machine/code.js';
 import { COPY, type Operation, operationOf } from '../machine/operations.js';
 import { legalize } from './legalize.js';
 
@@ -30,7 +30,6 @@ export class Emitter {
   readonly lists: Inst[][] = [];
   /** What SCC holds, for whoever set it. */
   inScc: object | undefined = undefined;
-  private readonly operations = new Map<Op, Operation>();
   private readonly moved = {
     s: new Map<number | string, Moved>(),
     v: new Map<number | string, Moved>(),
@@ -53,12 +52,7 @@ export class Emitter {
   }
 
   operation(op: Op): Operation {
-    let operation = this.operations.get(op);
-    if (!operation) {
-      operation = operationOf(op, this.isa);
-      this.operations.set(op, operation);
-    }
-    return operation;
+    return operationOf(op, this.isa);
   }
 
   temp(file: File, size = 1): Register {
@@ -116,17 +110,21 @@ export class Emitter {
     if (operand.kind === 'register' && !isVirtual(operand)) return this.fresh(file, operand, size);
     const key =
       operand.kind === 'register'
-        ? 2 ** 32 + operand.index * 64 + size
+        ? -(operand.index * 64 + size)
         : size === 1
-          ? operand.value | 0
+          ? operand.value >>> 0
           : `${size} ${operand.value} ${operand.high}`;
     const known = this.moved[file].get(key);
     if (known && this.reaches(known, file)) return known.register;
     const loop = this.loopToLeave(file, operand, size);
     const { list, block } = this;
-    if (loop) [this.list, this.block] = [this.lists[loop.preheader.index], loop.preheader];
+    if (loop) {
+      this.list = this.lists[loop.preheader.index];
+      this.block = loop.preheader;
+    }
     const register = this.fresh(file, operand, size);
-    [this.list, this.block] = [list, block];
+    this.list = list;
+    this.block = block;
     this.moved[file].set(key, { register, block, loop, position: list.length });
     return register;
   }
@@ -134,7 +132,7 @@ export class Emitter {
   /** A new register with these words. */
   gather(file: File, words: readonly Operand[]): Register {
     const register = this.temp(file, words.length);
-    for (const [i, word] of words.entries()) this.copy(wordOf(register, i) as Register, word);
+    for (let i = 0; i < words.length; i++) this.copy(part(register, i), words[i]);
     return register;
   }
 

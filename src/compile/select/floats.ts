@@ -24,6 +24,7 @@ const SUBTRACTIONS = named('sub');
 const isSign = (node: Node, op: Op, format: Format): boolean => node.op === op && node.imm === format;
 
 export function floatSource(s: Selector, node: Node, format: Format, allowsAbs = true): Operand {
+  if (node.op !== Op.FNeg && node.op !== Op.FAbs) return s.operand(node);
   const neg = isSign(node, Op.FNeg, format);
   const inner = neg ? node.args[0] : node;
   const abs = allowsAbs && isSign(inner, Op.FAbs, format);
@@ -142,7 +143,8 @@ export function selectFloat(s: Selector, node: Node): void {
   else {
     const at = op === Op.FAdd && format !== Format.F64 ? args.findLastIndex((arg) => isSign(arg, Op.FNeg, format)) : -1;
     const uses = (at < 0 ? args : [args[1 - at], args[at].args[0]]).map((arg) => floatSource(s, arg, format));
-    if (op === Op.Fma && format === Format.F32 && selectWithLiteral(s, node, uses)) return;
+    const mayHaveLiteral = op === Op.Fma && format === Format.F32 && (args[1].isConstant || args[2].isConstant);
+    if (mayHaveLiteral && selectWithLiteral(s, node, uses)) return;
     s.emit(at < 0 ? vector : SUBTRACTIONS[format], [s.result(node)], uses);
   }
 }

@@ -87,6 +87,8 @@ export function needsNoMove(s: Selector, ...operands: Operand[]): boolean {
 
 function fuse(s: Selector, node: Node): boolean {
   const { op, args } = node;
+  const isInner = (arg: Node) => arg.uses === 1 && arg.op >= Op.Add && arg.op <= Op.SMax;
+  if (!isInner(args[0]) && !isInner(args[1])) return false;
   for (const [inner, fused, applies] of FUSIONS[op] ?? []) {
     for (let i = 0; i < (op === Op.Shl ? 1 : 2); i++) {
       const first = args[i];
@@ -159,7 +161,7 @@ function selectWord(s: Selector, node: Node): void {
   const b = args[1];
   if ((op === Op.And || op === Op.LShr || op === Op.AShr) && extractField(s, node)) return;
   if (op >= Op.And && op <= Op.Xor && selectLogic(s, node)) return;
-  const [scalar, vector] = WORD_OPS[op] as readonly [IsaOp, IsaOp];
+  const { 0: scalar, 1: vector } = WORD_OPS[op] as readonly [IsaOp, IsaOp];
   if (file === 's') {
     const shifted =
       op === Op.Add && s.has('s_lshl1_add_u32')

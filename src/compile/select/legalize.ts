@@ -69,16 +69,34 @@ export function legalize(e: Emitter, inst: Inst): void {
   } = inst;
   if (commuted && modifiers === NO_MODIFIERS && isIn('v', uses[0]) && !isIn('v', uses[1])) {
     inst.operation = e.operation(commuted);
-    [uses[0], uses[1]] = [uses[1], uses[0]];
+    const first = uses[0];
+    uses[0] = uses[1];
+    uses[1] = first;
   }
   const { sources, busLimit } = inst.operation;
   const count = Math.min(sources.length, uses.length);
   let scalars = 0;
+  let hasConstant = false;
   for (let i = 0; i < count; i++) {
-    uses[i] = fitRegister(e, uses[i], sources[i]);
-    if (!isIn('v', uses[i])) scalars++;
+    const operand = uses[i];
+    if (operand.kind === 'register') {
+      const { file, size } = operand;
+      const isPlaced = size === 1 && sources[i].places & (file === 'v' ? Place.Vgpr : file === 's' ? Place.Sgpr : 0);
+      if (!isPlaced) uses[i] = fitRegister(e, operand, sources[i]);
+      if ((uses[i] as Register).file !== 'v') scalars++;
+    } else if (operand.kind !== 'off') {
+      scalars++;
+      hasConstant = true;
+    }
   }
-  if (scalars === 0) return;
+  if (hasConstant || scalars > busLimit) fitScalars(e, inst, scalars);
+}
+
+/** The constant bus and the one literal. */
+function fitScalars(e: Emitter, inst: Inst, scalars: number): void {
+  const { uses } = inst;
+  const { sources, busLimit } = inst.operation;
+  const count = Math.min(sources.length, uses.length);
 
   const reads: (number | string)[] = [];
   const takesBus = (operand: Operand, size: number): boolean => {

@@ -2,27 +2,52 @@
 import { OFF, type Operand, type Register } from '../../isa/instruction.js';
 import { AddressSpace } from '../../llvm-ir/types.js';
 import { sourceOf } from '../ir/fold/parts.js';
-import { type Access, type Node, Op } from '../ir/node.js';
+import { type Node, Op } from '../ir/node.js';
 import { isIn, part, wordConstant } from '../machine/code.js';
 import { scratchAccess } from '../machine/scratch.js';
 import { cachePolicy, type Direction, emitOrdered } from '../memory-model/sequences.js';
+import { opNames } from './op-names.js';
 import type { Selector } from './selector.js';
 
 const directionOf = ({ op }: Node): Direction => (op === Op.Load ? 'load' : op === Op.Store ? 'store' : 'update');
 
 const policyOf = (s: Selector, node: Node) => cachePolicy(s.func.settings.target, node.access, directionOf(node));
 
-function typeOf({ bytes, isSigned }: Access, isLoad: boolean): string {
-  return `${isLoad && bytes < 4 ? (isSigned ? 'i' : 'u') : 'b'}${8 * bytes}`;
+enum Verb {
+  Load,
+  SignedLoad,
+  Store,
+  /** Of the upper half of a register. */
+  HighStore,
 }
 
+const verbOf = ({ op, access }: Node, isHigh: boolean): Verb =>
+  op === Op.Load ? (access.isSigned ? Verb.SignedLoad : Verb.Load) : isHigh ? Verb.HighStore : Verb.Store;
+
+const typeOf = (verb: Verb, bytes: number): string =>
+  `${verb < Verb.Store && bytes < 4 ? (verb === Verb.SignedLoad ? 'i' : 'u') : 'b'}${8 * bytes}`;
+
+const stemOf = (verb: Verb, bytes: number): string =>
+  `${verb < Verb.Store ? 'load' : verb === Verb.HighStore ? 'store_d16_hi' : 'store'}_${typeOf(verb, bytes)}`;
+
+const scalarLoad = opNames((verb, bytes) => `s_${stemOf(verb, bytes)}`);
+const globalAccess = opNames((verb, bytes, isGlobal) => `${isGlobal ? 'global' : 'flat'}_${stemOf(verb, bytes)}`);
+const sharedAccess = opNames((verb, bytes) =>
+  verb === Verb.HighStore ? `ds_store_${typeOf(verb, bytes)}_d16_hi` : `ds_${stemOf(verb, bytes)}`,
+);
+const sharedPair = opNames(
+  (verb, half, isFar) => `ds_${verb < Verb.Store ? 'load' : 'store'}_2addr${isFar ? '_stride64' : ''}_b${8 * half}`,
+);
+
 /** What a store writes, and whether that is the upper half of the operand. */
-function dataOf(s: Selector, { op, access, args }: Node): [data: Register, isHigh: boolean] {
-  const [word, offset] =
-    op === Op.Store && access.bytes < 4 && s.has('ds_store_b8_d16_hi') ? sourceOf(args[2], 16) : [];
-  if (word && offset) return [s.operandIn('v', word), true];
+function dataOf(s: Selector, { op, access, args }: Node): { register: Register; isHigh: boolean } {
+  if (op === Op.Store && access.bytes < 4 && s.has('ds_store_b8_d16_hi')) {
+    const [word, offset] = sourceOf(args[2], 16);
+    if (offset) return { register: s.operandIn('v', word), isHigh: true };
+  }
   const operand = s.operand(args[2]);
-  return [op === Op.Store && isIn('a', operand) ? (operand as Register) : s.operandIn('v', args[2]), false];
+  const register = op === Op.Store && isIn('a', operand) ? (operand as Register) : s.operandIn('v', args[2]);
+  return { register, isHigh: false };
 }
 
 function selectScratch(s: Selector, node: Node, name: string, defs: Operand[], data: Operand[]): void {
@@ -38,18 +63,21 @@ function selectScratch(s: Selector, node: Node, name: string, defs: Operand[], d
   s.emit(op, defs, uses, { ...modifiers, ...policyOf(s, node) });
 }
 
-function selectGlobal(s: Selector, node: Node, name: string, defs: Operand[], data: Operand[]): void {
-  const {
-    args: [base, index],
-    access,
-    imm: offset,
-  } = node;
+function selectGlobal(s: Selector, node: Node, verb: Verb, defs: Operand[], data: Operand | undefined): void {
+  const { args, access, imm: offset } = node;
+  const base = args[0];
+  const index = args[1];
   const isGlobal = access.space !== AddressSpace.Flat && s.has('global_load_b32');
-  const modifiers = offset ? { offset, ...policyOf(s, node) } : policyOf(s, node);
-  const op = `${isGlobal ? 'global' : 'flat'}_${name}`;
-  if (isGlobal && (!index.is(0) || isIn('s', s.operand(base))))
-    s.emit(op, defs, [s.operand(index), ...data, s.operandIn('s', base)], modifiers);
-  else s.emit(op, defs, [s.operandIn('v', base), ...data, OFF], modifiers);
+  const policy = policyOf(s, node);
+  const modifiers = !offset ? policy : policy ? { offset, ...policy } : { offset };
+  const op =
+    node.op === Op.Atomic
+      ? `${isGlobal ? 'global' : 'flat'}_atomic_${access.operation}`
+      : globalAccess(verb, access.bytes, Number(isGlobal));
+  const hasScalarBase = isGlobal && (!index.is(0) || isIn('s', s.operand(base)));
+  const vector = hasScalarBase ? s.operand(index) : s.operandIn('v', base);
+  const scalar = hasScalarBase ? s.operandIn('s', base) : OFF;
+  s.emit(op, defs, data ? [vector, data, scalar] : [vector, scalar], modifiers);
 }
 
 function selectScalarLoad(s: Selector, node: Node): void {
@@ -61,7 +89,7 @@ function selectScalarLoad(s: Selector, node: Node): void {
   const hasIndex = !index.is(0);
   const uses = [s.operandIn('s', base), hasIndex ? s.operandIn('s', index) : wordConstant(imm)];
   s.push(
-    s.operation(`s_load_${typeOf(access, true)}`),
+    s.operation(scalarLoad(verbOf(node, false), access.bytes)),
     [s.result(node)],
     uses,
     hasIndex && imm ? { offset: imm } : undefined,
@@ -95,32 +123,23 @@ function selectSharedAtomic(s: Selector, node: Node, defs: Operand[]): void {
 }
 
 function selectShared(s: Selector, node: Node, defs: Operand[]): void {
-  const {
-    op,
-    args: [base, , value],
-    access,
-    imm: offset,
-  } = node;
+  const { op, args, access, imm: offset } = node;
   const { stride, bytes } = access;
-  const verb = op === Op.Load ? 'load' : 'store';
+  const address = s.operand(args[0]);
   if (op === Op.Atomic) selectSharedAtomic(s, node, defs);
   else if (stride === undefined) {
-    const [data, isHigh] = op === Op.Store ? dataOf(s, node) : [];
-    s.emit(
-      `ds_${verb}_${typeOf(access, op === Op.Load)}${isHigh ? '_d16_hi' : ''}`,
-      defs,
-      data ? [s.operand(base), data] : [s.operand(base)],
-      { offset },
-    );
+    const data = op === Op.Store ? dataOf(s, node) : undefined;
+    const name = sharedAccess(verbOf(node, data?.isHigh === true), bytes);
+    s.emit(name, defs, data ? [address, data.register] : [address], { offset });
   } else {
-    const [half, words] = [bytes / 2, bytes / 8];
+    const half = bytes / 2;
+    const words = bytes / 8;
     const isFar = (offset + stride) / half > 255;
     const unit = isFar ? 64 * half : half;
-    const data =
-      op === Op.Load
-        ? []
-        : [0, words].map((first) => (words === 1 ? s.word(value, first) : part(s.operandIn('v', value), first, words)));
-    s.emit(`ds_${verb}_2addr${isFar ? '_stride64' : ''}_b${8 * half}`, defs, [s.operand(base), ...data], {
+    const uses = [address];
+    for (let first = 0; op === Op.Store && first <= words; first += words)
+      uses.push(words === 1 ? s.word(args[2], first) : part(s.operandIn('v', args[2]), first, words));
+    s.emit(sharedPair(verbOf(node, false), half, Number(isFar)), defs, uses, {
       offset0: offset / unit,
       offset1: (offset + stride) / unit,
     });
@@ -133,12 +152,10 @@ function selectVectorAccess(s: Selector, node: Node, defs: Operand[]): void {
     selectShared(s, node, defs);
     return;
   }
-  const [data, isHigh] = op === Op.Load ? [] : dataOf(s, node);
-  const name =
-    op === Op.Atomic
-      ? `atomic_${access.operation}`
-      : `${op === Op.Load ? 'load' : isHigh ? 'store_d16_hi' : 'store'}_${typeOf(access, op === Op.Load)}`;
-  (access.space === AddressSpace.Private ? selectScratch : selectGlobal)(s, node, name, defs, data ? [data] : []);
+  const data = op === Op.Load ? undefined : dataOf(s, node);
+  const verb = verbOf(node, data?.isHigh === true);
+  if (access.space !== AddressSpace.Private) selectGlobal(s, node, verb, defs, data?.register);
+  else selectScratch(s, node, stemOf(verb, access.bytes), defs, data ? [data.register] : []);
 }
 
 /** Before gfx12, the clamped subtraction has no form without a result. */

@@ -81,7 +81,9 @@ export function select(
   for (const block of body.blocks) {
     control.begin(block);
     if (block.index === 0) entry.begin(options.inputs, options.hasScratch);
-    for (const node of block.nodes) {
+    const { nodes } = block;
+    for (let i = 0; i < nodes.length; i++) {
+      const node = nodes[i];
       s.origin = node.origin;
       if (node.op === Op.Return) entry.end(node);
       else if (node.op !== Op.Input) selectNode(s, node);

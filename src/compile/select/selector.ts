@@ -1,7 +1,7 @@
 /** Knows where each value of the SSA form is, while its users' instructions are chosen. */
 import { type Op as IsaOp, OFF, type Operand, type Register, register } from '../../isa/instruction.js';
 import type { Body } from '../ir/body.js';
-import { type Behaviour, BOOL, type File, type Node, Op, VOID } from '../ir/node.js';
+import { type Behaviour, BOOL, type File, Node, Op, VOID } from '../ir/node.js';
 import { isIn, type MachineFunction, part, wordConstant, wordOf } from '../machine/code.js';
 import { UNDEFINE } from '../machine/operations.js';
 import { Emitter } from './emitter.js';
@@ -13,6 +13,8 @@ export interface Custom extends Behaviour {
 
 export const ZERO = wordConstant(0);
 
+const MASK_OPS = { 32: new Map<string, IsaOp>(), 64: new Map<string, IsaOp>() };
+
 export class Selector extends Emitter {
   readonly exec: Register;
   readonly vcc: Register;
@@ -20,7 +22,6 @@ export class Selector extends Emitter {
   readonly flags = new Map<Node, Register>();
   private readonly operands: (Operand | undefined)[];
   private readonly absorbers = new Set<Node>();
-  private readonly maskOps = new Map<string, IsaOp>();
 
   constructor(func: MachineFunction, body: Body, savesRegisters: boolean) {
     super(func, body, savesRegisters);
@@ -41,7 +42,9 @@ export class Selector extends Emitter {
   }
 
   words(node: Node): Operand[] {
-    return Array.from({ length: node.size }, (_, i) => this.word(node, i));
+    const words: Operand[] = [];
+    for (let i = 0; i < node.size; i++) words.push(this.word(node, i));
+    return words;
   }
 
   /** For an operand that must be in a file. A tuple in another is put together anew. */
@@ -77,8 +80,11 @@ export class Selector extends Emitter {
 
   /** An instruction that computes the node from operands, or from other nodes. */
   become(node: Node, op: IsaOp, ...sources: (Operand | Node)[]): void {
-    const uses = sources.map((source) => ('kind' in source ? source : this.operand(source)));
-    this.emit(op, [this.result(node)], uses);
+    for (let i = 0; i < sources.length; i++) {
+      const source = sources[i];
+      if (source instanceof Node) sources[i] = this.operand(source);
+    }
+    this.emit(op, [this.result(node)], sources as Operand[]);
   }
 
   /** The same, for an instruction that also does the work of one of the node's arguments. */
@@ -94,8 +100,12 @@ export class Selector extends Emitter {
 
   /** The scalar operation on masks, such as `s_and`, for this wavefront size. */
   maskOp(stem: string): IsaOp {
-    const op = this.maskOps.get(stem) ?? `${stem}_b${this.isa.wavefrontSize}`;
-    this.maskOps.set(stem, op);
+    const known = MASK_OPS[this.isa.wavefrontSize];
+    let op = known.get(stem);
+    if (op === undefined) {
+      op = `${stem}_b${this.isa.wavefrontSize}`;
+      known.set(stem, op);
+    }
     return op;
   }
 
