@@ -6,6 +6,7 @@ import { mayAlias } from '../analyze/aliases.js';
 import type { Block } from '../ir/body.js';
 import { Effect, type Node, Op } from '../ir/node.js';
 import { writesMemory } from '../optimize/rewrite.js';
+import { Batch } from './batch.js';
 import { isBoundary, isPart } from './delay.js';
 import { type Demand, type Pressure, scalarsOf, vectorsOf } from './pressure.js';
 
@@ -81,65 +82,39 @@ class Batcher {
 
   /** Gives the place at which the next batch should start, if that is before its first load. */
   private batchFrom(start: number): number {
-    const { order, effects, profile, pressure, budget, isPending, result } = this;
-    const batch: Node[] = [];
-    // For each load, where it stood, and what is in use from the start up to there because it has moved.
-    const places: number[] = [];
-    const demands: Demand[] = [];
+    const { order, effects, profile, budget, isPending } = this;
+    const batch = new Batch(start, profile, this.pressure, this.result);
     const writes: Node[] = [];
-    // The most that is in use between the start and `scanned`, with the loads of the batch.
-    let vgprs = 0;
-    let sgprs = 0;
-    let scanned = start;
     let leftOut = -1;
     for (let i = this.firstEffect, passed = 0; i < effects.length && passed <= MOST_LOADS_PASSED; i++) {
       const at = effects[i];
       const node = order[at];
       if (!isPending[node.id]) continue;
-      if (at >= start + WINDOW || batch.length === MOST_IN_BATCH) {
+      if (at >= start + WINDOW || batch.loads.length === MOST_IN_BATCH) {
         leftOut = at;
         break;
       }
       if (isBoundary(node) || (writesMemory(node) && writes.push(node) > MOST_WRITES_PASSED)) break;
       if (node.effect !== Effect.Reads) continue;
       const needs: Node[] = [];
-      if (writes.some((write) => mayAlias(node, write)) || !this.gather(node, needs, batch)) {
+      if (writes.some((write) => mayAlias(node, write)) || !this.gather(node, needs, batch.loads)) {
         passed++;
         continue;
       }
-      let lasting = pressure.demandOf(node);
-      let demand = 0;
-      for (const need of needs) {
-        if (need.uses > 1) lasting += pressure.demandOf(need);
-        else if (node.args.includes(need)) demand += pressure.demandOf(need);
-      }
-      demand += lasting;
-      for (; scanned <= at; scanned++) {
-        vgprs = Math.max(vgprs, vectorsOf(profile[scanned]));
-        sgprs = Math.max(sgprs, scalarsOf(profile[scanned]));
-      }
-      vgprs += vectorsOf(demand);
-      sgprs += scalarsOf(demand);
-      if (at > start && scalarsOf(demand) > 0 && sgprs > budget.sgprs) break;
+      const peak = batch.peakWith(node, needs, at);
       const wasted = this.overlaps && node.size > 2 ? WASTED_SHARE * (budget.vgprs - vectorsOf(profile[at])) : 0;
-      if (at > start && vectorsOf(demand) > 0 && vgprs + wasted > budget.vgprs) {
+      if (at > start && scalarsOf(peak) > budget.sgprs) break;
+      if (at > start && vectorsOf(peak) > 0 && vectorsOf(peak) + wasted > budget.vgprs) {
         leftOut = at;
         break;
       }
+      batch.add(node, needs, at);
       for (const need of needs) isPending[need.id] = 0;
       isPending[node.id] = 0;
-      result.push(...needs);
-      batch.push(node);
-      places.push(at);
-      demands.push(lasting);
     }
-    result.push(...batch);
-    for (let i = batch.length - 1, extra = 0; i >= 0; i--) {
-      extra += demands[i];
-      for (let at = i > 0 ? places[i - 1] : start; at < places[i]; at++) profile[at] += extra;
-    }
+    batch.finish();
     this.overlaps = leftOut >= 0;
-    return this.overlaps ? this.roomBefore(leftOut, start, batch.length > 0) : NEVER;
+    return this.overlaps ? this.roomBefore(leftOut, start, batch.loads.length > 0) : NEVER;
   }
 
   /**

@@ -6,6 +6,7 @@ import { BOOL, type Node, Op, VOID } from '../ir/node.js';
 export type Demand = number;
 const VECTOR = 2 ** 16;
 
+export const demandFor = (vectors: number, scalars: number): Demand => vectors * VECTOR + scalars;
 export const vectorsOf = (demand: Demand): number => Math.floor(demand / VECTOR);
 export const scalarsOf = (demand: Demand): number => demand % VECTOR;
 

@@ -36,11 +36,13 @@ class Scheduler {
   private readonly rows: Int32Array;
   /** By operand code: the instruction that last wrote it, and the first link of the list of those that read it since. */
   private readonly writers = new Int32Array(Code.End).fill(NONE);
-  private readonly readers = new Int32Array(Code.End).fill(NONE);
+  private readonly readers = new Int32Array(Code.End);
   /** Pairs of a reader and the next link. */
   private readonly links: number[] = [];
+  private linksEnd = 0;
   /** Triples of a successor, a latency and the next edge. */
   private readonly edges: number[] = [];
+  private edgesEnd = 0;
   /** From `head` on, the block's instructions that have not issued, in their order. */
   private readonly queue: Int32Array;
   private head = 0;
@@ -60,6 +62,8 @@ class Scheduler {
 
   run(lines: readonly Line[]): Line[] {
     const { rows, base } = this;
+    this.readers.fill(NONE);
+    this.linksEnd = this.edgesEnd = 0;
     for (let place = 0; place < lines.length; place++) this.add(lines[place], place);
     this.head = 0;
     this.end = lines.length;
@@ -114,10 +118,15 @@ class Scheduler {
         }
         if (access & Flag.Write) {
           for (let link = readers[code]; link !== NONE; link = links[link + 1])
-            if (links[link] !== number && links[link] >= this.base) this.depend(links[link], number, 0);
+            if (links[link] !== number) this.depend(links[link], number, 0);
           writers[code] = number;
           readers[code] = NONE;
-        } else readers[code] = links.push(number, readers[code]) - 2;
+        } else {
+          links[this.linksEnd] = number;
+          links[this.linksEnd + 1] = readers[code];
+          readers[code] = this.linksEnd;
+          this.linksEnd += 2;
+        }
       }
       if (isScalar && access & Flag.Write && isa.registers.places[first] & GOVERNING)
         rows[number * Field.Count + Field.Class] = Class.Fence;
@@ -125,14 +134,18 @@ class Scheduler {
   }
 
   private depend(from: number, to: number, latency: number): void {
-    const { rows } = this;
+    const { rows, edges, edgesEnd } = this;
     const source = from * Field.Count;
     const target = to * Field.Count;
     if (from < this.base) {
       rows[target + Field.Time] = Math.max(rows[target + Field.Time], rows[source + Field.Time] + latency);
       return;
     }
-    rows[source + Field.FirstEdge] = this.edges.push(to, latency, rows[source + Field.FirstEdge]) - 3;
+    edges[edgesEnd] = to;
+    edges[edgesEnd + 1] = latency;
+    edges[edgesEnd + 2] = rows[source + Field.FirstEdge];
+    rows[source + Field.FirstEdge] = edgesEnd;
+    this.edgesEnd += 3;
     rows[target + Field.Blockers]++;
   }
 
