@@ -7,13 +7,14 @@ import { isCalleeSaved } from '../abi/calling-convention.js';
 import type { File } from '../ir/node.js';
 import type { Bundle, Bundles } from './bundles.js';
 import type { LiveRanges } from './live-ranges.js';
-import { RecentUses } from './recent-uses.js';
 import { Places } from './segments.js';
 
 export const FIRST_CODE: Readonly<Record<File, number>> = { s: 0, v: Code.Vgpr, a: Code.Agpr };
 
 const FOREVER = 2 ** 29;
 const MOST_PARTNERS = 8;
+/** In positions. A register that is reused sooner makes one computation wait for another that could run beside it. */
+const REUSE_DISTANCE = 48;
 
 export interface Assignment {
   /** The bundles for which there was no room. */
@@ -58,19 +59,25 @@ export function assign(order: readonly Bundle[], bundles: Bundles, ranges: LiveR
       index >= 0 && (isVcc || index + columns.length <= end) && index % alignment === 0 && places.fits(index, columns)
     );
   };
-  const recent = new RecentUses();
+  // By register, where the first segment of the bundle that got it last ends.
+  const ends: number[] = [];
+  // A segment widened by the distance, as the columns of one register and of two.
+  const around = [0, 0, 0];
+  const arounds = [[], [around], [around, around]];
   const notRecentlyUsed = (bundle: Bundle): number => {
     const { columns, alignment, isMask } = bundle;
     if (ample === 0 || (file === 's' ? !isMask : columns.length > 2) || columns[0].length === 0) return -1;
-    const start = columns[0][0];
     // A result depends on its sources anyway.
-    const source = recent.endingAt(start);
+    const source = ends.indexOf(columns[0][0]);
     if (suits(bundle, source, count)) return source;
-    if (isMask && !recent.has(Code.Vcc, start) && suits(bundle, Code.Vcc, 0)) return Code.Vcc;
+    around[0] = Math.max(columns[0][0] - REUSE_DISTANCE, 0);
+    around[1] = columns[0][1] + REUSE_DISTANCE / 2;
+    const padded = arounds[columns.length];
+    if (isMask && places.fits(Code.Vcc, padded) && suits(bundle, Code.Vcc, 0)) return Code.Vcc;
     // Pairs are placed before single registers, and must leave room for them.
     const end = Math.min(limit, Math.max(count, ample / columns.length));
     for (let index = 0; index + columns.length <= end; index += alignment)
-      if (!recent.has(index, start) && places.fits(index, columns)) return index;
+      if (places.fits(index, padded) && places.fits(index, columns)) return index;
     return -1;
   };
   const preferred = (bundle: Bundle): number => {
@@ -95,7 +102,10 @@ export function assign(order: readonly Bundle[], bundles: Bundles, ranges: LiveR
       continue;
     }
     places.takeAll(index, columns);
-    if (ample > 0) recent.add(index, columns);
+    for (let i = 0; ample > 0 && i < columns.length; i++) {
+      while (ends.length <= index + i) ends.push(-1);
+      if (columns[i].length > 0) ends[index + i] = columns[i][1];
+    }
     bundle.code = base + index;
     if (index < limit) count = Math.max(count, index + columns.length);
   }

@@ -73,6 +73,16 @@ describe('s_delay_alu', () => {
       ['1: VALU_DEP_1', '3: VALU_DEP_1'],
     ],
     ['nothing after the ALU has drained', [not(1, 0), 's_wait_alu depctr_va_vdst(0)', not(2, 1)], []],
+    [
+      'no SGPR that has been waited for',
+      ['v_readfirstlane_b32 s0, v0', 's_wait_alu depctr_va_sdst(0)', 'v_mov_b32 v1, s0'],
+      [],
+    ],
+    [
+      'no carry that has been waited for',
+      ['v_add_co_u32 v0, vcc_lo, v0, v1', 's_wait_alu depctr_va_vcc(0)', 'v_cndmask_b32 v1, 0, v0, vcc_lo'],
+      [],
+    ],
     ['nothing after an access to memory', [not(1, 0), 'ds_store_b32 v0, v1', not(2, 1)], []],
     ['nothing in inline assembly', [not(1, 0), `${not(2, 1)} ; asm`], []],
   ])('waits for %s', (_, lines, hints) => {

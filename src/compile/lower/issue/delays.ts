@@ -2,7 +2,7 @@
  * From gfx11 on, a vector instruction whose source is not ready stalls the ALU for every wave. `s_delay_alu` makes only
  * its own wave wait. It is a hint, so a wrong or missing one changes no result.
  */
-import { constant, instruction } from '../../../isa/instruction.js';
+import { constant, instruction, type Modifiers } from '../../../isa/instruction.js';
 import { Code } from '../../../isa/registers.js';
 import { Flag, firstOf, sizeOf } from '../../../isa/summary/access.js';
 import type { Summary } from '../../../isa/summary/summary.js';
@@ -31,6 +31,8 @@ export class Delays {
   private clock = 0;
   private valuCount = 0;
   private transCount = 0;
+  /** When the last SGPR that the vector ALU wrote is there. */
+  private sgprsReadyAt = 0;
   /** By operand code: when its value is there, the class of its writer, and that writer's number in its pipeline. */
   private readonly readyAt = new Int32Array(Code.End);
   private readonly writers = new Uint8Array(Code.End);
@@ -64,8 +66,8 @@ export class Delays {
       const waitsForAlu = summary?.instruction.op === 's_wait_alu';
       if (!summary || waitsForAlu) open = -1;
       if (summary && own < Class.Matrix) this.issue(summary, own);
-      else if (!summary || (waitsForAlu ? summary.instruction.modifiers.depctr_va_vdst === 0 : outlastsAlu(summary)))
-        this.clock += RDNA_LATENCY.trans;
+      else if (waitsForAlu) this.waitForAlu(summary.instruction.modifiers);
+      else if (!summary || outlastsAlu(summary)) this.clock += RDNA_LATENCY.trans;
       this.clock++;
     }
     return result;
@@ -93,6 +95,12 @@ export class Delays {
     return forValu || salu;
   }
 
+  private waitForAlu({ depctr_va_vdst, depctr_va_sdst, depctr_va_vcc }: Modifiers): void {
+    if (depctr_va_vdst === 0) this.clock += RDNA_LATENCY.trans;
+    if (depctr_va_sdst === 0) this.clock = Math.max(this.clock, this.sgprsReadyAt);
+    if (depctr_va_vcc === 0) this.clock = Math.max(this.clock, this.readyAt[Code.Vcc]);
+  }
+
   private issue({ accesses }: Summary, own: Class): void {
     const { readyAt, writers, numbers } = this;
     const { salu, valu, trans } = RDNA_LATENCY;
@@ -100,6 +108,7 @@ export class Delays {
     const number = own === Class.Salu ? 0 : own === Class.Trans ? ++this.transCount : ++this.valuCount;
     for (let i = 0; i < accesses.length; i++) {
       if (!(accesses[i] & Flag.Write)) continue;
+      if (own !== Class.Salu && firstOf(accesses[i]) < Code.Vcc) this.sgprsReadyAt = time;
       for (let code = firstOf(accesses[i]), end = code + sizeOf(accesses[i]); code < end; code++) {
         readyAt[code] = time;
         writers[code] = own;
