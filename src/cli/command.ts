@@ -1,5 +1,6 @@
 import { printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
+import { writeStdout } from './io/stdout.js';
 
 export enum Exit {
   Success = 0,
@@ -15,6 +16,12 @@ export class UsageError extends Error {}
 
 export function refuse(message: string): never {
   throw new UsageError(printable(message));
+}
+
+/** The whole answer to a flag such as `--help`. */
+export function show(text: string): Exit {
+  writeStdout(text);
+  return Exit.Success;
 }
 
 const isParseArgsError = (error: unknown): error is Error =>

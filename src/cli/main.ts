@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { basename } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
-import { type Command, Exit } from './command.js';
+import { type Command, Exit, show } from './command.js';
 import { tuneProcess } from './startup/v8-flags.js';
 
 interface Entry {
@@ -62,10 +62,8 @@ async function main([program, ...args]: string[]): Promise<Exit> {
     tuneProcess(args);
     return run(args);
   }
-  if (name === '--help' || name === '--version') {
-    process.stdout.write(name === '--help' ? usage() : `wavesmith ${manifest.version}\n`);
-    return Exit.Success;
-  }
+  if (name === '--help') return show(usage());
+  if (name === '--version') return show(`wavesmith ${manifest.version}\n`);
   process.stderr.write(`${name === undefined ? '' : `wavesmith: error: unknown command '${name}'\n`}${usage()}`);
   return Exit.WrongCall;
 }

@@ -141,15 +141,20 @@ describe('existing files stay whole', () => {
     expect(space.run('build k.s -o k.inc/out').stderr).toBe('build: error: cannot write k.inc/out: not a directory\n');
   });
 
-  test('at an interrupt', async () => {
-    const sources = numbered(40, (i) => [`${i}.s`, `${TARGET}.fill 1000000`]);
+  test.each([
+    ['SIGINT', 'build --out-dir=out -j2', 40],
+    ['SIGTERM', 'build --out-dir=out', 1],
+  ])('at %s, which leaves no temporary file', async (signal, command, count) => {
+    const sources = numbered(count, (i) => [`${i}.s`, `${TARGET}.fill 1000000`]);
     const space = new Workspace({ ...sources, ...numbered(40, (i) => [`out/${i}.hsaco`, 'old']) });
     expect(space.run('build 0.s -o whole')).toMatchObject(OK);
-    const args = [MAIN, 'build', ...Object.keys(sources), '--out-dir=out', '-j2'];
+    const args = [MAIN, ...command.split(' '), ...Object.keys(sources)];
     const child = spawn(process.execPath, args, { cwd: space.folder });
-    const watcher = watch(space.path('out'), () => child.kill('SIGINT'));
+    // A second signal would end it at once.
+    const watcher = watch(space.path('out'), () => child.killed || child.kill(signal));
     onTestFinished(() => watcher.close());
     await once(child, 'exit');
+    expect(space.list('out')).toHaveLength(40);
     const allowed = ['old', space.text('whole')];
     for (let i = 0; i < 40; i++) expect(allowed.includes(space.text(`out/${i}.hsaco`))).toBe(true);
   });

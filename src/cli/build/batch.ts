@@ -4,6 +4,7 @@ import type { Worker } from 'node:worker_threads';
 import { hasIrName } from '../../api/ir-input.js';
 import { SharedLines } from '../../asm/line-cache/line-cache.js';
 import { totalSize } from '../io/files.js';
+import { deferSignals } from '../io/signals.js';
 import { type Job, type JobResult, type JobSettings, runJob } from './job.js';
 
 /** The speed of a warm thread on plain source. Macros make a source slower, which only its time can show. */
@@ -60,6 +61,8 @@ class Batch {
   private complete = () => {};
   private fail = (_: Error) => {};
   private reported = 0;
+  /** How many jobs will be done, which is all of them unless a signal comes. */
+  private expected: number;
 
   constructor(
     jobs: readonly Job[],
@@ -67,20 +70,30 @@ class Batch {
     private readonly report: Report,
   ) {
     this.queue = { jobs, settings, next: new Int32Array(new SharedArrayBuffer(4)) };
+    this.expected = jobs.length;
     this.completion = new Promise((resolve, reject) => {
       [this.complete, this.fail] = [resolve, reject];
     });
   }
 
   async run(threads: number | undefined): Promise<JobResult[]> {
+    // Any thread may have a temporary file, so the jobs that have begun are finished first.
+    const resumeSignals = deferSignals(() => this.dropWaiting());
     try {
       await Promise.all([this.completion, this.work(threads)]);
       return this.results;
     } finally {
       // Threads that are still starting are not waited for.
-      Atomics.store(this.queue.next, 0, this.queue.jobs.length);
+      this.dropWaiting();
       for (const worker of this.workers) worker.unref();
+      await resumeSignals();
     }
+  }
+
+  private dropWaiting(): void {
+    const { next, jobs } = this.queue;
+    this.expected = Math.min(this.expected, Atomics.exchange(next, 0, jobs.length));
+    if (this.reported === this.expected) this.complete();
   }
 
   private get waiting(): number {
@@ -120,7 +133,7 @@ class Batch {
     const { results } = this;
     results[index] = result;
     while (results[this.reported]) this.report(results[this.reported++]);
-    if (this.reported === this.queue.jobs.length) this.complete();
+    if (this.reported === this.expected) this.complete();
   }
 }
 

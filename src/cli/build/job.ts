@@ -7,7 +7,7 @@ import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { inputName, readInput, refuseToOverwrite, writeOutput, writeOutputInBackground } from '../io/files.js';
 import { includeSearch } from '../options/limits.js';
-import { LINKED_FILE_MODE, memberPath } from '../options/link.js';
+import { LINKED_FILE_MODE, memberReader } from '../options/link.js';
 
 export interface Job {
   readonly inputs: readonly string[];
@@ -50,10 +50,7 @@ function make(
     sharedLines,
     include: includeSearch(settings.includeFolders, true, found),
   };
-  function readMember(archive: string, member: string): Uint8Array {
-    found.add(memberPath(archive, member));
-    return readInput(memberPath(archive, member));
-  }
+  const readMember = memberReader(found);
   const { stop, allowUndefined } = settings;
   if (!stop) return builder.build(job.output, files, assembler, { allowUndefined, readMember });
 

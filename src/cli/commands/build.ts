@@ -2,7 +2,7 @@ import { join, parse } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runBatch, takeOverJobs } from '../build/batch.js';
 import type { Job, JobResult, JobSettings } from '../build/job.js';
-import { command, Exit, refuse } from '../command.js';
+import { command, Exit, refuse, show } from '../command.js';
 import { writeDependencies } from '../io/dependency-file.js';
 import { makeDirectory, STANDARD_STREAM } from '../io/files.js';
 import { refuseClashes } from '../io/outputs.js';
@@ -88,7 +88,6 @@ function planJobs(
   const jobs =
     output === undefined ? inputs.map((input) => ({ inputs: [input], output: named(input) })) : [{ inputs, output }];
 
-  refuseClashes(inputs, [...jobs.map((job) => job.output), ...(depfile === undefined ? [] : [depfile])]);
   if (depfile !== undefined && output === STANDARD_STREAM) refuse('--depfile needs an output file to name');
   return jobs;
 }
@@ -107,14 +106,13 @@ function report({ messages }: JobResult): void {
 export { takeOverJobs };
 
 export const run = command('build', async (args) => {
-  const { values: given, positionals } = readCommandLine(expandResponseFiles(args));
-  if (given.help) {
-    process.stdout.write(HELP);
-    return Exit.Success;
-  }
+  const responseFiles = new Set<string>();
+  const { values: given, positionals } = readCommandLine(expandResponseFiles(args, responseFiles));
+  if (given.help) return show(HELP);
   const flags = given.expand ? expanding(positionals, given) : given;
   const stop = stopOf(flags);
   const jobs = planJobs(positionals, flags, stop);
+  refuseClashes([...positionals, ...responseFiles], jobs.map((job) => job.output).concat(flags.depfile ?? []));
   const threads = readThreads(flags.jobs);
   const settings: JobSettings = {
     assembler: {

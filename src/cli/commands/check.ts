@@ -15,11 +15,12 @@ import { formatDiagnostic, printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import { asciiJson } from '../../inspect/report/json.js';
-import { command, Exit, UsageError } from '../command.js';
+import { command, Exit, show, UsageError } from '../command.js';
 import { BaselineFile } from '../io/baseline-file.js';
 import { inputName, openInput, permissionsOf, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, membersOf } from '../io/open-input.js';
 import { expandResponseFiles } from '../io/response-files.js';
+import { deliverSignals } from '../io/signals.js';
 import { Progress, print } from '../io/terminal.js';
 import { formatFinding, readIgnored } from '../options/check.js';
 import { includeSearch } from '../options/limits.js';
@@ -140,7 +141,7 @@ class Run {
     const name = inputName(path);
     const isIr = isIrFile({ name, bytes: given });
     if (isIr && this.flags.fix) return this.fail(`${printable(name)}: --fix needs assembly, and this is LLVM IR`);
-    const bytes = this.flags.fix ? this.fix(path, given, choices) : given;
+    const bytes = this.flags.fix ? await this.fix(path, given, choices) : given;
     const builder = new Builder({ checking: 'all', locatesIr: true });
     const findings = builder.check({ name, bytes }, this.assembler, choices);
     this.say(builder.diagnostics.map((diagnostic) => formatDiagnostic(diagnostic, name)).join(''));
@@ -149,13 +150,14 @@ class Run {
   }
 
   /** Gives the source as it is afterwards. */
-  private fix(path: string, given: Uint8Array, choices: Choices): Uint8Array {
+  private async fix(path: string, given: Uint8Array, choices: Choices): Promise<Uint8Array> {
     const { bytes, added, diagnostics } = fixSource({ name: path, bytes: given }, this.assembler, choices);
     this.say(diagnostics.map((diagnostic) => formatDiagnostic(diagnostic, path)).join(''));
     if (diagnostics.some(({ severity }) => severity === 'error')) this.faults.push(`${path}: it cannot be fixed`);
     if (added === 0) return given;
     writeOutput(path, bytes, permissionsOf(path));
     this.say(`check: added ${plural(added, 'line')} to ${printable(path)}\n`);
+    await deliverSignals();
     return bytes;
   }
 
@@ -199,10 +201,7 @@ export const run = command('check', async (args) => {
     options: OPTIONS,
     allowPositionals: true,
   });
-  if (values.help) {
-    process.stdout.write(HELP);
-    return Exit.Success;
-  }
+  if (values.help) return show(HELP);
   if (positionals.length === 0) throw new UsageError('no input files');
   if (values.json && values.sarif) throw new UsageError('give --json or --sarif, not both');
   if (values['update-baseline'] && !values.baseline) throw new UsageError('--update-baseline needs --baseline FILE');

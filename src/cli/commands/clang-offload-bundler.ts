@@ -26,7 +26,7 @@ import {
   LARGEST_DECOMPRESSED_SIZE,
 } from '../../object/containers/compressed-bundle.js';
 import { formatOf } from '../../object/containers/formats.js';
-import { command, Exit } from '../command.js';
+import { command, Exit, show } from '../command.js';
 import { inputName, openInput, readInput, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { inHashOrder } from '../llvm/hash-order.js';
 import { LlvmOptions } from '../options/llvm.js';
@@ -185,10 +185,8 @@ async function bundle(
 
 export const run = command('clang-offload-bundler', async (args) => {
   const options = new LlvmOptions(OPTIONS, args);
-  if (options.has('help') || options.has('version')) {
-    process.stdout.write(options.has('help') ? options.help(INTRODUCTION) : `Wavesmith ${manifest.version}\n`);
-    return Exit.Success;
-  }
+  if (options.has('help') || options.has('version'))
+    return show(options.has('help') ? options.help(INTRODUCTION) : `Wavesmith ${manifest.version}\n`);
   if (options.inputs.length > 0)
     fail(`unexpected argument '${options.inputs[0]}': name files with --input and --output`);
   const type = options.value('type') ?? fail('for the --type option: must be specified at least once!');

@@ -2,9 +2,11 @@ import { extname, format, parse } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { printable } from '../../core/diagnostics.js';
 import { assembleAsLlvm } from '../../llvm-tools/mc/assemble.js';
-import { command, Exit } from '../command.js';
+import { command, Exit, show } from '../command.js';
 import { writeDependencies } from '../io/dependency-file.js';
 import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { expandResponseFiles } from '../io/response-files.js';
+import { deliverSignals } from '../io/signals.js';
 import { linkAsLld, readLldOptions } from '../llvm/lld.js';
 import { assemblerOptions, type ClangOptions, readClangOptions, refuse } from '../options/clang.js';
 import { report } from '../options/limits.js';
@@ -66,41 +68,51 @@ function finish(options: ClangOptions, output: string, bytes: Uint8Array, inputs
   writeDependencies(path, [{ output: options.value('MT') ?? output, inputs, found: [...found] }]);
 }
 
-function compileOnly(options: ClangOptions, sources: readonly string[], linkerArgs: readonly string[]): boolean {
+async function compileOnly(
+  options: ClangOptions,
+  sources: readonly string[],
+  linkerArgs: readonly string[],
+): Promise<boolean> {
   if (sources.length > 1 && (options.value('o') ?? options.value('MF')) !== undefined) {
     refuse('cannot specify -o or -MF when generating multiple output files');
   }
   for (const unused of linkerArgs.filter((input) => !sources.includes(input))) {
     process.stderr.write(`clang: warning: ${printable(unused)}: 'linker' input unused\n`);
   }
-  const results = sources.map((source) => {
+  let succeeded = true;
+  for (const source of sources) {
     const found = new Set<string>();
     const object = assembleSource(source, options, found);
     if (object) finish(options, options.value('o') ?? `${parse(source).name}.o`, object, [source], found);
-    return object !== undefined;
-  });
-  return results.every(Boolean);
+    else succeeded = false;
+    await deliverSignals();
+  }
+  return succeeded;
 }
 
 function compileAndLink(options: ClangOptions, sources: readonly string[], linkerArgs: readonly string[]): boolean {
-  const linker = readLldOptions([...(options.has('r') ? ['-r'] : ['--no-undefined', '-shared']), ...linkerArgs]);
+  const linked = new Set<string>();
+  const kind = options.has('r') ? ['-r'] : ['--no-undefined', '-shared'];
+  const linker = readLldOptions([...kind, ...linkerArgs], linked);
   if (linker.value('output') !== undefined) refuse("name the output with clang's own -o");
   const found = new Set<string>();
   const objects = new Map(sources.map((source) => [source, assembleSource(source, options, found)]));
   if ([...objects.values()].includes(undefined)) return false;
-  const bytes = linkAsLld(linker, 'clang', (path) => objects.get(path) ?? readInput(path));
-  finish(options, options.value('o') ?? 'a.out', bytes, linker.inputs, found);
+  const bytes = linkAsLld(linker, 'clang', linked, (path) => objects.get(path) ?? readInput(path));
+  const output = options.value('o') ?? 'a.out';
+  refuseToOverwrite(output, linked);
+  finish(options, output, bytes, linker.inputs, found);
   return true;
 }
 
-export const run = command('clang', (args) => {
-  const options = readClangOptions(args);
-  if (options.has('help') || options.has('version')) {
-    process.stdout.write(options.has('help') ? options.help(INTRODUCTION) : VERSION);
-    return Exit.Success;
-  }
+export const run = command('clang', async (args) => {
+  const responseFiles = new Set<string>();
+  const options = readClangOptions(expandResponseFiles(args, responseFiles));
+  if (options.has('help') || options.has('version'))
+    return show(options.has('help') ? options.help(INTRODUCTION) : VERSION);
   if (options.inputs.length === 0) refuse('no input files');
   const { sources, linkerArgs } = sortArguments(options);
-  const succeeded = (options.has('c') ? compileOnly : compileAndLink)(options, sources, linkerArgs);
+  for (const output of [...options.values('o'), ...options.values('MF')]) refuseToOverwrite(output, responseFiles);
+  const succeeded = await (options.has('c') ? compileOnly : compileAndLink)(options, sources, linkerArgs);
   return succeeded ? Exit.Success : Exit.BadInput;
 });

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { disassemble } from '../../disasm/disassemble.js';
-import { command, Exit, UsageError } from '../command.js';
+import { command, Exit, show, UsageError } from '../command.js';
 import { refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, openCodeObject } from '../io/open-input.js';
 
@@ -28,10 +28,7 @@ const OPTIONS = {
 
 export const run = command('disasm', async (args) => {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) {
-    process.stdout.write(HELP);
-    return Exit.Success;
-  }
+  if (values.help) return show(HELP);
   if (positionals.length !== 1) throw new UsageError('name one input file');
   refuseToOverwrite(values.output, positionals);
   const { name, bytes } = await openCodeObject(positionals[0], values);

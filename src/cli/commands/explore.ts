@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { bytesSource } from '../../core/byte-source.js';
 import { InputError } from '../../core/errors.js';
-import { command, Exit, UsageError } from '../command.js';
+import { command, Exit, show, UsageError } from '../command.js';
 import { openInput, readInput, STANDARD_STREAM } from '../io/files.js';
 import { readNumber } from '../io/open-input.js';
 import { type ServeOptions, serve } from '../io/page-server.js';
@@ -40,10 +40,7 @@ function servedFile(path: string): ServeOptions['file'] {
 
 export const run = command('explore', async (args) => {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) {
-    process.stdout.write(HELP);
-    return Exit.Success;
-  }
+  if (values.help) return show(HELP);
   if (positionals.length > 1) throw new UsageError('give at most one file');
   const port = readNumber('port', values.port, LAST_PORT);
   const file = positionals.length > 0 ? servedFile(positionals[0]) : undefined;
@@ -53,7 +50,7 @@ export const run = command('explore', async (args) => {
       `cannot listen on port ${port}: ${error.code === 'EACCES' ? 'permission denied' : 'it is in use'}`,
     );
   });
-  process.stdout.write(`${address}\n`);
+  show(`${address}\n`);
   if (process.stderr.isTTY) process.stderr.write('Open this address in a browser. Ctrl+C stops the server.\n');
   return Exit.Success;
 });

@@ -3,9 +3,10 @@ import { parseArgs } from 'node:util';
 import { readAll } from '../../core/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { memberFileName } from '../../object/containers/file-name.js';
-import { command, Exit, UsageError } from '../command.js';
-import { makeDirectory, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { command, Exit, show, UsageError } from '../command.js';
+import { makeDirectory, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, openMembers } from '../io/open-input.js';
+import { deliverSignals } from '../io/signals.js';
 import { Progress, print } from '../io/terminal.js';
 
 const HELP = `usage: wavesmith extract FILE --out-dir DIR
@@ -29,10 +30,7 @@ const OPTIONS = {
 
 export const run = command('extract', async (args) => {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) {
-    process.stdout.write(HELP);
-    return Exit.Success;
-  }
+  if (values.help) return show(HELP);
   const folder = values['out-dir'];
   if (positionals.length !== 1) throw new UsageError('name one input file');
   if (!folder) throw new UsageError('no output folder: name one with --out-dir');
@@ -52,7 +50,9 @@ export const run = command('extract', async (args) => {
       }
       const output = join(folder, memberFileName(stem, found));
       makeDirectory(folder);
+      refuseToOverwrite(output, [path]);
       writeOutput(output, readAll(found.contents));
+      await deliverSignals();
       written.push(`${printable(output)}\n`);
     }
   } finally {

@@ -16,7 +16,7 @@ import {
 } from '../../inspect/report/kernel-table.js';
 import { Summary, summaryTable } from '../../inspect/report/summary.js';
 import { counted, safe } from '../../inspect/report/table.js';
-import { command, Exit, UsageError } from '../command.js';
+import { command, Exit, show, UsageError } from '../command.js';
 import { Inventory } from '../io/inventory.js';
 import { CHOICE_OPTIONS, choiceHelp, readChoice } from '../io/open-input.js';
 import { outputStyle, Progress, print, printLines } from '../io/terminal.js';
@@ -225,10 +225,7 @@ class Report {
 
 export const run = command('info', async (args) => {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) {
-    process.stdout.write(HELP);
-    return Exit.Success;
-  }
+  if (values.help) return show(HELP);
   checkFlags(values, positionals);
   return new Report(values, positionals).run();
 });

@@ -1,6 +1,6 @@
 import manifest from '../../../package.json' with { type: 'json' };
-import { command, Exit } from '../command.js';
-import { writeOutput } from '../io/files.js';
+import { command, Exit, show } from '../command.js';
+import { refuseToOverwrite, writeOutput } from '../io/files.js';
 import { linkAsLld, readLldOptions } from '../llvm/lld.js';
 import { LINKED_FILE_MODE } from '../options/link.js';
 
@@ -12,13 +12,17 @@ Example:
   wavesmith ld.lld -shared --no-undefined gemm.o helpers.a -o gemm.hsaco`;
 
 export const run = command('ld.lld', (args) => {
-  const options = readLldOptions(args);
+  const found = new Set<string>();
+  const options = readLldOptions(args, found);
   if (options.has('help') || options.has('version')) {
     // Build systems look for these words to learn which flags a linker takes.
     const version = `Wavesmith ${manifest.version} (compatible with GNU linkers)\n`;
-    process.stdout.write(options.has('help') ? options.help(INTRODUCTION) : version);
-    return Exit.Success;
+    return show(options.has('help') ? options.help(INTRODUCTION) : version);
   }
-  writeOutput(options.value('output') ?? 'a.out', linkAsLld(options, 'ld.lld'), LINKED_FILE_MODE);
+  const output = options.value('output') ?? 'a.out';
+  const bytes = linkAsLld(options, 'ld.lld', found);
+  // An object that the command line names may be linked in place, as in `ld.lld -r a.o b.o -o a.o`.
+  refuseToOverwrite(output, found);
+  writeOutput(output, bytes, LINKED_FILE_MODE);
   return Exit.Success;
 });

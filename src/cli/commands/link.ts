@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { Builder } from '../../api/builder.js';
 import type { LinkOptions } from '../../link/options.js';
-import { command, Exit, UsageError } from '../command.js';
+import { command, Exit, show, UsageError } from '../command.js';
 import { inputName, readInput, refuseToOverwrite, writeOutput } from '../io/files.js';
 import { expandResponseFiles } from '../io/response-files.js';
 import { readIgnored } from '../options/check.js';
@@ -46,15 +46,13 @@ const OPTIONS = {
 } as const;
 
 export const run = command('link', (args) => {
+  const found = new Set<string>();
   const { values, positionals } = parseArgs({
-    args: expandResponseFiles(args),
+    args: expandResponseFiles(args, found),
     options: OPTIONS,
     allowPositionals: true,
   });
-  if (values.help) {
-    process.stdout.write(HELP);
-    return Exit.Success;
-  }
+  if (values.help) return show(HELP);
   const { output, library: libraries = [], 'library-path': folders = [] } = values;
   if (positionals.length + libraries.length === 0) throw new UsageError('no input files');
   if (output === undefined) throw new UsageError('no output file: name one with -o');
@@ -63,13 +61,10 @@ export const run = command('link', (args) => {
     ...positionals.map((path) => ({ name: inputName(path), bytes: readInput(path) })),
     ...libraries.map((library) => readLibrary(library, folders)),
   ].map((input) => ({ ...input, wholeArchive: values['whole-archive'] }));
-  refuseToOverwrite(
-    output,
-    inputs.map(({ name }) => name),
-  );
+  refuseToOverwrite(output, [...positionals, ...inputs.slice(positionals.length).map(({ name }) => name)]);
   const builder = new Builder({ checking: 'calls', ignore: readIgnored(values.ignore) });
   const options: LinkOptions = {
-    ...hostOptions('link'),
+    ...hostOptions('link', found),
     required: values.undefined,
     allowUndefined: values['allow-undefined'],
     symbolic: values.symbolic ? 'all' : undefined,
@@ -79,6 +74,7 @@ export const run = command('link', (args) => {
   const codeObject = builder.attempt(() => builder.link(output, inputs, options));
   report(builder.diagnostics, 'link');
   if (!codeObject) return Exit.BadInput;
+  refuseToOverwrite(output, found);
   writeOutput(output, codeObject, LINKED_FILE_MODE);
   return Exit.Success;
 });

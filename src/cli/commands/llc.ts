@@ -1,7 +1,7 @@
 import { compileIr, type IrRequest } from '../../api/compile-ir.js';
 import { InputError } from '../../core/errors.js';
 import { makeTarget } from '../../target/target.js';
-import { command, Exit } from '../command.js';
+import { command, Exit, show } from '../command.js';
 import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { report } from '../options/limits.js';
 import { LlvmOptions } from '../options/llvm.js';
@@ -75,10 +75,7 @@ function requestOf(options: Options): IrRequest {
 
 export const run = command('llc', (args) => {
   const options = new LlvmOptions(OPTIONS, args);
-  if (options.has('help')) {
-    process.stdout.write(options.help(INTRODUCTION));
-    return Exit.Success;
-  }
+  if (options.has('help')) return show(options.help(INTRODUCTION));
   const [path = STANDARD_STREAM, extra] = options.inputs;
   if (extra !== undefined) refuse(`only one input is taken, and '${extra}' is a second`);
   const request = requestOf(options);

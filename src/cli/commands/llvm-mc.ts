@@ -2,8 +2,8 @@ import type { AssemblerOptions } from '../../asm/options.js';
 import { InputError } from '../../core/errors.js';
 import { assembleAsLlvm, type McOptions } from '../../llvm-tools/mc/assemble.js';
 import { disassembleByteList } from '../../llvm-tools/mc/byte-list.js';
-import { command, Exit } from '../command.js';
-import { inputName, readInput, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { command, Exit, show } from '../command.js';
+import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { includeSearch, limitOptions, readDefinitions, readLimits, report } from '../options/limits.js';
 import { LlvmOptions } from '../options/llvm.js';
 
@@ -47,7 +47,7 @@ function refuse(message: string): never {
   throw new InputError(message);
 }
 
-function assemblerOptions(options: Options): McOptions {
+function assemblerOptions(options: Options, found: Set<string>): McOptions {
   const filetype = options.value('filetype') ?? 'asm';
   const version = options.value('amdhsa-code-object-version');
   const dwarfVersion = Number(options.value('dwarf-version') ?? 4);
@@ -63,7 +63,7 @@ function assemblerOptions(options: Options): McOptions {
     output: OUTPUTS.get(filetype) ?? refuse(`unknown file type '${filetype}': expected asm, obj or null`),
     showEncoding: options.has('show-encoding'),
     symbols: readDefinitions(options.values('defsym'), refuse),
-    include: includeSearch(options.values('I'), false),
+    include: includeSearch(options.values('I'), false, found),
     limits: readLimits((flag) => options.value(flag), refuse),
     warnings: options.has('no-warn') ? 'ignore' : options.has('fatal-warnings') ? 'fatal' : 'report',
     recordLines: options.has('g'),
@@ -74,13 +74,11 @@ function assemblerOptions(options: Options): McOptions {
 
 export const run = command('llvm-mc', async (args) => {
   const options = new LlvmOptions(OPTIONS, args);
-  if (options.has('help')) {
-    process.stdout.write(options.help(INTRODUCTION));
-    return Exit.Success;
-  }
+  if (options.has('help')) return show(options.help(INTRODUCTION));
   const [path = STANDARD_STREAM, extra] = options.inputs;
   if (extra !== undefined) refuse(`only one input is taken, and '${extra}' is a second`);
-  const settings = assemblerOptions(options);
+  const found = new Set<string>();
+  const settings = assemblerOptions(options, found);
   const file = { name: inputName(path), bytes: readInput(path) };
   const { output, diagnostics, failed, printed } = (options.has('disassemble') ? disassembleByteList : assembleAsLlvm)(
     file,
@@ -90,6 +88,7 @@ export const run = command('llvm-mc', async (args) => {
   report(diagnostics, file.name);
   // Standard output shows what was accepted even after an error. A file appears whole or not at all.
   const destination = options.value('o') ?? STANDARD_STREAM;
+  refuseToOverwrite(destination, [path, ...found]);
   if (output && (!failed || destination === STANDARD_STREAM)) writeOutput(destination, output);
   return failed ? Exit.BadInput : Exit.Success;
 });

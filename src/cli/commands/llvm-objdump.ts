@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.js';
 import { readable } from '../../core/text.js';
 import { OBJDUMP_VIEWS, type ObjdumpOptions, type ObjdumpView, objdump } from '../../llvm-tools/objdump/objdump.js';
 import { makeTarget } from '../../target/target.js';
-import { command, Exit } from '../command.js';
+import { command, show } from '../command.js';
 import { printFiles } from '../llvm/print-files.js';
 import { LlvmOptions } from '../options/llvm.js';
 
@@ -88,10 +88,7 @@ function objdumpOptions(options: Options): ObjdumpOptions {
 
 export const run = command('llvm-objdump', async (args) => {
   const options = new LlvmOptions(OPTIONS, args);
-  if (options.has('help')) {
-    process.stdout.write(options.help(INTRODUCTION));
-    return Exit.Success;
-  }
+  if (options.has('help')) return show(options.help(INTRODUCTION));
   const settings = objdumpOptions(options);
   const unseen = new Set(settings.sections);
   const inputs = options.inputs.length > 0 ? options.inputs : ['a.out'];

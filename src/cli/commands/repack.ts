@@ -10,7 +10,7 @@ import { matchesGpu } from '../../object/containers/gpu-filter.js';
 import type { Member } from '../../object/containers/member.js';
 import { replaceMember, splicedRuns } from '../../object/containers/replace.js';
 import { shortTargetId } from '../../target/target-id.js';
-import { command, Exit, UsageError } from '../command.js';
+import { command, Exit, show, UsageError } from '../command.js';
 import {
   inputName,
   openInput,
@@ -91,10 +91,7 @@ async function findMember(path: string, choice: Choice, code: ElfFile): Promise<
 
 export const run = command('repack', async (args) => {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) {
-    process.stdout.write(HELP);
-    return Exit.Success;
-  }
+  if (values.help) return show(HELP);
   const { output } = values;
   const [path, codePath] = positionals;
   if (positionals.length !== 2) throw new UsageError('name a container and a code object');

@@ -8,7 +8,7 @@ import { DEFAULT_MAX_INSTRUCTIONS, DEFAULT_STACK_SIZE } from '../../emulate/laun
 import { CallError } from '../../emulate/launch/signature.js';
 import { CHECK_RULES } from '../../emulate/state/plan.js';
 import { Pool } from '../../threads/pool.js';
-import { command, Exit, refuse } from '../command.js';
+import { command, Exit, refuse, show } from '../command.js';
 import { checkFolderOf, refuseToOverwrite, writeRuns } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp } from '../io/open-input.js';
 import { refuseClashes } from '../io/outputs.js';
@@ -228,10 +228,7 @@ async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: rea
 
 export const run = command('run', async (args) => {
   const { flags, positionals } = readCommandLine(expandResponseFiles(args));
-  if (flags.help) {
-    process.stdout.write(HELP);
-    return Exit.Success;
-  }
+  if (flags.help) return show(HELP);
   const pool = new Pool(join(__dirname, '../../threads/helper.cjs'));
   try {
     return await runKernel(new Emulator(pool), flags, positionals);

@@ -5,8 +5,8 @@ import { YAML_ROWS } from '../../llvm-tools/wording/amdgpu.js';
 import { Wording } from '../../llvm-tools/wording/wording.js';
 import { DEFAULT_MAX_SIZE, yaml2obj } from '../../llvm-tools/yaml2obj/yaml2obj.js';
 import { YamlError } from '../../object/yaml/document.js';
-import { command, Exit } from '../command.js';
-import { inputName, readInput, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { command, Exit, show } from '../command.js';
+import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
 import { LlvmOptions } from '../options/llvm.js';
 
 const INTRODUCTION = `usage: wavesmith yaml2obj [OPTIONS] [FILE]
@@ -41,10 +41,7 @@ function readMacro(definition: string): [string, string] {
 
 export const run = command('yaml2obj', (args) => {
   const options = new LlvmOptions(OPTIONS, args);
-  if (options.has('help')) {
-    process.stdout.write(options.help(INTRODUCTION));
-    return Exit.Success;
-  }
+  if (options.has('help')) return show(options.help(INTRODUCTION));
   const [path = STANDARD_STREAM, extra] = options.inputs;
   if (extra !== undefined) throw new InputError(`only one input is taken, and '${extra}' is a second`);
   const maxSize = readCount(options, 'max-size');
@@ -54,8 +51,10 @@ export const run = command('yaml2obj', (args) => {
     maxSize: maxSize === 0 ? LARGEST : maxSize,
   };
   const text = utf8Text(readInput(path));
+  const output = options.value('o') ?? STANDARD_STREAM;
+  refuseToOverwrite(output, [path]);
   try {
-    writeOutput(options.value('o') ?? STANDARD_STREAM, yaml2obj(text, settings));
+    writeOutput(output, yaml2obj(text, settings));
     return Exit.Success;
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;

@@ -18,6 +18,8 @@ import { getSystemErrorMap } from 'node:util';
 import { type ByteSource, bytesSource } from '../../core/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
+import { deferSignals } from './signals.js';
+import { writeStdout } from './stdout.js';
 
 /** The name that stands for standard input or output. */
 export const STANDARD_STREAM = '-';
@@ -94,9 +96,9 @@ export const totalSize = (paths: readonly string[]): number =>
 
 export const permissionsOf = (path: string): number => Number(regularFile(path)?.mode ?? 0o666) & 0o777;
 
-/** The same for all paths that lead to one file, through links too. */
+/** The same for all paths that lead to one file, through links too. `-` is the file behind standard input. */
 export function fileIdentity(path: string): string {
-  const status = regularFile(path);
+  const status = path === STANDARD_STREAM ? fstatSync(0, { bigint: true }) : regularFile(path);
   return status ? `${status.dev}:${status.ino}` : resolve(path);
 }
 
@@ -125,7 +127,9 @@ export const writeOutput = (path: string, bytes: Uint8Array, mode?: number): voi
 /** `writeOutput` for contents that come in several runs. */
 export function writeRuns(path: string, runs: Iterable<Uint8Array>, mode?: number): void {
   const draft = writeDraft(path, runs, mode);
-  if (draft) onDraft(draft, () => renameSync(draft.temporary, draft.destination));
+  if (!draft) return;
+  onDraft(draft, () => renameSync(draft.temporary, draft.destination));
+  draft.resumeSignals();
 }
 
 /** `writeOutput` for one of many. Replacing a file waits for the disk, and meanwhile the next can be made. */
@@ -136,6 +140,7 @@ export async function writeOutputInBackground(path: string, bytes: Uint8Array, m
   onDraft(draft, () => {
     if (error) throw error;
   });
+  draft.resumeSignals();
 }
 
 /** A file that is written under another name, and then renamed. */
@@ -144,14 +149,14 @@ interface Draft {
   readonly temporary: string;
   /** Where `path` leads. */
   readonly destination: string;
+  /** To be called once the temporary name is gone. */
+  readonly resumeSignals: () => void;
 }
 
 /** Undefined where the contents have gone straight to their place. */
 function writeDraft(path: string, runs: Iterable<Uint8Array>, mode = 0o666): Draft | undefined {
   if (path === STANDARD_STREAM) {
-    // A reader that has seen enough, such as `head`, is no fault.
-    if (process.stdout.listenerCount('error') === 0) process.stdout.on('error', exitOnStreamError);
-    for (const run of runs) process.stdout.write(run);
+    for (const run of runs) writeStdout(run);
     return undefined;
   }
   return attempt('write', path, () => {
@@ -161,18 +166,19 @@ function writeDraft(path: string, runs: Iterable<Uint8Array>, mode = 0o666): Dra
     const destination = existing ? realpathSync.native(path) : path;
     // Not made from the file's own name, which may already be as long as a name can be.
     const temporary = join(dirname(destination), `.wavesmith-${Math.random().toString(36).slice(2)}.tmp`);
-    const draft = { path, temporary, destination };
+    const draft = { path, temporary, destination, resumeSignals: deferSignals() };
     onDraft(draft, () => fillFile(openSync(temporary, 'wx', mode), runs));
     return draft;
   });
 }
 
 /** A step that fails leaves no draft behind. */
-function onDraft({ path, temporary }: Draft, step: () => void): void {
+function onDraft({ path, temporary, resumeSignals }: Draft, step: () => void): void {
   attempt('write', path, () => {
     try {
       step();
     } catch (error) {
+      resumeSignals();
       rmSync(temporary, { force: true });
       throw error;
     }
@@ -185,10 +191,4 @@ function fillFile(descriptor: number, runs: Iterable<Uint8Array>): void {
   } finally {
     closeSync(descriptor);
   }
-}
-
-function exitOnStreamError(error: NodeJS.ErrnoException): void {
-  if (error.code === 'EPIPE') process.exit();
-  process.stderr.write(`error: cannot write the output: ${error.message}\n`);
-  process.exit(1);
 }

@@ -15,12 +15,17 @@ function splitArguments(text: string): string[] {
   );
 }
 
-/** Replaces each `@FILE` with the arguments in FILE, which may name further files. */
-export function expandResponseFiles(args: readonly string[], open: readonly string[] = []): string[] {
+/** Replaces each `@FILE` with the arguments in FILE, which may name further files. Adds those files to `found`. */
+export function expandResponseFiles(
+  args: readonly string[],
+  found?: Set<string>,
+  open: readonly string[] = [],
+): string[] {
   return args.flatMap((arg) => {
     if (!arg.startsWith('@') || arg === '@') return arg;
     const path = arg.slice(1);
     if (open.includes(path)) throw new InputError(printable(`the response file ${path} includes itself`));
-    return expandResponseFiles(splitArguments(utf8Text(readInput(path))), [...open, path]);
+    found?.add(path);
+    return expandResponseFiles(splitArguments(utf8Text(readInput(path))), found, [...open, path]);
   });
 }

@@ -16,20 +16,30 @@ function refuseWarning(message: string): never {
   throw new InputError(message);
 }
 
-export const readLldOptions = (args: readonly string[]): LlvmOptions<string> =>
-  new LlvmOptions(LLD_OPTIONS, expandResponseFiles(args).map(regularSpelling));
+/** `found` collects the files that are read besides the inputs, here and in `linkAsLld`. */
+export const readLldOptions = (args: readonly string[], found: Set<string>): LlvmOptions<string> =>
+  new LlvmOptions(LLD_OPTIONS, expandResponseFiles(args, found).map(regularSpelling));
 
-export const linkAsLld = (options: LlvmOptions<string>, commandName: string, read = readInput): Uint8Array =>
-  rewordingErrors(() => linkInputs(options, commandName, read));
+export const linkAsLld = (
+  options: LlvmOptions<string>,
+  commandName: string,
+  found: Set<string>,
+  read = readInput,
+): Uint8Array => rewordingErrors(() => linkInputs(options, hostOptions(commandName, found), found, read));
 
-function linkInputs(options: LlvmOptions<string>, commandName: string, read: typeof readInput): Uint8Array {
+function linkInputs(
+  options: LlvmOptions<string>,
+  host: Settings,
+  found: Set<string>,
+  read: typeof readInput,
+): Uint8Array {
   for (const [first, second] of CONFLICTS) {
     if (options.has(first) && options.has(second)) {
       throw new InputError(`-${first} and -${second} may not be used together`);
     }
   }
 
-  const settings: Settings = { ...hostOptions(commandName), kind: 'executable', required: options.values('undefined') };
+  const settings: Settings = { ...host, kind: 'executable', required: options.values('undefined') };
   const folders = options.values('library-path');
   const inputs: LinkInput[] = [];
   for (const { name, value } of options.sequence) {
@@ -37,7 +47,9 @@ function linkInputs(options: LlvmOptions<string>, commandName: string, read: typ
     if (name === undefined) {
       inputs.push({ name: inputName(value), bytes: read(value), wholeArchive });
     } else if (name === 'library') {
-      inputs.push({ ...readLibrary(value, folders), wholeArchive });
+      const library = readLibrary(value, folders);
+      found.add(library.name);
+      inputs.push({ ...library, wholeArchive });
     } else {
       const { sets, value: takesValue } = LLD_OPTIONS[name] ?? {};
       if (!takesValue && value !== 'true') throw new InputError(`'--${name}' takes no value`);

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { type ReadobjOptions, readobj } from '../../llvm-tools/readobj/readobj.js';
 import type { View } from '../../llvm-tools/readobj/style.js';
-import { type Command, command, Exit } from '../command.js';
+import { type Command, command, show } from '../command.js';
 import { LlvmOptions, type Option } from '../options/llvm.js';
 import { printFiles } from './print-files.js';
 
@@ -88,10 +88,7 @@ Example:
       OPTIONS,
       args.flatMap((arg) => respell(arg, defaultStyle)),
     );
-    if (options.has('help')) {
-      process.stdout.write(options.help(introduction));
-      return Exit.Success;
-    }
+    if (options.has('help')) return show(options.help(introduction));
     const { inputs } = options;
     if (inputs.length === 0) throw new InputError('no input files specified');
     const style = options.value('elf-output-style') ?? defaultStyle;

@@ -3,7 +3,6 @@
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import type { McOptions } from '../../llvm-tools/mc/assemble.js';
-import { expandResponseFiles } from '../io/response-files.js';
 import { includeSearch, limitOptions, readDefinitions, readLimits } from './limits.js';
 import { LlvmOptions } from './llvm.js';
 
@@ -66,7 +65,7 @@ function regularSpelling(arg: string): string[] {
 }
 
 export const readClangOptions = (args: readonly string[]): ClangOptions =>
-  new LlvmOptions(OPTIONS, expandResponseFiles(args).flatMap(regularSpelling));
+  new LlvmOptions(OPTIONS, args.flatMap(regularSpelling));
 
 /** The flags that `-Xassembler` or `-Xclangas` passes on, among which no file may stand. */
 function passedOn<Name extends string>(options: LlvmOptions<Name>): LlvmOptions<Name> {

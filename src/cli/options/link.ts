@@ -19,12 +19,17 @@ export function readLibrary(library: string, folders: readonly string[]): LinkIn
   throw new InputError(printable(`no folder given with -L has ${file}, which -l${library} asks for`));
 }
 
-/** Where a thin archive's member is. */
-export const memberPath = (archive: string, member: string): string =>
-  isAbsolute(member) ? member : join(dirname(archive), member);
+/** Reads the members of thin archives, and adds their paths to `found`. */
+export const memberReader =
+  (found: Set<string>) =>
+  (archive: string, member: string): Uint8Array => {
+    const path = isAbsolute(member) ? member : join(dirname(archive), member);
+    found.add(path);
+    return readInput(path);
+  };
 
-/** The options by which the linker reaches the file system and the terminal. */
-export const hostOptions = (commandName: string): LinkOptions => ({
-  readMember: (archive, member) => readInput(memberPath(archive, member)),
+/** The options by which the linker reaches the file system and the terminal. The files that it reads go in `found`. */
+export const hostOptions = (commandName: string, found: Set<string>): LinkOptions => ({
+  readMember: memberReader(found),
   warn: (message) => process.stderr.write(`${commandName}: warning: ${message}\n`),
 });
