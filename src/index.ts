@@ -13,7 +13,7 @@ export type {
 } from './api/build.js';
 export { assemble, build, check, link } from './api/build.js';
 export { type DataValue, type DecodeOptions, decode, type Instruction, mnemonics } from './api/decode.js';
-export type { RunOptions, RunResult, Statistics } from './api/emulator.js';
+export type { RunOptions, Statistics } from './api/emulator.js';
 export { type Encodable, encode } from './api/encode.js';
 export type { Input } from './api/input.js';
 export {
@@ -23,7 +23,7 @@ export {
   kernelAbi,
   kernelSource,
 } from './api/kernel.js';
-export { run } from './api/run.js';
+export { type RunResult, run } from './api/run.js';
 export { gpus } from './api/target.js';
 export type { Limits } from './asm/options.js';
 export type { Placement } from './asm/output/placements.js';

@@ -12,6 +12,7 @@ import { formatOf } from '../object/containers/formats.js';
 import { matchesGpu } from '../object/containers/gpu-filter.js';
 import type { Damage } from '../object/containers/member.js';
 import { type Input, type NamedSource, toSource } from './input.js';
+import { logOptionWarnings, optionWarnings } from './option-names.js';
 
 export interface Member {
   /** A code object is any ELF file for AMDGPU, linked or not. */
@@ -53,6 +54,7 @@ export interface Disassembly {
  * Throws an `InputError` if the file is none of those.
  */
 export async function* members(file: Input, options: MembersOptions = {}): AsyncIterable<Member | Damage> {
+  logOptionWarnings('members', options);
   const { gpu, maxDecompressedSize } = options;
   const whole = toSource(file);
   for await (const found of findMembers(whole.name, whole.contents, { maxDecompressedSize })) {
@@ -74,14 +76,17 @@ export function toCodeObject(input: Input): NamedSource {
 }
 
 /** A code object's kernels and their resources. Throws an `InputError` for bad input. */
-export function inspect(codeObject: Input, { details }: InspectOptions = {}): CodeObjectInfo {
+export function inspect(codeObject: Input, options: InspectOptions = {}): CodeObjectInfo {
+  logOptionWarnings('inspect', options);
+  const { details } = options;
   const { name, contents } = toCodeObject(codeObject);
   return new KernelInspector({ details }).inspect(new ElfFile(name, contents));
 }
 
 /** A source that `build` turns back into the code object. Throws an `InputError` for bad input. */
-export function disassemble(codeObject: Input, { kernel }: DisassembleOptions = {}): Disassembly {
+export function disassemble(codeObject: Input, options: DisassembleOptions = {}): Disassembly {
+  const { kernel } = options;
   const { name, contents } = toCodeObject(codeObject);
   const { source, diagnostics } = disassembleFile(name, readAll(contents), { kernel });
-  return { source: utf8Text(source), diagnostics };
+  return { source: utf8Text(source), diagnostics: [...optionWarnings('disassemble', options), ...diagnostics] };
 }

@@ -11,6 +11,7 @@ import { Builder, type BuilderSettings } from './builder.js';
 import { isGpuList, ONE_GPU_ONLY, splitGpus } from './bundle-gpus.js';
 import { type Input, toFile, toFiles, toSource } from './input.js';
 import { isBinary } from './ir-input.js';
+import { optionWarnings, suggestion } from './option-names.js';
 import type { GpuOptions } from './target.js';
 
 export interface SourceOptions extends GpuOptions {
@@ -107,7 +108,9 @@ function checkedTarget(target: TargetOptions, warn: (message: string) => void, t
 function checkedLimits(limits: Partial<Limits>): Partial<Limits> {
   const given = Object.entries(limits).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
-    if (!Object.hasOwn(DEFAULT_LIMITS, name)) throw new InputError(`there is no limit '${name}'`);
+    if (!Object.hasOwn(DEFAULT_LIMITS, name)) {
+      throw new InputError(`there is no limit '${name}'${suggestion(name, Object.keys(DEFAULT_LIMITS))}`);
+    }
     const most = highestLimit(name as keyof Limits);
     if (!Number.isInteger(value) || value < 1 || value > most) {
       throw new InputError(`the limit ${name} takes a number from 1 to ${most}`);
@@ -124,6 +127,7 @@ function checkRules({ ignore = [] }: RuleOptions): void {
 type Steps = (builder: Builder) => Uint8Array | undefined;
 
 function run(
+  warnings: readonly Diagnostic[],
   checking: BuilderSettings['checking'],
   options: RuleOptions,
   steps: Steps,
@@ -135,19 +139,21 @@ function run(
     return steps(builder);
   });
   const { diagnostics, placements, printed } = builder;
-  return { bytes, diagnostics, placements, printed };
+  return { bytes, diagnostics: [...warnings, ...diagnostics], placements, printed };
 }
 
 /** A source or a module of LLVM IR to a relocatable object. */
 export function assemble(source: Input, options: AssembleOptions = {}): BuildResult {
-  return run('calls', {}, (builder) => builder.translate(toFile(source), assemblerOptions(options, builder)));
+  return run(optionWarnings('assemble', options), 'calls', {}, (builder) =>
+    builder.translate(toFile(source), assemblerOptions(options, builder)),
+  );
 }
 
 /** Objects and archives to a loadable code object, with one metadata note that lists all their kernels. */
 export function link(inputs: Input | readonly Input[], options: LinkOptions = {}): LinkResult {
   const { allowUndefined = false } = options;
   const steps: Steps = (builder) => builder.link(OUTPUT_NAME, toFiles(inputs), { allowUndefined });
-  const { bytes, diagnostics } = run('calls', options, steps);
+  const { bytes, diagnostics } = run(optionWarnings('link', options), 'calls', options, steps);
   return { bytes, diagnostics };
 }
 
@@ -157,7 +163,7 @@ export function link(inputs: Input | readonly Input[], options: LinkOptions = {}
  */
 export function build(inputs: Input | readonly Input[], options: BuildOptions = {}): BuildResult {
   const { allowUndefined = false } = options;
-  return run(options.check ? 'all' : 'headers', options, (builder) =>
+  return run(optionWarnings('build', options), options.check ? 'all' : 'headers', options, (builder) =>
     builder.build(OUTPUT_NAME, toFiles(inputs), assemblerOptions(options, builder, true), { allowUndefined }),
   );
 }
@@ -175,6 +181,6 @@ export function check(input: Input, options: CheckOptions = {}): CheckResult {
         []);
     return undefined;
   };
-  const { diagnostics } = run('all', options, steps, true);
+  const { diagnostics } = run(optionWarnings('check', options), 'all', options, steps, true);
   return { findings, diagnostics };
 }

@@ -15,6 +15,7 @@ import type { TextDraft } from '../syntax/text-draft.js';
 import { makeTarget, type Subtarget } from '../target/target.js';
 import { type BitField, bitFields } from './bit-fields.js';
 import { plainBytes } from './input.js';
+import { type FunctionName, logOptionWarnings } from './option-names.js';
 import type { GpuOptions } from './target.js';
 
 export interface DecodeOptions extends GpuOptions {
@@ -47,7 +48,9 @@ export interface Instruction {
   readonly value: InstructionValue | DataValue;
 }
 
-export function subtargetOf({ mcpu, mattr }: DecodeOptions): Subtarget {
+export function subtargetOf(caller: FunctionName, options: DecodeOptions): Subtarget {
+  logOptionWarnings(caller, options);
+  const { mcpu, mattr } = options;
   if (!mcpu) throw new InputError('no GPU is chosen: give mcpu');
   return makeTarget({ mcpu, mattr });
 }
@@ -126,10 +129,10 @@ function* instructions(code: Uint8Array, subtarget: Subtarget): Generator<Instru
 
 /** Machine code as instructions, one at a time. Any bytes can be decoded. Throws an `InputError` for an unknown GPU. */
 export const decode = (code: Uint8Array, options: DecodeOptions): IterableIterator<Instruction> =>
-  instructions(plainBytes(code), subtargetOf(options));
+  instructions(plainBytes(code), subtargetOf('decode', options));
 
 /** The names of a GPU's instructions, without aliases or suffixes such as `_e64`. */
 export function mnemonics(options: DecodeOptions): string[] {
-  const machine = new Machine(subtargetOf(options));
+  const machine = new Machine(subtargetOf('mnemonics', options));
   return [...new Set(ENCODINGS.flatMap((encoding) => machine.names(encoding)))].sort();
 }

@@ -66,7 +66,7 @@ function append(item: unknown, encoder: Encoder, out: Sink): void {
 
 /** The inverse of `decode`. Throws an `InputError` that names the instruction that cannot be encoded, and why. */
 export function encode(instructions: Iterable<Encodable>, options: DecodeOptions): Uint8Array {
-  const encoder = new Encoder(subtargetOf(options));
+  const encoder = new Encoder(subtargetOf('encode', options));
   const out = new Sink();
   let index = 0;
   for (const item of instructions) {

@@ -4,6 +4,7 @@ import { type KernelAbi as Abi, kernelAbi as abiFor } from '../object/abi/kernel
 import type { KernelRequest } from '../object/abi/request.js';
 import { PrintingEncoder } from '../syntax/printers.js';
 import { makeTarget } from '../target/target.js';
+import { logOptionWarnings } from './option-names.js';
 import type { GpuOptions } from './target.js';
 
 export interface KernelAbi extends Omit<Abi, 'prologue'> {
@@ -30,6 +31,7 @@ export interface KernelDeclaration extends Omit<KernelRequest, 'convention'> {
 
 /** Where a kernel's arguments and inputs are. Throws an `InputError` for what the target cannot give. */
 export function kernelAbi(options: KernelAbiOptions): KernelAbi {
+  logOptionWarnings('kernelAbi', options);
   const { mcpu, mattr, triple, codeObjectVersion } = options;
   if (!mcpu) throw new InputError('no GPU is chosen: give mcpu');
   const target = makeTarget({ mcpu, mattr, triple, codeObjectVersion });
@@ -46,6 +48,7 @@ function plain(text: string | number): string | number {
 
 /** The `.kernel` block of a declaration and its instructions, for `build` or `assemble`. */
 export function kernelSource(declaration: KernelDeclaration, instructions: string | readonly string[]): string {
+  logOptionWarnings('kernelSource', declaration);
   const parameters = (declaration.arguments ?? []).map(({ name, type }) => `${plain(name)}: ${plain(type)}`);
   const settings = Object.entries({
     '.inputs': declaration.inputs,

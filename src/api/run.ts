@@ -1,5 +1,12 @@
-import type { Emulator, RunOptions, RunResult } from './emulator.js';
+import type { Diagnostic } from '../core/diagnostics.js';
+import type { Emulator, RunResult as LaunchResult, RunOptions } from './emulator.js';
 import type { Input } from './input.js';
+import { logOptionWarnings, optionWarnings } from './option-names.js';
+
+export interface RunResult extends LaunchResult {
+  /** Warnings of options that were ignored. Absent if there are none. */
+  readonly diagnostics?: readonly Diagnostic[];
+}
 
 let shared: Promise<Emulator> | undefined;
 
@@ -16,5 +23,13 @@ async function start(): Promise<Emulator> {
 export async function run(input: Input, options: RunOptions): Promise<RunResult> {
   shared ??= start();
   const emulator = await shared;
-  return emulator.launch(emulator.load(input, options), options);
+  try {
+    const diagnostics = optionWarnings('run', options);
+    const result = await emulator.launch(emulator.load(input, options), options);
+    return diagnostics.length > 0 ? { ...result, diagnostics } : result;
+  } catch (error) {
+    // A misspelt option may be the cause.
+    logOptionWarnings('run', options);
+    throw error;
+  }
 }
