@@ -1,7 +1,7 @@
 /** One reading of a source, which is all that LLVM's dialect takes. */
 import type { Diagnostic } from '../core/diagnostics.js';
 import { NameTable } from '../core/name-table.js';
-import { byteString, byteStringBytes, utf8Bytes } from '../core/text.js';
+import { byteString, utf8Bytes } from '../core/text.js';
 import { constant } from '../expr/expression.js';
 import { formatName } from '../expr/print.js';
 import { AmdgpuPlatform } from './amdgpu/platform.js';
@@ -97,7 +97,7 @@ export function assembleOnce(file: SourceFile, options: AssemblerOptions): Readi
     output: listing?.sink.view() ?? object,
     diagnostics: reporter.diagnostics,
     failed: reporter.errorCount > 0,
-    printed: byteStringBytes(assembler.printed),
+    printed: assembler.printed.view(),
     placements: placements?.list() ?? [],
     lineMap,
     statements: assembler.numbered,

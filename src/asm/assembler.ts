@@ -1,6 +1,7 @@
 import { Char, isDigit } from '../core/chars.js';
 import { NameTable } from '../core/name-table.js';
 import type { Scanner } from '../core/scanner.js';
+import { Sink } from '../core/sink.js';
 import { byteStringBytes, readable } from '../core/text.js';
 import { scanInteger, scanName } from '../expr/literals.js';
 import { ExpressionParser } from '../expr/parser.js';
@@ -44,8 +45,8 @@ export class Assembler {
   readonly extensions: Extension[] = [];
   private readonly directiveObservers: Extension[] = [];
   private readonly directives = new NameTable<Directive>();
-  /** The text of `.print`, as a byte string. */
-  printed = '';
+  /** The text of `.print`. */
+  readonly printed = new Sink();
   private stopped = false;
   private claimed = 0;
 

@@ -28,6 +28,16 @@ export interface Extension {
   finish?(): void;
 }
 
+/** The symbols that count registers, such as `.amdgcn.next_free_vgpr`. A register raises them as soon as it is named. */
+export interface RegisterCounters {
+  includes(symbol: AsmSymbol): boolean;
+  /**
+   * Gives them the values that `use` calls for, and returns what restores them, or undefined if nothing changed.
+   * It cannot be for good, since an instruction may be read more than once.
+   */
+  raiseForNow(use: RegisterUse): (() => void) | undefined;
+}
+
 /** The extension that knows the GPU and the ABI. */
 export interface Platform extends Extension {
   /**
@@ -37,4 +47,5 @@ export interface Platform extends Extension {
   target(): Target;
   /** After an instruction, or a run of them. */
   countRegisters(use: RegisterUse): void;
+  readonly counters: RegisterCounters;
 }

@@ -17,13 +17,16 @@ export const DEFAULT_LIMITS = {
   expressionDepth: DEFAULT_EXPRESSION_DEPTH,
   /** Bytes that the sections of one object hold together. */
   sectionSize: 2 ** 29,
+  sections: 2 ** 18,
+  /** Bytes that `.print` writes in all. */
+  printSize: 2 ** 24,
   errors: 100_000,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;
 
-/** Deeper expressions would overflow the JavaScript stack, and larger sections a 32-bit offset. */
-const HIGHEST_LIMITS: Partial<Limits> = { expressionDepth: 2000, sectionSize: 2 ** 31 - 1 };
+/** Deeper expressions would overflow the JavaScript stack, larger sections a 32-bit offset, and more text a string. */
+const HIGHEST_LIMITS: Partial<Limits> = { expressionDepth: 2000, sectionSize: 2 ** 31 - 1, printSize: 2 ** 28 };
 
 export const highestLimit = (name: keyof Limits): number => HIGHEST_LIMITS[name] ?? Number.MAX_SAFE_INTEGER;
 

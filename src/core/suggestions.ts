@@ -1,21 +1,29 @@
 const MOST_EDITS = 2;
 
-function editDistance(a: string, b: string): number {
-  let row = Array.from({ length: b.length + 1 }, (_, i) => i);
-  for (let i = 1; i <= a.length; i++) {
-    const next = [i];
-    for (let j = 1; j <= b.length; j++)
-      next[j] = Math.min(row[j] + 1, next[j - 1] + 1, row[j - 1] + Number(a[i - 1] !== b[j - 1]));
-    row = next;
-  }
-  return row[b.length];
+/** Whether so many edits turn the rest of `a`, from `i`, into the rest of `b`, from `j`. It branches only at an edit. */
+function isWithin(edits: number, a: string, i: number, b: string, j: number): boolean {
+  if (Math.abs(a.length - i - (b.length - j)) > edits) return false;
+  let same = 0;
+  while (i + same < a.length && a.charCodeAt(i + same) === b.charCodeAt(j + same)) same++;
+  const nextA = i + same;
+  const nextB = j + same;
+  if (nextA === a.length || nextB === b.length) return true;
+  return (
+    edits > 0 &&
+    (isWithin(edits - 1, a, nextA + 1, b, nextB + 1) ||
+      isWithin(edits - 1, a, nextA + 1, b, nextB) ||
+      isWithin(edits - 1, a, nextA, b, nextB + 1))
+  );
 }
 
 /** The candidates that `name` is most likely a misspelling of. */
 export function nearestNames(name: string, candidates: readonly string[]): string[] {
-  const near = candidates
-    .filter((candidate) => Math.abs(candidate.length - name.length) <= MOST_EDITS)
-    .map((candidate) => ({ candidate, distance: editDistance(name, candidate) }));
-  const least = Math.min(MOST_EDITS, ...near.map(({ distance }) => distance));
-  return near.filter(({ distance }) => distance === least).map(({ candidate }) => candidate);
+  let nearest: string[] = [];
+  let near = candidates;
+  for (let edits = MOST_EDITS; edits >= 0; edits--) {
+    const nearer = near.filter((candidate) => isWithin(edits, name, 0, candidate, 0));
+    if (nearer.length === 0) break;
+    near = nearest = nearer;
+  }
+  return nearest;
 }

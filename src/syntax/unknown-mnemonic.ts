@@ -19,6 +19,7 @@ function tablesOf(processor: Processor): InstructionSet {
 
 export class UnknownMnemonics {
   private readonly messages = new Map<string, string>();
+  private names: readonly string[] | undefined = undefined;
 
   constructor(private readonly machine: Machine) {}
 
@@ -43,8 +44,8 @@ export class UnknownMnemonics {
     }
     const gpus = isMnemonic(name) && describeGpus((processor) => tablesOf(processor).find(name));
     if (gpus) return `${machine.processor.name} lacks ${name}, which is on ${gpus}`;
-    const names = ENCODINGS.flatMap((encoding) => machine.names(encoding));
-    const near = nearestNames(name, names).slice(0, MOST_SUGGESTIONS);
+    this.names ??= ENCODINGS.flatMap((encoding) => machine.names(encoding));
+    const near = nearestNames(name, this.names).slice(0, MOST_SUGGESTIONS);
     return `no instruction or macro has this name${near.length > 0 ? `: did you mean ${near.join(', ')}?` : ''}`;
   }
 }

@@ -22,6 +22,8 @@ const SOURCE = '.macro m a\n.byte \\a\n.endm\nm 1\n.rept 2\nm 2\n.endr\n';
 test.each([
   ['CRLF', SOURCE.replaceAll('\n', '\r\n')],
   ['CR alone', SOURCE.replaceAll('\n', ' ; comment\r')],
+  ['CR alone, but for the last line', `${SOURCE.replaceAll('\n', ' ; a 6" nail\r')}\n`],
+  ['CR alone among LF', SOURCE.replaceAll('\n', ' // comment\r# "comment\r').replace('\r', '\n')],
   ['a byte order mark', `\ufeff${SOURCE}`],
   ['no final newline', SOURCE.trimEnd()],
   ['any bytes in comments', Buffer.from(SOURCE.replaceAll('\n', ' ; gr\xf6\xdfe "\0\n'), 'latin1')],
@@ -53,6 +55,20 @@ test('what an expansion leaves behind counts against its limit', () => {
   const limits = { expansionSize: 50000 };
   expect(bytes('.rept 1000\n.byte 1\n.endr', { limits })).toHaveLength(1000);
   expect(errors('.rept 1000\n.long x\n.endr', { limits })[0]).toMatch(/--max-expansion-size/);
+});
+
+test('a carriage return between quotes is data, and elsewhere it counts as a line', () => {
+  expect(bytes(`.ascii "a;\rb" ; "\r.byte '"', '\r' /* " */\r.byte 1\n`)).toEqual([97, 59, 13, 98, 34, 13, 1]);
+  expect(errors('; one\n; two\r; three\r\n.err')).toEqual(['4: the source reached a .err directive']);
+});
+
+test('printing and sections have limits', () => {
+  const limits = { printSize: 40, sections: 11 };
+  const prints = (count) => errors(`.rept ${count}\n.print "abc"\n.endr`, { limits });
+  const sections = (count) => errors(`.rept ${count}\n.pushsection .s\\+,"a"\n.endr`, { limits });
+  expect([prints(10), sections(10)]).toEqual([[], []]);
+  expect(prints(11)).toEqual(['2: .print would write more than 40 bytes; --max-print-size raises the limit']);
+  expect(sections(11)).toEqual(['2: the object would have more than 11 sections; --max-sections raises the limit']);
 });
 
 test('a limit can be moved', () => {

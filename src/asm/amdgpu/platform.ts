@@ -8,7 +8,7 @@ import type { EncodedInstruction, RegisterUse } from '../../syntax/statement-enc
 import type { Target } from '../../target/target.js';
 import { formatTargetId } from '../../target/target-id.js';
 import type { Assembler } from '../assembler.js';
-import type { Directive, DirectiveTable, Platform } from '../extension.js';
+import type { Directive, DirectiveTable, Platform, RegisterCounters } from '../extension.js';
 import { readYaml } from './blocks.js';
 import { exactDirectives } from './exact.js';
 import { FieldChecks } from './headers/checks.js';
@@ -66,6 +66,10 @@ export class AmdgpuPlatform implements Platform {
 
   target(): Target {
     return this.choice.required();
+  }
+
+  get counters(): RegisterCounters {
+    return this.predefined;
   }
 
   countRegisters(use: RegisterUse): void {

@@ -4,9 +4,27 @@ import { totalVgprs } from '../../object/occupancy.js';
 import type { RegisterUse } from '../../syntax/statement-encoder.js';
 import type { Target } from '../../target/target.js';
 import type { Assembler } from '../assembler.js';
+import type { RegisterCounters } from '../extension.js';
+
+const COUNTER_NAME = /^\.(amdgcn\.next_free_[sv]gpr|kernel\.[asv]gpr_count)$/;
+
+const isBelow = (symbol: AsmSymbol | undefined, count: number): boolean =>
+  symbol?.kind === SymbolKind.Constant && symbol.hi === 0 && symbol.lo >>> 0 < count;
+
+function raiseUntilRestored(counts: readonly [AsmSymbol | undefined, number][]): () => void {
+  const saved: [AsmSymbol, number][] = [];
+  for (const [symbol, count] of counts) {
+    if (!symbol || !isBelow(symbol, count)) continue;
+    saved.push([symbol, symbol.lo]);
+    symbol.assignConstant(count, 0);
+  }
+  return () => {
+    for (const [symbol, count] of saved) symbol.assignConstant(count, 0);
+  };
+}
 
 /** The symbols that the assembler defines, and keeps up to date as instructions name registers. */
-export class PredefinedSymbols {
+export class PredefinedSymbols implements RegisterCounters {
   /** `.amdgcn.next_free_*`, which the source may assign. */
   private nextFreeVgpr: AsmSymbol | undefined = undefined;
   private nextFreeSgpr: AsmSymbol | undefined = undefined;
@@ -63,12 +81,42 @@ export class PredefinedSymbols {
   count({ nextFreeSgpr, nextFreeVgpr, nextFreeAgpr }: RegisterUse): void {
     if (this.nextFreeVgpr) this.raise(this.nextFreeVgpr, nextFreeVgpr);
     if (this.nextFreeSgpr) this.raise(this.nextFreeSgpr, nextFreeSgpr);
-    if (this.countsKernel && (nextFreeSgpr > this.sgprs || nextFreeVgpr > this.vgprs || nextFreeAgpr > this.agprs)) {
+    if (this.raisesKernel(nextFreeSgpr, nextFreeVgpr, nextFreeAgpr)) {
       this.sgprs = Math.max(this.sgprs, nextFreeSgpr);
       this.vgprs = Math.max(this.vgprs, nextFreeVgpr);
       this.agprs = Math.max(this.agprs, nextFreeAgpr);
       this.publishKernelCounts();
     }
+  }
+
+  includes(symbol: AsmSymbol): boolean {
+    return COUNTER_NAME.test(symbol.name);
+  }
+
+  /** Runs for every expression of an instruction: the usual case is a few comparisons. */
+  raiseForNow({ nextFreeSgpr, nextFreeVgpr, nextFreeAgpr }: RegisterUse): (() => void) | undefined {
+    const raisesKernel = this.raisesKernel(nextFreeSgpr, nextFreeVgpr, nextFreeAgpr);
+    if (!raisesKernel && !isBelow(this.nextFreeSgpr, nextFreeSgpr) && !isBelow(this.nextFreeVgpr, nextFreeVgpr)) {
+      return undefined;
+    }
+    const counts: [AsmSymbol | undefined, number][] = [
+      [this.nextFreeSgpr, nextFreeSgpr],
+      [this.nextFreeVgpr, nextFreeVgpr],
+    ];
+    if (raisesKernel) {
+      const { symbols } = this.assembler.object;
+      const kernel = this.kernelCounts(
+        nextFreeSgpr,
+        Math.max(this.vgprs, nextFreeVgpr),
+        Math.max(this.agprs, nextFreeAgpr),
+      );
+      for (const [name, count] of kernel) counts.push([symbols.get(name), count]);
+    }
+    return raiseUntilRestored(counts);
+  }
+
+  private raisesKernel(sgprs: number, vgprs: number, agprs: number): boolean {
+    return this.countsKernel && (sgprs > this.sgprs || vgprs > this.vgprs || agprs > this.agprs);
   }
 
   private raise(symbol: AsmSymbol, count: number): void {
@@ -85,11 +133,17 @@ export class PredefinedSymbols {
     }
   }
 
-  private publishKernelCounts(): void {
+  private kernelCounts(sgprs: number, vgprs: number, agprs: number): [name: string, count: number][] {
     const { processor } = this.target;
-    this.define('.kernel.sgpr_count', this.sgprs);
-    this.define('.kernel.vgpr_count', totalVgprs(processor, this.agprs, this.vgprs));
-    if (processor.features.has('cdna1')) this.define('.kernel.agpr_count', this.agprs);
+    const counts: [string, number][] = [
+      ['.kernel.sgpr_count', sgprs],
+      ['.kernel.vgpr_count', totalVgprs(processor, agprs, vgprs)],
+    ];
+    return processor.features.has('cdna1') ? [...counts, ['.kernel.agpr_count', agprs]] : counts;
+  }
+
+  private publishKernelCounts(): void {
+    for (const [name, count] of this.kernelCounts(this.sgprs, this.vgprs, this.agprs)) this.define(name, count);
   }
 
   private define(name: string, value: number): AsmSymbol {

@@ -27,8 +27,12 @@ export const CONTROL_DIRECTIVES: DirectiveTable = {
   '.error': (assembler) => assembler.parser.fail(readMessage(assembler, '.error'), assembler.input.statementStart),
   '.err': ({ parser, input }) => parser.fail('the source reached a .err directive', input.statementStart),
   '.warning': (assembler) => assembler.warn(readMessage(assembler, '.warning')),
-  '.print': (assembler) => {
-    assembler.printed += `${assembler.parser.rawString('.print takes a message in double quotes')}\n`;
+  '.print': ({ parser, input, printed, limits }) => {
+    const line = `${parser.rawString('.print takes a message in double quotes')}\n`;
+    if (printed.length + line.length > limits.printSize) {
+      input.refuse(`.print would write more than ${limits.printSize} bytes`, 'print-size');
+    }
+    printed.text(line);
   },
   '.abort': (assembler) => {
     const reason = readable(assembler.parser.rest());

@@ -19,8 +19,9 @@ export class Sections implements Extension {
       ['.text', '.data', '.bss', '.rodata', '.tdata', '.tbss'].map((name) => [name, this.shorthand(name)]),
     ),
     '.section': () => this.switchTo(this.readSection()),
-    '.pushsection': ({ object }) => {
+    '.pushsection': ({ object, input }) => {
       const section = this.readSection();
+      input.chargeRecord();
       this.stack.push({ current: object.section, previous: this.previous });
       this.switchTo(section);
     },
@@ -36,7 +37,10 @@ export class Sections implements Extension {
   constructor(private readonly assembler: Assembler) {}
 
   private switchTo(section: Section): void {
-    const { object, listing } = this.assembler;
+    const { object, listing, input, limits } = this.assembler;
+    if (object.sections.length > limits.sections) {
+      input.refuse(`the object would have more than ${limits.sections} sections`, 'sections');
+    }
     this.previous = object.section;
     object.section = section;
     if (section !== this.listed) listing?.line(formatSection(section));

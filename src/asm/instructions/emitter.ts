@@ -97,8 +97,10 @@ export class InstructionEmitter {
     }
     const target = platform.target();
     if (this.tools?.target !== target) {
-      const cache = new LineCache(this.sharedLines, target, parser.expressions, object.symbols);
-      this.tools = { target, encoder: new StatementEncoder(target, cache.expressions), cache };
+      const cache = new LineCache(this.sharedLines, target, parser.expressions, object.symbols, platform.counters);
+      const encoder = new StatementEncoder(target, cache.expressions);
+      cache.expressions.named = encoder;
+      this.tools = { target, encoder, cache };
     }
     this.ready = this.tools;
     return this.tools;

@@ -2,6 +2,8 @@ import { Char, isDigit, isWordPart } from '../../core/chars.js';
 import type { Scanner } from '../../core/scanner.js';
 import type { Expression } from '../../expr/expression.js';
 import { type ExpressionReader, Parsed, type RegisterName, type RegisterNames } from '../../expr/reader.js';
+import type { RegisterUse } from '../../syntax/statement-encoder.js';
+import type { RegisterCounters } from '../extension.js';
 
 /** Whether the expression from `start` to the scanner's place is one number. */
 function isNumber({ bytes, pos }: Scanner, start: number): boolean {
@@ -22,7 +24,13 @@ export class ExpressionRecorder implements ExpressionReader<Expression> {
   dependsOnContext = false;
   readonly registerNames: RegisterNames = { find: (scanner) => this.findRegister(scanner) };
 
-  constructor(private readonly reader: ExpressionReader<Expression>) {}
+  /** The encoder, which knows the registers that the statement has named so far. */
+  named: RegisterUse = { nextFreeSgpr: 0, nextFreeVgpr: 0, nextFreeAgpr: 0 };
+
+  constructor(
+    private readonly reader: ExpressionReader<Expression>,
+    private readonly counters: RegisterCounters,
+  ) {}
 
   get deferred(): Expression | undefined {
     return this.reader.deferred;
@@ -44,14 +52,18 @@ export class ExpressionRecorder implements ExpressionReader<Expression> {
 
   read(scanner: Scanner): Parsed {
     const start = scanner.pos;
+    const restore = this.counters.raiseForNow(this.named);
     const parsed = this.note(this.reader.read(scanner));
+    restore?.();
     if (!isNumber(scanner, start)) this.starts[this.count++] = start;
     return parsed;
   }
 
   readPrimary(scanner: Scanner): Parsed {
     const start = scanner.pos;
+    const restore = this.counters.raiseForNow(this.named);
     const parsed = this.note(this.reader.readPrimary(scanner));
+    restore?.();
     this.dependsOnContext ||= !isNumber(scanner, start);
     return parsed;
   }

@@ -6,6 +6,7 @@ import type { Names } from '../../expr/formula.js';
 import type { ExpressionParser } from '../../expr/parser.js';
 import type { EncodedInstruction, RegisterUse } from '../../syntax/statement-encoder.js';
 import type { Subtarget } from '../../target/target.js';
+import type { RegisterCounters } from '../extension.js';
 import { ConstantLines } from './constant-lines.js';
 import { ExpressionRecorder } from './expression-recorder.js';
 import { SymbolicLines, WORTHWHILE_SYMBOLIC_STATEMENTS } from './symbolic-lines.js';
@@ -42,10 +43,16 @@ export class LineCache {
     subtarget: Subtarget,
     parser: ExpressionParser,
     symbols: Names['symbols'],
+    counters: RegisterCounters,
   ) {
     this.key = subtargetKey(subtarget);
-    this.expressions = new ExpressionRecorder(parser);
-    this.names = { symbols, functions: parser.functions };
+    this.expressions = new ExpressionRecorder(parser, counters);
+    // A counter of registers changes within a line, so no formula may read it.
+    const get = (name: string) => {
+      const symbol = symbols.get(name);
+      return symbol && counters.includes(symbol) ? undefined : symbol;
+    };
+    this.names = { symbols: { get }, functions: parser.functions };
   }
 
   /** Asked at each statement. */

@@ -2,6 +2,7 @@ import { Char } from '../../core/chars.js';
 import { Scanner } from '../../core/scanner.js';
 import { SLACK, WideSink } from '../../core/wide-sink.js';
 import type { Limits, SourceFile } from '../options.js';
+import { withNewlines } from './line-ends.js';
 import { StatementError } from './reporter.js';
 import { type Location, Source } from './source.js';
 
@@ -12,15 +13,6 @@ const ENTRY_COST = 16;
 const RECORD_COST = 128;
 
 const startsWith = (bytes: Uint8Array, ...prefix: number[]): boolean => prefix.every((byte, i) => bytes[i] === byte);
-
-function withFinalNewline(bytes: Uint8Array): Uint8Array {
-  if (bytes.at(-1) === Char.Newline) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
-  const longer = new Uint8Array(bytes.length + 1);
-  // Where lines end in a carriage return alone, the first comment would otherwise take the rest of the file.
-  longer.set(bytes.includes(Char.Newline) ? bytes : bytes.map((byte) => (byte === Char.Return ? Char.Newline : byte)));
-  longer[bytes.length] = Char.Newline;
-  return longer;
-}
 
 /** An `.if` that has not met its `.endif`. */
 export interface Conditional extends Location {
@@ -63,7 +55,7 @@ export class Input {
       this.refuse(`includes are nested more than ${this.limits.includeDepth} deep`, 'include-depth');
     }
     if (nested) this.charge(given.length);
-    const bytes = withFinalNewline(given);
+    const bytes = withNewlines(given);
     const start = startsWith(bytes, 0xef, 0xbb, 0xbf) ? 3 : 0;
     const parent = nested ? this.source : undefined;
     this.includeDepth++;

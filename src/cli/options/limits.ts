@@ -12,6 +12,8 @@ export const LIMIT_FLAGS = {
   'max-include-depth': { limit: 'includeDepth', help: 'Nesting of includes' },
   'max-expression-depth': { limit: 'expressionDepth', help: 'Nesting of an expression' },
   'max-section-size': { limit: 'sectionSize', help: 'Bytes in all sections together' },
+  'max-sections': { limit: 'sections', help: 'Sections in one object' },
+  'max-print-size': { limit: 'printSize', help: 'Bytes that .print may write' },
   'max-errors': { limit: 'errors', help: 'Errors reported before giving up' },
 } as const satisfies Record<string, { limit: keyof Limits; help: string }>;
 
