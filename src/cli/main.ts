@@ -30,6 +30,10 @@ const COMMANDS: Record<string, Entry> = {
   'ld.lld': { summary: 'Link with the flags of ld.lld', load: () => import('./commands/ld.lld.js') },
   llc: { summary: 'Compile LLVM IR with the flags of llc', load: () => import('./commands/llc.js') },
   'llvm-mc': { summary: 'Assemble with the flags of llvm-mc', load: () => import('./commands/llvm-mc.js') },
+  'llvm-objcopy': {
+    summary: 'Take out sections as llvm-objcopy does',
+    load: () => import('./commands/llvm-objcopy.js'),
+  },
   'llvm-objdump': { summary: 'Disassemble as llvm-objdump does', load: () => import('./commands/llvm-objdump.js') },
   'llvm-readelf': {
     summary: 'Show an ELF file as llvm-readelf does',

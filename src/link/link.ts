@@ -11,7 +11,7 @@ import { mergeNotes } from './layout/merge-notes.js';
 import { placedSections } from './layout/placed-sections.js';
 import type { LinkInput, LinkOptions } from './options.js';
 import { collectGarbage } from './resolve/collect-garbage.js';
-import { exportSymbols } from './resolve/export-symbols.js';
+import { exportSymbols, localizeSymbols } from './resolve/export-symbols.js';
 import { defineLinkerSymbols, GOT_SYMBOL } from './resolve/linker-symbols.js';
 import { allocateCommons, resolveSymbols } from './resolve/resolve-symbols.js';
 import { scanRelocations } from './resolve/scan-relocations.js';
@@ -47,6 +47,7 @@ function makeImage(context: LinkContext, target: ElfIdentity): Uint8Array {
 
   // Decide what goes in.
   allocateCommons(context);
+  localizeSymbols(context);
   splitMergeableSections(context);
   if (options.gcSections) collectGarbage(context);
   const boundaries = defineLinkerSymbols(context);

@@ -44,6 +44,8 @@ export interface LinkOptions
   readonly symbolic?: 'all' | 'functions';
   /** Lists an executable's global symbols for the loader, as a shared object's always are. */
   readonly exportDynamic?: boolean;
+  /** Is given the names of the defined global symbols, as byte strings, and returns those to make local. */
+  readonly chooseLocal?: (names: string[]) => string[];
   readonly soname?: string;
   readonly hashStyle?: 'sysv' | 'gnu' | 'both';
   readonly strip?: 'debug' | 'all';

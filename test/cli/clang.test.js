@@ -34,6 +34,21 @@ test.each([
   expect([result.status, result.stderr === '']).toEqual([status, status === 0]);
 });
 
+test('flags that cannot change the result, as hipBLASLt and the ROCm runtime give them, change nothing', () => {
+  const space = new Workspace({ 'k.s': 's_endpgm' });
+  const idle = ['', ...'-fPIC -O3 -W -Wall -Werror=x -fuse-ld=lld -nogpulib --rocm-path=/x -DX -w'.split(' ')];
+  expect(space.run('clang -mcpu=gfx900 k.s -o plain')).toMatchObject(OK);
+  expect(space.run(['clang', '-mcpu=gfx900', ...idle, '-I', '', 'k.s', '-o', '-O2'])).toMatchObject(OK);
+  expect(space.bytes('-O2')).toEqual(space.bytes('plain'));
+  expect(space.run('clang -mcpu=gfx900 -v -DX -c k.s').stderr).toMatch(
+    /^Wavesmith .*warning: the macro 'X' is unused/s,
+  );
+});
+
+test.each(['clang', 'clang-offload-bundler'])('%s gives a version that Tensile can read', (name) => {
+  expect(/version\s+([\d.]+)/i.exec(new Workspace().run(`${name} --version`).stdout)[1]).toBe('22.1.8');
+});
+
 test('answers to the names of clang, and says in its version what MIOpen looks for', () => {
   const space = new Workspace();
   symlinkSync(MAIN, space.path('amdclang++'));
@@ -48,7 +63,8 @@ test('writes debug information and a dependency file', () => {
 });
 
 test.each([
-  ['k.s -O2', "unknown argument '-O2'"],
+  ['k.s -fsanitize=address', "unknown argument '-fsanitize=address'"],
+  ['k.s -fuse-ld=gold', 'only lld'],
   ['k.s -Wa,-frob', "unknown argument '-frob'"],
   ['k.s -Wa,other.s', "unsupported assembler argument 'other.s'"],
   ['k.s -Wl,--frob', "unknown argument '--frob'"],

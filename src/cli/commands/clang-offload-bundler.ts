@@ -18,6 +18,7 @@ import {
 } from '../../llvm-tools/bundler/formats.js';
 import { checkHosts, findConflict, formatId, isHost, normalId, readTargets } from '../../llvm-tools/bundler/ids.js';
 import { type BundledMember, unbundle, unbundleArchive } from '../../llvm-tools/bundler/unbundle.js';
+import { LLVM_VERSION } from '../../llvm-tools/version.js';
 import { type BundleId, writeBundle } from '../../object/containers/bundle.js';
 import {
   compressBundle,
@@ -186,7 +187,11 @@ async function bundle(
 export const run = command('clang-offload-bundler', async (args) => {
   const options = new LlvmOptions(OPTIONS, args);
   if (options.has('help') || options.has('version'))
-    return show(options.has('help') ? options.help(INTRODUCTION) : `Wavesmith ${manifest.version}\n`);
+    return show(
+      options.has('help')
+        ? options.help(INTRODUCTION)
+        : `Wavesmith ${manifest.version} (compatible with LLVM version ${LLVM_VERSION})\n`,
+    );
   if (options.inputs.length > 0)
     fail(`unexpected argument '${options.inputs[0]}': name files with --input and --output`);
   const type = options.value('type') ?? fail('for the --type option: must be specified at least once!');

@@ -2,6 +2,7 @@ import { extname, format, parse } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { printable } from '../../core/diagnostics.js';
 import { assembleAsLlvm } from '../../llvm-tools/mc/assemble.js';
+import { LLVM_VERSION } from '../../llvm-tools/version.js';
 import { command, Exit, show } from '../command.js';
 import { writeDependencies } from '../io/dependency-file.js';
 import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
@@ -15,13 +16,17 @@ import { LINKED_FILE_MODE } from '../options/link.js';
 const INTRODUCTION = `usage: wavesmith clang [OPTIONS] FILE...
 
 Assembles and links as clang does for amdgcn, for build systems that call clang as their assembler. It compiles
-nothing. The file - is standard input, and @FILE reads arguments from FILE.
+nothing. The file - is standard input, and @FILE reads arguments from FILE. Flags that cannot change the result,
+such as -O2, -Wall, -fPIC and -nogpulib, are accepted.
 
 Example:
   wavesmith clang -x assembler -target amdgcn-amd-amdhsa -mcpu=gfx942 -Wa,-defsym,TILE=64 gemm.s -o gemm.hsaco`;
 
-/** MIOpen looks for `clang` in the first line, and for the target in a later one. */
-const VERSION = `Wavesmith ${manifest.version} (compatible with clang as an assembler)\nTarget: amdgcn-amd-amdhsa\n`;
+/** MIOpen looks for `clang` in the first line and for the target in a later one, and Tensile for `version` and a number. */
+const VERSION = `Wavesmith ${manifest.version} (compatible with clang as an assembler)
+Target: amdgcn-amd-amdhsa
+Follows clang version ${LLVM_VERSION}
+`;
 
 const SOURCE_EXTENSIONS = ['.s', '.asm'];
 const COMPILED_EXTENSIONS = ['.S', '.c', '.cc', '.cpp', '.cxx', '.cl', '.cu', '.hip', '.ll'];
@@ -48,6 +53,10 @@ function sortArguments({ sequence }: ClangOptions): { sources: string[]; linkerA
     if (name === undefined && isSource(value, language)) sources.push(value);
   }
   return { sources, linkerArgs };
+}
+
+function warnOfUnused(options: ClangOptions, message: string): void {
+  if (!options.has('w')) process.stderr.write(`clang: warning: ${printable(message)}\n`);
 }
 
 /** Undefined once its errors are reported. */
@@ -77,7 +86,7 @@ async function compileOnly(
     refuse('cannot specify -o or -MF when generating multiple output files');
   }
   for (const unused of linkerArgs.filter((input) => !sources.includes(input))) {
-    process.stderr.write(`clang: warning: ${printable(unused)}: 'linker' input unused\n`);
+    warnOfUnused(options, `${unused}: 'linker' input unused`);
   }
   let succeeded = true;
   for (const source of sources) {
@@ -91,6 +100,8 @@ async function compileOnly(
 }
 
 function compileAndLink(options: ClangOptions, sources: readonly string[], linkerArgs: readonly string[]): boolean {
+  const linkerName = options.value('fuse-ld') ?? 'lld';
+  if (linkerName !== 'lld') refuse(`cannot link with -fuse-ld=${linkerName}: only lld is supported`);
   const linked = new Set<string>();
   const kind = options.has('r') ? ['-r'] : ['--no-undefined', '-shared'];
   const linker = readLldOptions([...kind, ...linkerArgs], linked);
@@ -110,7 +121,14 @@ export const run = command('clang', async (args) => {
   const options = readClangOptions(expandResponseFiles(args, responseFiles));
   if (options.has('help') || options.has('version'))
     return show(options.has('help') ? options.help(INTRODUCTION) : VERSION);
-  if (options.inputs.length === 0) refuse('no input files');
+  if (options.has('v')) process.stderr.write(VERSION);
+  if (options.inputs.length === 0) return options.has('v') ? Exit.Success : refuse('no input files');
+  for (const macro of options.values('D')) {
+    warnOfUnused(
+      options,
+      `the macro '${macro}' is unused, since there is no preprocessor; -Wa,-defsym defines a symbol`,
+    );
+  }
   const { sources, linkerArgs } = sortArguments(options);
   for (const output of [...options.values('o'), ...options.values('MF')]) refuseToOverwrite(output, responseFiles);
   const succeeded = await (options.has('c') ? compileOnly : compileAndLink)(options, sources, linkerArgs);

@@ -2,6 +2,8 @@
 import { InputError } from '../../core/errors.js';
 import { type LinkInput, link } from '../../link/link.js';
 import { inLldWords, rewordingErrors } from '../../llvm-tools/lld/messages.js';
+import { localSymbols } from '../../llvm-tools/lld/symbol-scopes.js';
+import { readVersionScript } from '../../llvm-tools/lld/version-script.js';
 import { inputName, readInput } from '../io/files.js';
 import { expandResponseFiles } from '../io/response-files.js';
 import { hostOptions, readLibrary } from '../options/link.js';
@@ -59,6 +61,14 @@ function linkInputs(
   if (inputs.length === 0) throw new InputError('no input files');
   if (settings.kind === 'relocatable' && settings.buildId) throw new InputError('-r cannot add a build ID');
   if (options.has('strip-all')) settings.strip = 'all';
-  const { warn, fatalWarnings } = settings;
-  return link(inputs, { ...settings, warn: fatalWarnings ? refuseWarning : (message) => warn?.(inLldWords(message)) });
+  const warn = settings.fatalWarnings ? refuseWarning : (message: string) => host.warn?.(inLldWords(message));
+  const patterns = options.values('version-script').flatMap((path) => {
+    found.add(path);
+    return readVersionScript(path, readInput(path));
+  });
+  if (patterns.length > 0) {
+    const allowsUndefined = settings.undefinedVersion === true;
+    settings.chooseLocal = (names) => localSymbols(patterns, names, { allowsUndefined, warn });
+  }
+  return link(inputs, { ...settings, warn });
 }

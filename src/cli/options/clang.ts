@@ -34,6 +34,10 @@ const OPTIONS = {
   r: { help: 'Link into a relocatable object' },
   shared: { help: 'Link into a loadable code object, which is the default' },
   ...limitOptions((help) => ({ value: 'N', help })),
+  'fuse-ld': { value: 'lld', help: 'The linker, of which there is one' },
+  D: { value: 'MACRO', joined: true, aliases: ['U'], help: 'Unused, since there is no preprocessor' },
+  w: { aliases: ['Qunused-arguments'], help: 'Say nothing of unused arguments' },
+  v: { help: 'Show the version on standard error, and go on' },
   version: { help: 'Show the version' },
 };
 
@@ -43,6 +47,16 @@ const ASSEMBLER_OPTIONS = {
   'no-warn': { aliases: ['W'], help: '' },
   'fatal-warnings': { help: '' },
 };
+
+/** These are for a compiler, or ask for what is done anyway, so they cannot change the result. */
+const WITHOUT_EFFECT = [
+  /^$/,
+  /^-O(\d*|[gsz]|fast)$/,
+  /^-W(?![al](,|$))/,
+  /^-f(no-)?(PIC|pic|PIE|pie|color-diagnostics|diagnostics-color(=\w+)?)$/,
+  /^--?(nogpulib|nogpuinc|no-offloadlib|nostdlib|nostdinc|no-canonical-prefixes|pipe|fintegrated-as)$/,
+  /^--(rocm-path|rocm-device-lib-path)=/,
+];
 
 const FEATURE_FLAGS = ['mcode-object-v3', 'mcumode', 'mtgsplit', 'mxnack', 'msram-ecc'] as const;
 const DEFAULT_DWARF_VERSION = '5';
@@ -55,6 +69,8 @@ export function refuse(message: string): never {
 
 /** Spells the options that don't fit the table's grammar in a way that does. */
 function regularSpelling(arg: string): string[] {
+  if (arg === '-Wno-unused-command-line-argument') return ['-w'];
+  if (WITHOUT_EFFECT.some((pattern) => pattern.test(arg))) return [];
   const [head, ...list] = arg.split(',');
   if (head === '-Wa') return list.map((item) => `-Xassembler=${item}`);
   if (head === '-Wl') return list.map((item) => `-Xlinker=${item}`);
@@ -65,7 +81,7 @@ function regularSpelling(arg: string): string[] {
 }
 
 export const readClangOptions = (args: readonly string[]): ClangOptions =>
-  new LlvmOptions(OPTIONS, args.flatMap(regularSpelling));
+  new LlvmOptions(OPTIONS, args, regularSpelling);
 
 /** The flags that `-Xassembler` or `-Xclangas` passes on, among which no file may stand. */
 function passedOn<Name extends string>(options: LlvmOptions<Name>): LlvmOptions<Name> {

@@ -7,6 +7,7 @@ import type { Option } from './llvm.js';
 export type Settings = { -readonly [Name in keyof LinkOptions]: LinkOptions[Name] } & {
   wholeArchive?: boolean;
   fatalWarnings?: boolean;
+  undefinedVersion?: boolean;
 };
 
 export interface LldOption extends Option {
@@ -96,6 +97,9 @@ export const LLD_OPTIONS: Readonly<Record<string, LldOption>> = {
   'Bsymbolic-functions': { help: 'The same, for functions only', sets: { symbolic: 'functions' } },
   'Bno-symbolic': { help: 'Let the loader bind default-visibility symbols', sets: { symbolic: undefined } },
   'export-dynamic': { aliases: ['E'], help: "Export an executable's symbols", sets: { exportDynamic: true } },
+  'version-script': { value: 'FILE', help: 'Export only what the script leaves global' },
+  'undefined-version': { help: 'Let the script name undefined symbols', sets: { undefinedVersion: true } },
+  'no-undefined-version': { help: 'Report those, which is the default', sets: { undefinedVersion: false } },
 
   'gc-sections': { help: 'Drop unused sections', sets: { gcSections: true } },
   'no-gc-sections': { help: 'Keep unused sections', sets: { gcSections: false } },
@@ -135,6 +139,7 @@ export const LLD_OPTIONS: Readonly<Record<string, LldOption>> = {
   'no-fatal-warnings': { help: 'Let warnings pass', sets: { fatalWarnings: false } },
   m: { joined: true, value: 'EMULATION', help: 'Only elf64_amdgpu', sets: oneOf('-m', { elf64_amdgpu: {} }) },
   flavor: { value: 'NAME', help: 'Only gnu', sets: oneOf('-flavor', { gnu: {} }) },
+  'as-needed': { aliases: ['no-as-needed'], help: 'Applies only to shared libraries, which are refused as input' },
   threads: { value: 'N', help: 'The most threads to use; one is used' },
   'plugin-opt': { aliases: ['lto-partitions', 'mllvm'], value: 'VALUE', help: FOR_BITCODE },
   'lto-On': { aliases: ['lto-CGOn'], help: FOR_BITCODE },

@@ -31,15 +31,19 @@ export class LlvmOptions<Name extends string> {
   constructor(
     private readonly table: OptionTable<Name>,
     args: readonly string[],
+    /** Rewrites an argument that the grammar lacks. It is not given the value of an option. */
+    respell = (arg: string): string[] => [arg],
   ) {
     for (const [name, option] of Object.entries(table) as [Name, Option][]) {
       for (const spelling of [name, ...(option.aliases ?? [])]) this.spellings.set(spelling, [name, option]);
     }
     const rest = [...args].reverse();
-    for (let arg = rest.pop(); arg !== undefined; arg = rest.pop()) {
-      if (arg === '--') for (const value of rest.splice(0).reverse()) this.sequence.push({ name: undefined, value });
-      else if (arg === '-' || !arg.startsWith('-')) this.sequence.push({ name: undefined, value: arg });
-      else this.sequence.push(...this.readOption(arg, rest));
+    for (let given = rest.pop(); given !== undefined; given = rest.pop()) {
+      for (const arg of respell(given)) {
+        if (arg === '--') for (const value of rest.splice(0).reverse()) this.sequence.push({ name: undefined, value });
+        else if (arg === '-' || !arg.startsWith('-')) this.sequence.push({ name: undefined, value: arg });
+        else this.sequence.push(...this.readOption(arg, rest));
+      }
     }
   }
 

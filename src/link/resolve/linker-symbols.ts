@@ -49,6 +49,9 @@ const RULES = Object.entries({
   __fini_array_end: end(named('.fini_array')),
 });
 
+/** Whether the linker defines a symbol of this name, whatever sections there are. */
+export const isReservedName = (name: string): boolean => RULES.some(([reserved]) => reserved === name);
+
 /** The start or the end of an output section, which exists only after the symbols are settled. */
 export class Boundary implements SymbolBase {
   /** A symbol at the ELF header still needs a section, or it would be absolute. */

@@ -40,6 +40,8 @@ export class LinkSymbol {
   listed = false;
   /** Whether a definition was dropped with its section. */
   discarded = false;
+  /** Whether a version script has made its definition local. */
+  localized = false;
   /** Whether the loader sees it. */
   dynamic = false;
   /** Whether the loader decides its address, so that the linker can't. */
@@ -61,6 +63,7 @@ export class LinkSymbol {
   /** Whether nothing outside the output can see it. */
   get local(): boolean {
     const { visibility } = this;
+    if (this.localized && this.defined) return true;
     return this.binding === Binding.Local || visibility === Visibility.Hidden || visibility === Visibility.Internal;
   }
 
