@@ -24,6 +24,13 @@ export function run([program, ...args], stdout = 'pipe') {
   return result.stdout;
 }
 
+/** In seconds, of elapsed time or with `--cpu-time` of all threads of this process. */
+export function now() {
+  if (!options['cpu-time']) return performance.now() / 1e3;
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
 export function once(make) {
   let made;
   return () => (made ??= make());

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, inspect, link } from '../../../dist/index.js';
 import { byItem, fractions, GROUP_SIZE, LAUNCHES, words } from '../emulator/launches.js';
-import { once, options, path, printTable, run } from '../harness.js';
+import { now, once, options, path, printTable, run } from '../harness.js';
 import { estimateCycles } from './latency.js';
 
 const KERNELS = fileURLToPath(new URL('kernels.cl', import.meta.url));
@@ -39,21 +39,25 @@ function irFor(mcpu) {
   };
 }
 
-function bestSeconds(work) {
-  const times = Array.from({ length: Number(options.runs) }, () => {
-    const start = performance.now();
-    work();
-    return (performance.now() - start) / 1e3;
-  });
-  return Math.min(...times);
+const bestOf = (seconds) => Math.min(...Array.from({ length: Number(options.runs) }, seconds));
+
+function timeCall(work) {
+  const start = now();
+  work();
+  return now() - start;
 }
 
-const llc = (mcpu, ir) =>
-  run(['llc-22', '-O2', `-mtriple=${TRIPLE}`, `-mcpu=${mcpu}`, '-filetype=obj', ir, '-o', path('llc.o')]);
+/** Leaves the object in llc.o. */
+function timeLlc(mcpu, ir) {
+  const llc = ['llc-22', '-O2', `-mtriple=${TRIPLE}`, `-mcpu=${mcpu}`, '-filetype=obj', ir, '-o', path('llc.o')];
+  const printed = run(['bash', '-c', 'TIMEFORMAT="%3R %3U %3S"; { time "$@" 2>&3; } 3>&2 2>&1', 'bash', ...llc]);
+  const [elapsed, user, system] = printed.replaceAll(',', '.').split(' ').map(Number);
+  return options['cpu-time'] ? user + system : elapsed;
+}
 
 function startUpOfLlc(mcpu) {
   writeFileSync(path('empty.ll'), '');
-  return bestSeconds(() => llc(mcpu, path('empty.ll')));
+  return bestOf(() => timeLlc(mcpu, path('empty.ll')));
 }
 
 function checked({ bytes, diagnostics }) {
@@ -72,7 +76,7 @@ async function compare(mcpu, ir, startUp, [kernel, argumentsFor]) {
   const input = { name: 'k.ll', contents: readFileSync(ir, 'utf8') };
   const compile = () => checked(build(input, { mcpu }));
   for (let i = 0; i < WARM_UPS; i++) compile();
-  const [seconds, llcSeconds] = [bestSeconds(compile), bestSeconds(() => llc(mcpu, ir)) - startUp];
+  const [seconds, llcSeconds] = [bestOf(() => timeCall(compile)), bestOf(() => timeLlc(mcpu, ir)) - startUp];
   const linked = checked(link([{ name: 'llc.o', contents: readFileSync(path('llc.o')) }]));
   const ours = await execute(compile(), mcpu, kernel, argumentsFor);
   const theirs = await execute(linked, mcpu, kernel, argumentsFor);

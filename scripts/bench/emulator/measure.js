@@ -2,17 +2,11 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, run as emulate } from '../../../dist/index.js';
-import { once, options, path, printTable, run } from '../harness.js';
+import { now, once, options, path, printTable, run } from '../harness.js';
 import { GROUP_SIZE, LAUNCHES, MATRIX_LOOPS, MATRIX_TURNS, mixedKernel } from './launches.js';
 
 const [KERNELS, HOST] = ['kernels.cl', 'host.c'].map((name) => fileURLToPath(new URL(name, import.meta.url)));
 const RUNS = Number(options.runs);
-
-function now() {
-  if (!options['cpu-time']) return performance.now() / 1e3;
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
-}
 
 async function timeLaunch(code, launch) {
   const start = now();
