@@ -60,9 +60,14 @@ export class Bundles {
   private readonly offsets: Int32Array;
   private readonly made: Record<File, Bundle[]> = { s: [], v: [], a: [] };
 
-  constructor(func: MachineFunction, { segments, frequencies }: LiveRanges) {
+  constructor(func: MachineFunction, ranges: LiveRanges) {
     this.owners = new Array(func.wordCount - FIRST_VIRTUAL);
     this.offsets = new Int32Array(this.owners.length);
+    this.addAll(func, ranges);
+    this.coalesce(func);
+  }
+
+  private addAll(func: MachineFunction, { segments, frequencies }: LiveRanges): void {
     for (let at = 0; at < func.virtuals.length; at++) {
       const virtual = func.virtuals[at];
       const { first, size, isPinned } = virtual;
@@ -76,6 +81,9 @@ export class Bundles {
         this.offsets[first + i - FIRST_VIRTUAL] = i;
       }
     }
+  }
+
+  private coalesce(func: MachineFunction): void {
     // The copies in the deepest loops cost most.
     const inPlace: Inst[] = [];
     for (const { insts } of func.blocks.toSorted((a, b) => b.loopDepth - a.loopDepth)) {
@@ -86,7 +94,7 @@ export class Bundles {
       }
     }
     // A sum that stays in its register only has a shorter encoding, so the copies come first.
-    for (const { defs, uses } of inPlace) this.consider(defs[0] as Register, uses[2]);
+    for (let i = 0; i < inPlace.length; i++) this.consider(inPlace[i].defs[0] as Register, inPlace[i].uses[2]);
   }
 
   inFile(file: File): Bundle[] {

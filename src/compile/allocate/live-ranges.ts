@@ -53,6 +53,7 @@ class Scan {
   readonly liveIn = new Map<number, MachineBlock[]>();
   /** Results that are written in all lanes, with their blocks. */
   readonly exposed: [Register, MachineBlock][] = [];
+  /** By word, the word whose value it is a copy of, or zero. */
   readonly values: Int32Array;
   private start = 0;
   private weight = 1;
@@ -65,7 +66,6 @@ class Scan {
     this.segments = new Array(wordCount);
     this.frequencies = new Float64Array(wordCount);
     this.values = new Int32Array(wordCount);
-    for (let word = 0; word < wordCount; word++) this.values[word] = word;
     let position = 0;
     for (const block of func.blocks) {
       this.starts.push(position);
@@ -107,7 +107,7 @@ class Scan {
         if (segments[segments.length - 2] < end) segments[segments.length - 2] = end;
         continue;
       }
-      this.add(word, this.start, end, this.values[word]);
+      this.add(word, this.start, end, this.values[word] || word);
       if (word < FIRST_VIRTUAL) continue;
       const blocks = this.liveIn.get(word);
       if (blocks) blocks.push(block);
@@ -129,7 +129,7 @@ class Scan {
     const isValue = first >= FIRST_VIRTUAL && !func.virtualOf(first).isVariable;
     for (let i = 0; i < size; i++) {
       const word = first + i;
-      const value = isAlias ? values[source.index + i] : word;
+      const value = isAlias ? values[source.index + i] || source.index + i : word;
       if (isValue) values[word] = value;
       const segments = this.segments[word];
       const before = segments ? segments[segments.length - 2] : 0;
@@ -187,7 +187,7 @@ function extendBackwards(func: MachineFunction, { segments: all, liveIn, starts,
       if (owners[index] !== word || lasts[index] !== THROUGHOUT) continue;
       for (; at < segments.length && segments[at] < starts[index]; at += 3)
         append(merged, segments[at], segments[at + 1], segments[at + 2]);
-      append(merged, starts[index], starts[index + 1], values[word]);
+      append(merged, starts[index], starts[index + 1], values[word] || word);
     }
     for (; at < segments.length; at += 3) append(merged, segments[at], segments[at + 1], segments[at + 2]);
     all[word] = merged;
@@ -204,7 +204,6 @@ export function findLiveRanges(func: MachineFunction, keepsAddresses: boolean): 
     for (let word = index; word < index + size; word++)
       segments[word] = normalized([...(segments[word] ?? []), ...points]);
   }
-  for (const { isPinned, first } of func.virtuals)
-    if (isPinned) segments[first] = [0, starts[func.blocks.length], first];
+  for (const { first } of func.pinned) segments[first] = [0, starts[func.blocks.length], first];
   return scan;
 }

@@ -27,7 +27,7 @@ const agprsOf = ({ first }: Slot, { size }: Register): Register => ({
 /** A VGPR that nothing else shares. */
 export function pin(func: MachineFunction): Register {
   const register = func.addRegister('v', 1);
-  Object.assign(func.virtualOf(register.index), { isPinned: true, isVariable: true });
+  func.pinned.push(Object.assign(func.virtualOf(register.index), { isPinned: true, isVariable: true }));
   return register;
 }
 

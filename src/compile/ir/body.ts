@@ -1,3 +1,4 @@
+import { copyShort, mapShort } from '../../core/lists.js';
 import { Graph } from '../../graph/graph.js';
 import { MOST_NODES, MOST_PREDECESSORS, TooLarge } from '../size-limits.js';
 import { BOOL, Node, Op } from './node.js';
@@ -86,6 +87,8 @@ export function loopBetween(inner: Block, outer: Block | undefined): Loop | unde
   return found;
 }
 
+const indexOf = ({ index }: Block): number => index;
+
 export interface StackSlot {
   readonly size: number;
   readonly alignment: number;
@@ -117,7 +120,7 @@ export class Body {
   }
 
   addPhi(block: Block, size: number, args: Node[] = []): Node {
-    const phi = this.number(new Node(Op.Phi, size, args));
+    const phi = this.number(new Node(Op.Phi, size, copyShort(args)));
     phi.block = block;
     block.phis.push(phi);
     return phi;
@@ -169,7 +172,7 @@ export class Body {
   graph(): Graph {
     const { blocks } = this;
     for (let i = 0; i < blocks.length; i++) blocks[i].index = i;
-    return Graph.from(blocks.length, (i) => blocks[i].successors.map(({ index }) => index));
+    return Graph.from(blocks.length, (i) => mapShort(blocks[i].successors, indexOf));
   }
 
   /** Puts a new block on the edges from `sources` to `block`. Phis are split with them. */

@@ -1,4 +1,5 @@
 /** Adds nodes to a block. Each is simplified as it is made, and one that a dominating block already has is reused. */
+import { copyShort } from '../../core/lists.js';
 import type { Op as IsaOp } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { Flag, type Instruction } from '../../llvm-ir/module.js';
@@ -104,14 +105,14 @@ export class Builder {
   }
 
   node(op: Op, size: number, args: Node[], imm = 0, extra = 0, detail: Detail = undefined, flags = Flag.None): Node {
-    const node = new Node(op, size, args, imm, extra, detail);
+    const node = new Node(op, size, copyShort(args), imm, extra, detail);
     node.flags = flags;
     return this.insert(node);
   }
 
   /** The same operation on other arguments, in the present block. */
   copy({ op, size, imm, extra, detail, flags, origin, zeros, most }: Node, args: Node[]): Node {
-    const node = new Node(op, size, args, imm, op === Op.Load ? 0 : extra, detail);
+    const node = new Node(op, size, copyShort(args), imm, op === Op.Load ? 0 : extra, detail);
     node.flags = flags;
     node.zeros = zeros;
     node.most = most;
@@ -305,7 +306,7 @@ export class Builder {
   machine(machine: Machine, ...args: Operand[]): Node {
     const definition = this.isa.findOp(machine.op);
     if (!definition) throw new MissingOperation(machine.op);
-    const [result] = definition.results;
+    const result = definition.results.at(0);
     const size = machine.size ?? (!result ? VOID : result.type === 'mask' ? BOOL : result.size);
     return this.node(
       Op.Machine,

@@ -78,7 +78,8 @@ function synchronize(func: MachineFunction, blocks: Line[][]): Emitted[][] {
     const routed = count > spacing ? addIslands(blocks, spacing) : blocks;
     const guarded = insertSync(routed, target, func.isa, inserted, { startsBusy: !isKernel });
     const code = withHints(func, guarded) as Emitted[][];
-    if (reaches(code, () => LONGEST)) return code;
+    const length = code.reduce((sum, lines) => sum + lines.length, 0);
+    if (length * LONGEST < REACH || reaches(code, () => LONGEST)) return code;
     const encoder = new Encoder(target);
     if (reaches(code, (line) => (encoder.tryEncode(line.instruction) ? encoder.wordCount : LONGEST))) return code;
   }

@@ -91,9 +91,14 @@ export class Substitution {
       if (defs.length > operation.results.length) defs.length = operation.results.length;
       if (uses.length > operation.sources.length) uses.length = operation.sources.length;
       const inPlace = modifiers === NO_MODIFIERS && uses[2] === defs[0] ? operation.inPlace : undefined;
-      if (inPlace) uses.pop();
+
       this.lines.push(
-        lineOf({ op: inPlace ?? operation.op, defs, uses, modifiers }, origin, inst.target?.index, reference),
+        lineOf(
+          { op: inPlace ?? operation.op, defs, uses: inPlace ? [uses[0], uses[1]] : uses, modifiers },
+          origin,
+          inst.target?.index,
+          reference,
+        ),
       );
     }
   }

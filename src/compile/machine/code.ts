@@ -114,6 +114,7 @@ export class MachineFunction {
   readonly filled = { s: 0, v: 0 };
   readonly blocks: MachineBlock[] = [];
   readonly virtuals: Virtual[] = [];
+  readonly pinned: Virtual[] = [];
   /** By word, from `FIRST_VIRTUAL` on. It has gaps, so that a range's number is as aligned as its registers will be. */
   private readonly owners: (Virtual | undefined)[] = [];
   readonly maskSize: number;

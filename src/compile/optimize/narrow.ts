@@ -1,4 +1,5 @@
 /** Computes in one word the integers of two whose high word nothing needs. The next rewrite tidies their users. */
+import { mapShort } from '../../core/lists.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { Flag } from '../../llvm-ir/module.js';
 import type { Body } from '../ir/body.js';
@@ -26,7 +27,10 @@ function findNarrowable({ blocks, nodeCount }: Body): Uint8Array | undefined {
     if (carriesUpwards(node)) {
       isNarrow[node.id] = 1;
       count++;
-    } else if (!isLowWord(node)) for (const arg of node.args) if (arg.size === 2) wide.push(arg);
+    } else if (!isLowWord(node)) {
+      const { args } = node;
+      for (let i = 0; i < args.length; i++) if (args[i].size === 2) wide.push(args[i]);
+    }
   };
   for (const { phis, nodes } of blocks) {
     phis.forEach(visit);
@@ -64,7 +68,7 @@ export function narrowLongs(body: Body, isa: InstructionSet): void {
     for (const node of nodes) {
       if (needsNarrowing(node)) {
         b.origin = node.origin;
-        node.args = node.args.map(lowOf);
+        node.args = mapShort(node.args, lowOf);
         narrow(node);
       }
       block.nodes.push(node);
@@ -72,10 +76,10 @@ export function narrowLongs(body: Body, isa: InstructionSet): void {
   }
   for (const { phis, predecessors } of body.blocks) {
     for (const phi of phis.filter(needsNarrowing)) {
-      phi.args = phi.args.map((arg, i) => {
+      for (const [i, arg] of phi.args.entries()) {
         b.block = predecessors[i];
-        return lowOf(arg);
-      });
+        phi.args[i] = lowOf(arg);
+      }
       narrow(phi);
     }
   }

@@ -110,30 +110,33 @@ function close(target: Target, group: Node[], plan: Map<Node, Merged>): void {
   for (const run of runs) if (run.members.length > 1) for (const member of run.members) plan.set(member, run);
 }
 
+/** Whether no later access may join a group. A load would pass a write with the rest, whatever its own offset is. */
+function blocks(node: Node, isPlain: boolean, group: readonly Node[]): boolean {
+  const first = group[0];
+  const isRead = node.effect === Effect.Reads;
+  if (first.op === Op.Load) {
+    if (isRead || first.access.isInvariant) return false;
+    if (!isPlain || first.args[0] === node.args[0]) return true;
+  } else if (!isPlain && !isRead) return true;
+  for (let i = 0; i < group.length; i++) if (mayAlias(group[i], node)) return true;
+  return false;
+}
+
 export function planMerges({ nodes }: Block, target: Target, plan: Map<Node, Merged>): void {
-  let open: Node[][] = [];
-  for (const node of nodes) {
-    if (node.op < Op.Machine || node.effect < Effect.Reads) continue;
+  const open: Node[][] = [];
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at];
+    if (node.effect < Effect.Reads) continue;
     const isPlain = isAccess(node) && node.op !== Op.Atomic && !node.access.isVolatile && !node.access.atomicity;
-    const own = isPlain ? open.find(([member]) => belongTogether(member, node)) : undefined;
-    const isRead = node.effect === Effect.Reads;
-    // A later load would pass this write with the rest of its group, whatever its own offset is.
-    const blocks = (group: Node[]): boolean => {
-      const [first] = group;
-      if (first.op === Op.Load)
-        return (
-          !isRead &&
-          (!isPlain || group.some((member) => mayAlias(member, node)) || first.args[0] === node.args[0]) &&
-          !first.access.isInvariant
-        );
-      return (!isPlain && !isRead) || group.some((member) => mayAlias(member, node));
-    };
-    const closed = open.filter(
-      (group, i) => blocks(group) || group.length >= LARGEST_GROUP || (i === 0 && open.length >= MOST_OPEN),
-    );
-    for (const group of closed) close(target, group, plan);
-    if (closed.length > 0) open = open.filter((group) => !closed.includes(group));
-    if (own && !closed.includes(own)) own.push(node);
+    let own: Node[] | undefined;
+    for (let i = open.length - 1; i >= 0; i--) {
+      const group = open[i];
+      if (group.length >= LARGEST_GROUP || (i === 0 && open.length >= MOST_OPEN) || blocks(node, isPlain, group)) {
+        close(target, group, plan);
+        open.splice(i, 1);
+      } else if (isPlain && belongTogether(group[0], node)) own = group;
+    }
+    if (own) own.push(node);
     else if (isPlain) open.push([node]);
   }
   for (const group of open) close(target, group, plan);

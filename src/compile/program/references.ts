@@ -38,7 +38,8 @@ export const isKnown = (global: Global): boolean => isDefined(global) && !REPLAC
 export const isDefinitive = (global: Global): boolean => isKnown(global) && !NOT_EMITTED.includes(global.linkage);
 
 /** The function that a call names, through any aliases and casts that leave its type alone. */
-export function calleeOf({ operands: [target], call }: Instruction): Func | undefined {
+export function calleeOf({ operands, call }: Instruction): Func | undefined {
+  const target = operands[0];
   let value = target;
   while (
     (value.kind === 'alias' && isKnown(value)) ||
@@ -83,7 +84,8 @@ export function findReferences(global: Global): References {
   let repeated: boolean[] | undefined;
   for (const { instructions, index } of blocks) {
     found.size += instructions.length;
-    for (const instruction of instructions) {
+    for (let at = 0; at < instructions.length; at++) {
+      const instruction = instructions[at];
       const { opcode, operands } = instruction;
       const callee = opcode === 'call' ? calleeOf(instruction) : undefined;
       if (callee) found.callees.set(callee, (found.callees.get(callee) ?? 0) + 1);
@@ -93,7 +95,11 @@ export function findReferences(global: Global): References {
         if (repeated?.[index] || (operands[0]?.kind ?? 'scalar') !== 'scalar') found.dynamicAllocas.add(instruction);
       }
       if (instruction.flags & Flag.MustTail) found.hasMustTail = true;
-      for (let i = callee ? 1 : 0; i < operands.length; i++) collect(operands[i], found.addressed);
+      for (let i = callee ? 1 : 0; i < operands.length; i++) {
+        const operand = operands[i];
+        if (operand.kind === 'instruction' ? operand.id < 0 : operand.kind !== 'scalar')
+          collect(operand, found.addressed);
+      }
     }
   }
   return found;

@@ -1,4 +1,5 @@
 /** Adds instructions to a block, and moves each operand to a place where its instruction can have it. */
+import { copyShort } from '../../core/lists.js';
 import type { Modifiers, Op, Operand, Register } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import type { Instruction as IrInstruction } from '../../llvm-ir/module.js';
@@ -78,7 +79,7 @@ export class Emitter {
   }
 
   emit(op: Op, defs: Operand[], uses: Operand[], modifiers: Modifiers = NO_MODIFIERS): Inst {
-    const inst = new Inst(this.operation(op), defs, uses, modifiers, this.origin);
+    const inst = new Inst(this.operation(op), defs, copyShort(uses), modifiers, this.origin);
     legalize(this, inst);
     return this.add(inst);
   }

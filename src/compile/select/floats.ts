@@ -141,8 +141,11 @@ export function selectFloat(s: Selector, node: Node): void {
   else if (node.file === 's') selectScalar(s, node);
   else if (format > Format.F64) selectPacked(s, node, vector);
   else {
-    const at = op === Op.FAdd && format !== Format.F64 ? args.findLastIndex((arg) => isSign(arg, Op.FNeg, format)) : -1;
-    const uses = (at < 0 ? args : [args[1 - at], args[at].args[0]]).map((arg) => floatSource(s, arg, format));
+    const maySubtract = op === Op.FAdd && format !== Format.F64;
+    const at = !maySubtract ? -1 : isSign(args[1], Op.FNeg, format) ? 1 : isSign(args[0], Op.FNeg, format) ? 0 : -1;
+    const first = floatSource(s, args[at === 0 ? 1 : 0], format);
+    const second = floatSource(s, at < 0 ? args[1] : args[at].args[0], format);
+    const uses = op === Op.Fma ? [first, second, floatSource(s, args[2], format)] : [first, second];
     const mayHaveLiteral = op === Op.Fma && format === Format.F32 && (args[1].isConstant || args[2].isConstant);
     if (mayHaveLiteral && selectWithLiteral(s, node, uses)) return;
     s.emit(at < 0 ? vector : SUBTRACTIONS[format], [s.result(node)], uses);

@@ -1,4 +1,5 @@
 /** Calls: of intrinsics, of functions that are inlined, and of the rest. */
+import { mapShort } from '../../core/lists.js';
 import { readable } from '../../core/text.js';
 import { type CallDetails, Flag, type Func, type Instruction, type Value } from '../../llvm-ir/module.js';
 import type { PointerType } from '../../llvm-ir/types.js';
@@ -48,8 +49,7 @@ export function translateCall(t: Translation, instruction: Instruction, lookUp: 
   const { operands } = instruction;
   const target = operands[0];
   const { type, convention } = instruction.call as CallDetails;
-  const args: Values[] = [];
-  for (let i = 1; i < operands.length; i++) args.push(lookUp(operands[i]));
+  const args = mapShort(operands.slice(1), lookUp);
   if (target.kind === 'assembly') return translateAssembly(t, instruction, target, args);
   if (target.kind === 'function' && target.name.startsWith('llvm.'))
     return boundByRange(t.b, instruction, translateIntrinsic(t, target.name, instruction, args));

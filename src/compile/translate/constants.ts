@@ -1,4 +1,5 @@
 /** The constants of LLVM IR, other than expressions. */
+import { mapShort } from '../../core/lists.js';
 import { storeSizeOf } from '../../llvm-ir/layout.js';
 import type { Value } from '../../llvm-ir/module.js';
 import type { ArrayType, ScalarType } from '../../llvm-ir/types.js';
@@ -20,6 +21,7 @@ export function constantOf(t: Translation, value: Value, lookUp: (element: Value
     case 'undefined':
       return undefinedOf(b, value.type);
     case 'aggregate':
+      if (value.type.kind === 'vector') return mapShort(value.elements, (element) => lookUp(element)[0]);
       return value.elements.flatMap(lookUp);
     case 'data': {
       const element = (value.type as ArrayType).element as ScalarType;

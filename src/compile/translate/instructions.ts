@@ -1,7 +1,7 @@
 /** The instructions of LLVM IR that neither branch nor call. */
 import { bitsOf } from '../../llvm-ir/layout.js';
 import { Flag, type Instruction } from '../../llvm-ir/module.js';
-import type { FloatType, PointerType, Type } from '../../llvm-ir/types.js';
+import type { FloatType, PointerType, ScalarType, Type } from '../../llvm-ir/types.js';
 import type { Builder } from '../ir/builder.js';
 import { BOOL, Effect, type Node, Op } from '../ir/node.js';
 import { integersOf } from '../settings.js';
@@ -121,15 +121,40 @@ function access(t: Translation, instruction: Instruction, values: readonly Value
   return [];
 }
 
-/** `values` are those of its operands. */
+/** The most steps through which an address is taken apart. */
+const FROZEN_DEPTH = 8;
+
+/** A frozen value is the same for all its users though a sum in it wraps, so none may rely on the sum's flags. */
+function dropWrapFlags(node: Node, depth: number): void {
+  if (node.op < Op.Tuple || node.op > Op.MulWide || depth === 0) return;
+  if (node.flags !== Flag.None) node.needsFolding = true;
+  node.flags = Flag.None;
+  for (const arg of node.args) dropWrapFlags(arg, depth - 1);
+}
+
+function frozen(b: Builder, node: Node): Node {
+  dropWrapFlags(node, FROZEN_DEPTH);
+  return node.op === Op.Undef ? b.integer(0n, node.size) : node;
+}
+
+/** `values` are those of its operands. The most common are taken first, by a function that V8 optimises early. */
 export function translateInstruction(t: Translation, instruction: Instruction, values: readonly Values[]): Values {
+  const { opcode, operands, type } = instruction;
+  if (opcode === 'load' || opcode === 'store') return access(t, instruction, values);
+  if (opcode === 'getelementptr' && type.kind === 'pointer') return [elementAddress(t, instruction, values, 0)];
+  if (type.kind !== 'integer') return translateAny(t, instruction, values);
+  const op = INTEGER_OPS.get(opcode);
+  if (op !== undefined) return [integerBinary(t, op, type.bits, values[0][0], values[1][0], instruction.flags)];
+  if (opcode !== 'icmp') return translateAny(t, instruction, values);
+  return [integerCompare(t.b, instruction.variant, bitsOf(operands[0].type as ScalarType), values[0][0], values[1][0])];
+}
+
+function translateAny(t: Translation, instruction: Instruction, values: readonly Values[]): Values {
   const { b } = t;
   const { opcode, operands, type, flags, variant, indices } = instruction;
   const x = values.length > 0 ? values[0] : [];
   const y = values.length > 1 ? values[1] : x;
   const integerOp = INTEGER_OPS.get(opcode);
-  if (integerOp !== undefined && type.kind === 'integer')
-    return [integerBinary(t, integerOp, type.bits, x[0], y[0], flags)];
   if (integerOp !== undefined)
     return x.map((each, i) => integerBinary(t, integerOp, bitsOf(elementOf(type)), each, y[i], flags));
   switch (opcode) {
@@ -148,22 +173,19 @@ export function translateInstruction(t: Translation, instruction: Instruction, v
     case 'select':
       return choose(b, type, values);
     case 'freeze':
-      return x.map((each) => (each.op === Op.Undef ? b.integer(0n, each.size) : each));
+      return x.map((each) => frozen(b, each));
     case 'bitcast':
       return bitsOf(elementOf(type)) === bitsOf(elementOf(operands[0].type))
         ? x
         : fromWords(b, type, toWords(b, operands[0].type, x));
     case 'getelementptr':
-      return type.kind === 'vector'
-        ? Array.from({ length: type.count }, (_, lane) => elementAddress(t, instruction, values, lane))
-        : [elementAddress(t, instruction, values, 0)];
+      return Array.from({ length: countScalars(type) }, (_, lane) => elementAddress(t, instruction, values, lane));
     case 'extractelement':
       return [elementAt(b, x, indexOf(b, instruction, values))];
     case 'insertelement': {
       const index = indexOf(b, instruction, values);
-      return x.map((each, i) =>
-        index.isConstant ? (index.imm === i ? y[0] : each) : b.select(b.eq(index, i), y[0], each),
-      );
+      if (index.isConstant) return index.most < x.length ? x.with(index.imm, y[0]) : x;
+      return x.map((each, i) => b.select(b.eq(index, i), y[0], each));
     }
     case 'shufflevector':
       return indices.map((index) =>
@@ -177,8 +199,6 @@ export function translateInstruction(t: Translation, instruction: Instruction, v
       const [start, count] = memberOf(type, indices);
       return [...x.slice(0, start), ...y, ...x.slice(start + count)];
     }
-    case 'load':
-    case 'store':
     case 'cmpxchg':
     case 'atomicrmw':
       return access(t, instruction, values);
@@ -188,6 +208,6 @@ export function translateInstruction(t: Translation, instruction: Instruction, v
       fence(t, instruction);
       return [];
     default:
-      return x.map((each) => cast(t, instruction, each));
+      return x.length === 1 ? [cast(t, instruction, x[0])] : x.map((each) => cast(t, instruction, each));
   }
 }

@@ -1,4 +1,5 @@
 /** One function's body, whether it is compiled for itself or inlined. Only the blocks that can be reached are translated. */
+import { mapShort } from '../../core/lists.js';
 import { Graph } from '../../graph/graph.js';
 import { bitsOf } from '../../llvm-ir/layout.js';
 import type { Func, Instruction, Block as IrBlock, Body as IrBody, Metadata, Value } from '../../llvm-ir/module.js';
@@ -114,8 +115,7 @@ class Scope {
     const { opcode, operands, blocks } = instruction;
     if (opcode === 'phi') return this.addPhi(instruction, start);
     if (opcode === 'call') return translateCall(t, instruction, this.lookUp);
-    const values: Values[] = [];
-    for (let i = 0; i < operands.length; i++) values.push(this.lookUp(operands[i]));
+    const values = mapShort(operands, this.lookUp);
     if (opcode === 'alloca') {
       const isDynamic = t.program.referencesOf(this.func).dynamicAllocas.has(instruction);
       return [allocate(t, instruction, values[0]?.[0], isDynamic)];

@@ -2,6 +2,7 @@
  * A value of LLVM IR is a list of nodes, one for each scalar in it. `i1` is a condition, and any other scalar has 1, 2
  * or 4 words, or as many as a buffer pointer needs.
  */
+import { mapShort } from '../../core/lists.js';
 import { bitsOf } from '../../llvm-ir/layout.js';
 import { AddressSpace, formatType, type ScalarType, type Type } from '../../llvm-ir/types.js';
 import type { Builder } from '../ir/builder.js';
@@ -73,8 +74,12 @@ export const scalarsOf = (type: Type): ScalarType[] =>
     ? [type]
     : leavesOf(type).flatMap((leaf) => new Array<ScalarType>(countScalars(leaf)).fill(elementOf(leaf)));
 
-export const undefinedOf = ({ body }: Builder, type: Type): Node[] =>
-  scalarsOf(type).map((each) => body.undefined(sizeOfScalar(each)));
+export function undefinedOf({ body }: Builder, type: Type): Node[] {
+  if (type.kind !== 'vector') return mapShort(scalarsOf(type), (each) => body.undefined(sizeOfScalar(each)));
+  const values = [body.undefined(sizeOfScalar(type.element))];
+  while (values.length < type.count) values.push(values[0]);
+  return values;
+}
 
 export const toBit = (b: Builder, condition: Node): Node => b.select(condition, 1, 0);
 export const fromBit = (b: Builder, word: Node): Node =>

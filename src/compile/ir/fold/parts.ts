@@ -1,21 +1,23 @@
 /** Putting words together and taking them apart. */
 import type { Builder } from '../builder.js';
+import { POWERS } from '../known-bits.js';
 import { type Node, Op } from '../node.js';
 
 const isUndefined = ({ op }: Node): boolean => op === Op.Undef;
 
 export function foldTuple(b: Builder, { args, size }: Node): Node | undefined {
-  const [first, second] = args;
-  if (size === 2 && first.isConstant && second.isConstant) return b.body.long(first.imm, second.imm);
+  const first = args[0];
+  if (size === 2 && first.isConstant && args[1].isConstant) return b.body.long(first.imm, args[1].imm);
   if (isUndefined(first) && args.every(isUndefined)) return b.body.undefined(size);
   if (first.op !== Op.Extract) return undefined;
-  const [whole] = first.args;
-  const follows = (word: Node, i: number) =>
-    word.op === Op.Extract && word.args[0] === whole && word.imm === first.imm + i;
-  return args.every(follows) ? b.extract(whole, first.imm, size) : undefined;
+  const whole = first.args[0];
+  for (let i = 1; i < size; i++)
+    if (args[i].op !== Op.Extract || args[i].args[0] !== whole || args[i].imm !== first.imm + i) return undefined;
+  return b.extract(whole, first.imm, size);
 }
 
-export function foldExtract(b: Builder, { args: [whole], imm, size }: Node): Node | undefined {
+export function foldExtract(b: Builder, { args, imm, size }: Node): Node | undefined {
+  const whole = args[0];
   switch (whole.op) {
     case Op.Const:
       return b.word(imm === 0 ? whole.imm : whole.extra);
@@ -32,7 +34,8 @@ export function foldExtract(b: Builder, { args: [whole], imm, size }: Node): Nod
 
 /** A word that has the same low `bits`, and is cheaper. */
 export function withLowBits(node: Node, bits: number): Node {
-  const mask = 2 ** bits - 1;
+  if (node.op !== Op.And && node.op !== Op.AShr && node.op !== Op.Halves && node.op !== Op.Bytes) return node;
+  const mask = POWERS[bits] - 1;
   const [a, b] = node.args;
   if (node.op === Op.And && b.isConstant && (b.imm & mask) === mask) return withLowBits(a, bits);
   if ((node.op === Op.Halves && bits <= 16) || (node.op === Op.Bytes && bits <= 8)) return a;

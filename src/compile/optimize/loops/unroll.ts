@@ -1,4 +1,5 @@
 /** Unrolls the loops whose number of turns is known: wholly if it is small, and otherwise in part. The blocks must be arranged. */
+import { mapShort } from '../../../core/lists.js';
 import type { InstructionSet } from '../../../isa/instruction-set.js';
 import { Block, type Body, type Loop } from '../../ir/body.js';
 import { Builder } from '../../ir/builder.js';
@@ -123,7 +124,7 @@ class Unroller {
       if (twin.successors.length === 2) twin.condition = copyOf(block.condition as Node);
     }
     for (const block of blocks.slice(1))
-      for (const phi of block.phis) (copies.get(phi) as Node).args = phi.args.map(copyOf);
+      for (const phi of block.phis) (copies.get(phi) as Node).args = mapShort(phi.args, copyOf);
     this.incoming = header.phis.map((phi) => copyOf(phi.args[this.returning]));
     this.last = twinOf(end);
   }

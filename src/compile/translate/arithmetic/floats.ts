@@ -1,4 +1,5 @@
 /** Sums, products and comparisons of floats. A format that the GPU cannot compute in goes through singles. */
+import { mapShort } from '../../../core/lists.js';
 import { Flag } from '../../../llvm-ir/module.js';
 import type { Builder } from '../../ir/builder.js';
 import { FloatBuilder } from '../../ir/float-builder.js';
@@ -84,7 +85,7 @@ export function floatArithmetic(
   flags: Flag,
 ): Node[] {
   const { length } = operands[0];
-  if (length === 1 && isNative(b, name)) return [b.float(op, layoutFormat(name), operands.map(firstOf), flags)];
+  if (length === 1 && isNative(b, name)) return [b.float(op, layoutFormat(name), mapShort(operands, firstOf), flags)];
   const results: Node[] = [];
   if (length > 1 && name === 'half' && b.has('v_pk_add_f16')) {
     while (results.length + 1 < length) {
