@@ -9,7 +9,7 @@ const TRIPLES = { hsa: 'amdgcn-amd-amdhsa', mesa: 'amdgcn-mesa-mesa3d', pal: 'am
 const OLD_GPUS = { 2: /^gfx(60|70[0-4]|80[1-3]|810|90[0-6])/, 3: /^gfx([678]|90|10[13][0-3]$)/ };
 
 function* targets() {
-  for (const mcpu of gpus().filter((name) => !/^gfx94[01]/.test(name))) {
+  for (const mcpu of gpus().filter((name) => !/^gfx(94[01]|1154|11-?7)/.test(name))) {
     const waves = /^gfx(10|11|120|12-)/.test(mcpu) ? [32, 64] : [undefined];
     for (const wave of waves) {
       for (const [os, triple] of Object.entries(TRIPLES)) {

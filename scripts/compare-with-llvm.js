@@ -17,7 +17,7 @@ const MODIFIERS =
   op_sel:[1,0] op_sel:[0,0,1] op_sel_hi:[0,1] neg_lo:[1,0,0] neg_hi:[0,0,1] row_shl:1 row_share:1 row_newbcast:1
   row_bcast:15 dpp8:[0,1,2,3,4,5,6,7] fi:1 bound_ctrl:0 dst_sel:WORD_1 src0_sel:BYTE_1 d16 a16 r128 da high cbsz:1
   byte_sel:1 index_key:1 scale_offset th:TH_LOAD_NT th:TH_ATOMIC_RETURN scope:SCOPE_SYS`.split(/\s+/);
-const DROPPED_BY_LLVM = ['gfx940', 'gfx941'];
+const UNKNOWN_TO_LLVM = ['gfx940', 'gfx941', 'gfx1154', 'gfx1170', 'gfx1171', 'gfx1172', 'gfx11-7-generic'];
 const MARKER = { bytes: '[0x34 0x12 0x80 0xbf]', text: 's_nop 0x1234' };
 
 function mutate(random, text) {
@@ -119,6 +119,6 @@ const { values, positionals } = parseArgs({
   },
 });
 const everyGpu = PROCESSORS.map(({ name }) => name).filter(
-  (name) => name.startsWith('gfx') && !DROPPED_BY_LLVM.includes(name),
+  (name) => name.startsWith('gfx') && !UNKNOWN_TO_LLVM.includes(name),
 );
 for (const gpu of positionals.length > 0 ? positionals : everyGpu) compare(gpu, values);

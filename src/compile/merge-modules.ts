@@ -1,7 +1,10 @@
 /** Makes one module of several, for the compiler. It takes them over: their uses of globals are changed in place. */
+
+import { readable } from '../core/text.js';
 import { isDeclaration } from '../llvm-ir/build/globals.js';
 import { linkModules } from '../llvm-ir/link.js';
-import type { Global, Metadata, Module, Value } from '../llvm-ir/module.js';
+import { type Global, IrError, type Metadata, type Module, NO_POSITION, type Value } from '../llvm-ir/module.js';
+import { isAmdgpuTriple, parseTriple } from '../target/triple.js';
 import { isKernel } from './settings.js';
 
 type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
@@ -12,6 +15,21 @@ function joinNamedMetadata(modules: readonly Module[]): Module['namedMetadata'] 
     for (const [name, nodes] of namedMetadata) joined.set(name, [...(joined.get(name) ?? []), ...nodes]);
   }
   return joined;
+}
+
+/** The one with the narrowest subarchitecture, which the others must cover, or else the first. */
+function joinTriples(modules: readonly Module[]): string | undefined {
+  const narrow = modules
+    .flatMap(({ name, triple = '' }) => {
+      const members = isAmdgpuTriple(triple) && parseTriple(triple).subarch?.members;
+      return members ? { name, triple, members } : [];
+    })
+    .sort((a, b) => a.members.length - b.members.length);
+  const [first] = narrow;
+  const misfit = narrow.find(({ members }) => !members.includes(first.members[0]));
+  if (!misfit) return first?.triple ?? modules.find(({ triple }) => triple)?.triple;
+  const [one, other] = [first, misfit].map(({ name, triple }) => `${name} was made for ${readable(triple)}`);
+  throw new IrError(`${one}, but ${other}`, NO_POSITION);
 }
 
 /** AMD's device libraries have a few weak functions, which a program that does not call them has no use for. */
@@ -53,7 +71,7 @@ export function mergeModules(modules: readonly Module[], wholeProgram: boolean):
   for (const global of reached as Mutable<Global>[]) global.name = linked.nameOf(global);
   return {
     name: first.name,
-    triple: modules.find(({ triple }) => triple)?.triple,
+    triple: joinTriples(modules),
     assembly: modules.flatMap(({ assembly }) => assembly),
     globals: new Map(reached.map((global) => [global.name, global])),
     namedMetadata: joinNamedMetadata(modules),

@@ -12,7 +12,7 @@ import {
   type TargetOptions,
   USUAL_TRIPLE,
 } from '../target/target.js';
-import { parseTriple } from '../target/triple.js';
+import { isAmdgpuTriple, parseTriple, subarchConflict, type Triple } from '../target/triple.js';
 import { integersOf, isKernel, textOf } from './settings.js';
 
 /** What holds where neither the options nor the module choose. */
@@ -74,11 +74,22 @@ function statedFeature({ attributes }: Func, name: string): boolean | undefined 
 const statedWavefrontSize = (func: Func): 32 | 64 | undefined =>
   statedFeature(func, 'wavefrontsize64') ? 64 : statedFeature(func, 'wavefrontsize32') ? 32 : undefined;
 
-function chooseProcessor(functions: readonly Func[], name: string): Processor {
-  const asked = name ? findProcessor(name) : undefined;
-  if (name && !asked) throw new InputError(`unknown processor '${name}'`);
-  const processor = agreed(asked, functions, statedProcessor, (each) => each.name);
+function namedProcessor(name: string | undefined): Processor | undefined {
+  const processor = name ? findProcessor(name) : undefined;
+  if (name && !processor) throw new InputError(`unknown processor '${name}'`);
+  return processor;
+}
+
+/** Where nothing else names a processor, the narrower of the options' triple and the module's does. */
+function chooseProcessor(functions: readonly Func[], name: string, asked?: Triple, own?: Triple): Processor {
+  const [implied] = [asked, own]
+    .flatMap((triple) => triple?.subarch ?? [])
+    .sort((a, b) => a.members.length - b.members.length);
+  const processor =
+    agreed(namedProcessor(name), functions, statedProcessor, (each) => each.name) ?? namedProcessor(implied?.processor);
   if (!processor) throw new IrError('the IR names no GPU, so choose one, as with --mcpu gfx942', NO_POSITION);
+  const conflict = own && subarchConflict(own, processor.name);
+  if (conflict) throw new IrError(`the IR's triple ${conflict}`, NO_POSITION);
   if (processor.major >= 7 && processor.mach !== 0) return processor;
   throw new IrError(`IR can be compiled for gfx700 and later, but not for ${processor.name}`, NO_POSITION);
 }
@@ -87,7 +98,7 @@ function chooseTriple({ triple }: Module, asked: string | undefined): string | u
   if (asked !== undefined || !triple) return asked;
   if (triple === USUAL_TRIPLE) return undefined;
   // Zig puts a version after the OS, which a runtime would not know in a target ID.
-  if (/^amdgcn(-|$)/.test(triple)) return parseTriple(triple).os === 'amdhsa' ? undefined : triple;
+  if (isAmdgpuTriple(triple)) return parseTriple(triple).os === 'amdhsa' ? undefined : triple;
   throw new IrError(`the IR was made for '${readable(triple)}', not for an AMD GPU`, NO_POSITION);
 }
 
@@ -143,7 +154,10 @@ export function chooseTarget(module: Module, options: TargetOptions, defaults: T
   const functions: Func[] = [];
   for (const each of module.globals.values()) if (each.kind === 'function' && each.isDefined) functions.push(each);
   const [name, ...settings] = (options.mcpu ?? '').split(':');
-  const processor = chooseProcessor(functions, name);
+  const [askedTriple, ownTriple] = [options.triple, module.triple].map((text) =>
+    text && isAmdgpuTriple(text) ? parseTriple(text) : undefined,
+  );
+  const processor = chooseProcessor(functions, name, askedTriple, ownTriple);
   const mcpu = [processor.name, ...settings].join(':');
   const triple = chooseTriple(module, options.triple ?? (module.triple ? undefined : defaults.triple));
   const codeObjectVersion = options.codeObjectVersion ?? defaults.codeObjectVersion;

@@ -59,9 +59,10 @@ const ALIASES = `
 11-11  v_{cmp,cmpx}_tru_{f16,f32,f64,i32,u32,i64,u64}  v_{cmp,cmpx}_t_{f16,f32,f64,i32,u32,i64,u64}
 11-12  v_interp_p2_new_f32  v_interp_p2_f32
 
-# gfx12 says "num" where a minimum passes over a NaN, and "co" where there is a carry.
-12-12  {s,v,v_pk,ds}_{min,max}_{f16,f32,f64}  {s,v,v_pk,ds}_{min,max}_num_{f16,f32,f64}
-12-12  v_{min3,max3,med3,minmax,maxmin}_{f16,f32}  v_{min3,max3,med3,minmax,maxmin}_num_{f16,f32}
+# gfx12 says "num" where a minimum passes over a NaN, and "co" where there is a carry. gfx1170 has some of the first.
+11-12  {v,v_pk}_{min,max}_{f16,f32,f64}  {v,v_pk}_{min,max}_num_{f16,f32,f64}
+12-12  {s,ds}_{min,max}_{f16,f32,f64}  {s,ds}_{min,max}_num_{f16,f32,f64}
+11-12  v_{min3,max3,med3,minmax,maxmin}_{f16,f32}  v_{min3,max3,med3,minmax,maxmin}_num_{f16,f32}
 12-12  ds_{min,max}_rtn_{f32,f64}  ds_{min,max}_num_rtn_{f32,f64}
 12-12  *_atomic_{min,max}_{f32,f64}  *_atomic_{min,max}_num_{f32,f64}
 12-12  *_atomic_{fmin,fmax,csub_u32}  *_atomic_{min_num_f32,max_num_f32,sub_clamp_u32}

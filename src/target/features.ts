@@ -101,8 +101,6 @@ export const GENERATION_FEATURES = {
   'swizzled-soffset': [12],
   /** FLAT_SCRATCH holds a size and an offset, not an address. */
   'flat-scratch-offset': [7, 8],
-  /** Each 16 lanes hold the whole of a WMMA's factors, and a 16-bit sum takes half of a register of its own. */
-  'replicated-wmma': [11, 11],
   /** The trap temporaries hold the IDs of the work-group and of the wave. */
   'ids-in-ttmps': [12],
 } as const satisfies Record<string, Generations>;
@@ -118,7 +116,11 @@ const PROCESSOR_FEATURES = [
   'cdna3',
   'cdna4',
   'rdna2',
+  // gfx12's matrix instructions, 8-bit floats and vector minimum and maximum, in gfx11's formats.
+  'gfx1170',
   'gfx1250',
+  // Each 16 lanes hold the whole of a WMMA's factors, and a 16-bit sum takes half of a register of its own.
+  'replicated-wmma',
   'mad-mix',
   'fma-mix',
   'fmac',

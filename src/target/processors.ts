@@ -48,15 +48,20 @@ gfx1034          10.3.4  0x3e  RDNA2
 gfx1035          10.3.5  0x3d  RDNA2
 gfx1036          10.3.6  0x45  RDNA2
 gfx10-3-generic  10.3.0  0x53  RDNA2
-gfx1100          11.0.0  0x41
-gfx1101          11.0.1  0x46
-gfx1102          11.0.2  0x47
-gfx1103          11.0.3  0x44
-gfx1150          11.5.0  0x43  salu-float dpp-scalar-src1 max-tie-sets-scc
-gfx1151          11.5.1  0x4a  salu-float dpp-scalar-src1 max-tie-sets-scc
-gfx1152          11.5.2  0x55  salu-float dpp-scalar-src1 max-tie-sets-scc
-gfx1153          11.5.3  0x58  salu-float dpp-scalar-src1 max-tie-sets-scc
-gfx11-generic    11.0.3  0x54
+gfx1100          11.0.0  0x41  RDNA3
+gfx1101          11.0.1  0x46  RDNA3
+gfx1102          11.0.2  0x47  RDNA3
+gfx1103          11.0.3  0x44  RDNA3
+gfx1150          11.5.0  0x43  RDNA3 GFX115
+gfx1151          11.5.1  0x4a  RDNA3 GFX115
+gfx1152          11.5.2  0x55  RDNA3 GFX115
+gfx1153          11.5.3  0x58  RDNA3 GFX115
+gfx1154          11.5.4  0x57  RDNA3 GFX115
+gfx11-generic    11.0.3  0x54  RDNA3
+gfx1170          11.7.0  0x5d  GFX117
+gfx1171          11.7.1  0x5e  GFX117
+gfx1172          11.7.2  0x5c  GFX117
+gfx11-7-generic  11.7.0  0x62  GFX117
 gfx1200          12.0.0  0x48
 gfx1201          12.0.1  0x4e
 gfx12-generic    12.0.0  0x59
@@ -72,6 +77,9 @@ const DESIGNS: Record<string, string> = {
   CDNA3: 'CDNA2 cdna3 scratch-offset-only max-tie-sets-scc',
   RDNA1: 'offset-3f-bug',
   RDNA2: 'rdna2 dot bvh scratch-offset-only',
+  RDNA3: 'replicated-wmma',
+  GFX115: 'salu-float dpp-scalar-src1 max-tie-sets-scc',
+  GFX117: 'GFX115 gfx1170 fixed-ieee-mode vopd-move-cache',
   GFX125: 'gfx1250 aligned-vgprs literal64 flat-saddr vgpr-banks packed-scalar-splat',
 };
 

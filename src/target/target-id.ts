@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { type FeatureMode, type IsaVersion, makeTarget, mayBeOn, type Target, type TargetOptions } from './target.js';
+import { hasNewArchName, parseTriple } from './triple.js';
 
 /** Code object V2 has no feature settings: it gives these processors another name when xnack may be on. */
 const V2_XNACK_NAMES: ReadonlyMap<string, string> = new Map([
@@ -43,10 +44,11 @@ export function formatTargetId(target: Target): string {
  * processor name means that the features which the ID could have named are off.
  */
 export function parseTargetId(id: string, version?: number): TargetOptions {
-  const match = /^([^-]*)-([^-]*)-([^-]*)-([^-]*)-([^:+]+)(?:(:.*)|((?:\+xnack)?(?:\+sram-ecc)?))$/.exec(id);
-  if (!match) throw new InputError(`malformed target ID '${id}': expected one like amdgcn-amd-amdhsa--gfx90a:xnack-`);
-  const [, arch, vendor, os, environment, name, settings = '', v3Features = ''] = match;
+  const match = /^([^-]*)-([^-]*)-([^-]*)-([^-]*)-([^:+]*)(?:(:.*)|((?:\+xnack)?(?:\+sram-ecc)?))$/.exec(id);
+  const [, arch = '', vendor, os, environment, given, settings = '', v3Features = ''] = match ?? [];
   const triple = [arch, vendor, os, environment].join('-').replace(/-+$/, '');
+  const name = given || (hasNewArchName(arch) && parseTriple(triple).subarch?.processor);
+  if (!name) throw new InputError(`malformed target ID '${id}': expected one like amdgcn-amd-amdhsa--gfx90a:xnack-`);
   for (const [mcpu, v2Name] of V2_XNACK_NAMES) if (name === v2Name) return { triple, mcpu, codeObjectVersion: 2 };
   if (version === 2 && settings === '' && V2_XNACK_NAMES.has(name)) return { triple, mcpu: `${name}:xnack-` };
   if (v3Features === '' && (version !== 3 || settings !== '')) return { triple, mcpu: name + settings };

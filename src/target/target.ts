@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { findProcessor, type Processor } from './processors.js';
-import { parseTriple, type Triple, usualTriple } from './triple.js';
+import { parseTriple, subarchConflict, type Triple, usualTriple } from './triple.js';
 
 /** A processor in the modes that decide which instructions it takes and how they are written. */
 export interface Subtarget {
@@ -41,7 +41,7 @@ export interface Target extends Subtarget {
 }
 
 export interface TargetOptions {
-  /** `amdgcn-amd-amdhsa` by default. */
+  /** `amdgcn-amd-amdhsa` by default. One such as `amdgpu9.50-amd-amdhsa` also names the processor. */
   readonly triple?: string;
   /** A processor, or a target ID such as `gfx90a:xnack-`. */
   readonly mcpu?: string;
@@ -109,9 +109,13 @@ const AMDHSA = parseTriple(USUAL_TRIPLE);
 
 /** Throws an `InputError` for an unknown triple, processor, feature or version. */
 export function makeTarget(options: TargetOptions): Target {
-  const [name, ...settings] = (options.mcpu ?? '').split(':');
+  const triple = options.triple === undefined || options.triple === USUAL_TRIPLE ? AMDHSA : parseTriple(options.triple);
+  const [given, ...settings] = (options.mcpu ?? '').split(':');
+  const name = given || triple.subarch?.processor;
   const processor = findProcessor(name || 'generic');
   if (!processor) throw new InputError(`unknown processor '${name}'`);
+  const conflict = name && subarchConflict(triple, processor.name);
+  if (conflict) throw new InputError(`the triple's ${conflict}`);
   const requests = { ...readFeatures(options.mattr ?? ''), ...readSettings(processor, settings) };
 
   const mode = (feature: 'xnack' | 'sramecc'): FeatureMode => {
@@ -128,7 +132,7 @@ export function makeTarget(options: TargetOptions): Target {
     processor,
     wavefrontSize: chooseWavefrontSize(processor, requests),
     true16: realTrue16 === undefined ? undefined : realTrue16 ? 'real' : 'fake',
-    triple: options.triple === undefined || options.triple === USUAL_TRIPLE ? AMDHSA : parseTriple(options.triple),
+    triple,
     codeObjectVersion: chooseVersion(options.codeObjectVersion, requests['code-object-v3']),
     isa: name ? processor : { major: 0, minor: 0, stepping: 0 },
     xnack: mode('xnack'),

@@ -23,6 +23,10 @@ test.each([
   [version(0), { mcpu: 'gfx900', codeObjectVersion: 5 }, 'amdgcn-amd-amdhsa--gfx900 V5 wave64'],
   ['target triple = "amdgcn-mesa-mesa3d"', { mcpu: 'gfx900' }, 'amdgcn-mesa-mesa3d--gfx900 V6 wave64'],
   ['target triple = "amdgcn-amd-amdhsa5.0.0-unknown"', { mcpu: 'gfx900' }, 'amdgcn-amd-amdhsa--gfx900 V6 wave64'],
+  ['target triple = "amdgpu9.50-amd-amdhsa"', {}, 'amdgcn-amd-amdhsa--gfx950 V6 wave64'],
+  ['target triple = "amdgpu9.4-amd-amdhsa"', {}, 'amdgcn-amd-amdhsa--gfx9-4-generic V6 wave64'],
+  [`target triple = "amdgpu9.4-amd-amdhsa"\n${kernel('k', 'gfx942')}`, {}, 'amdgcn-amd-amdhsa--gfx942 V6 wave64'],
+  ['', { triple: 'amdgpu11.70-amd-amdhsa' }, 'amdgpu11.70-amd-amdhsa-unknown-gfx1170 V6 wave32'],
   ['target triple = "spir64"', { mcpu: 'gfx900', triple: 'amdgcn-amd-amdpal' }, 'amdgcn-amd-amdpal--gfx900 V6 wave64'],
 ])('%j with %j is for %s', (text, options, expected) => expect(chosen(text, options)).toBe(expected));
 
@@ -38,6 +42,7 @@ test.each([
   [version(500), { mcpu: 'gfx942', codeObjectVersion: 4 }, 'made for code object V5, but the options ask for V4'],
   [version(700), { mcpu: 'gfx942' }, 'the versions are 200 to 600'],
   [version(500), { mcpu: 'gfx9-generic' }, 'gfx9-generic needs code object V6'],
+  ['target triple = "amdgpu9.50-amd-amdhsa"', { mcpu: 'gfx942' }, 'amdgpu9.50 is for gfx950, not for gfx942'],
   ['target triple = "nvptx64-nvidia-cuda"', { mcpu: 'gfx942' }, 'not for an AMD GPU'],
 ])('%j with %j is refused', (text, options, message) => {
   expect(() => chosen(text, options)).toThrow(IrError);

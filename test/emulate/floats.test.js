@@ -54,7 +54,7 @@ function casesOf(gpu, row) {
   });
 }
 
-const GPUS = ['gfx700', 'gfx803', 'gfx950', 'gfx1030', 'gfx1100', 'gfx1150', 'gfx1201', 'gfx1250'];
+const GPUS = ['gfx700', 'gfx803', 'gfx950', 'gfx1030', 'gfx1100', 'gfx1150', 'gfx1170', 'gfx1201', 'gfx1250'];
 const ELSEWHERE = /[fb]p?[468](_|$)|_sr_|_mix|_dot|_div_|trig_preop|interp|cmps?x/;
 const isFloat = ({ op, encoding }) =>
   /^(VOP[123C]P?|SOP.)$/.test(encoding) && /_b?f(16|32|64)/.test(op) && !ELSEWHERE.test(op);

@@ -66,6 +66,6 @@ function gfx1250({ depth, terms, bits }) {
 }
 
 export function layoutsOn(gpu, shape, lanes) {
-  const family = /^gfx9/.test(gpu) ? cdna : /^gfx11/.test(gpu) ? rdna3 : /^gfx125/.test(gpu) ? gfx1250 : rdna4;
+  const family = /^gfx9/.test(gpu) ? cdna : /^gfx11[05]/.test(gpu) ? rdna3 : /^gfx125/.test(gpu) ? gfx1250 : rdna4;
   return family(shape, lanes);
 }

@@ -128,7 +128,7 @@ export async function multiplyOn(gpu, name, options = {}) {
   const { modifiers = {}, constant, rewrite = (line) => line, add = (sum, a, b) => sum + a * b, settings } = options;
   const [lanes, shape] = [lanesOf(gpu), shapeOf(name)];
   const { blocks, m, n, depth, terms, isSparse, scaleRun } = shape;
-  const [isCdna, isRdna3] = [/^gfx9/.test(gpu), /^gfx11/.test(gpu)];
+  const [isCdna, isRdna3] = [/^gfx9/.test(gpu), /^gfx11[05]/.test(gpu)];
   const types = shape.factors.map((each, i) => factorType(gpu, each, i, modifiers));
   const layouts = layoutsOn(gpu, { ...shape, bits: types.map(({ width }) => width) }, lanes);
   const isInteger = shape.d === 'i32';

@@ -10,6 +10,7 @@ const GPUS = [
   'gfx950',
   'gfx1100',
   'gfx1100+wave64',
+  'gfx1170',
   'gfx1200',
   'gfx1200+wave64',
   'gfx1250',

@@ -4,6 +4,7 @@ import { genericVersion } from '../../target/elf-identity.js';
 import { findProcessor } from '../../target/processors.js';
 import { isCodeObjectVersion, makeTarget, type Target, type TargetOptions } from '../../target/target.js';
 import { formatTargetId, parseTargetId } from '../../target/target-id.js';
+import { hasNewArchName, withOldArchName } from '../../target/triple.js';
 import type { Assembler } from '../assembler.js';
 import { StatementError } from '../parse/reporter.js';
 
@@ -35,7 +36,7 @@ export class TargetChoice {
   }
 
   get hasProcessor(): boolean {
-    return !this.native || Boolean(this.options.mcpu);
+    return !this.native || Boolean(this.options.mcpu || this.current.triple.subarch?.processor);
   }
 
   /** Fails the statement if no processor is known yet. Nothing that follows could be assembled, so that is fatal. */
@@ -75,7 +76,8 @@ export class TargetChoice {
       this.versionSettled ||= named.codeObjectVersion !== undefined;
       this.identified = true;
     }
-    return id === formatTargetId(this.current) || (this.native && this.sameAs(id, at));
+    const own = formatTargetId(this.current);
+    return id === own || ((this.native || [id, own].some(hasNewArchName)) && this.sameAs(id, at));
   }
 
   /** Takes a processor if none is known yet. */
@@ -128,13 +130,13 @@ export class TargetChoice {
     };
   }
 
-  /** Unlike LLVM, takes any spelling of the ID: an old processor name, or settings in another order. */
+  /** Unlike LLVM 22, takes any spelling of the ID: either triple, an old processor name, or settings in any order. */
   private sameAs(id: string, at: number): boolean {
     const { codeObjectVersion } = this.current;
     const named = this.attempt(at, () =>
       makeTarget({ ...parseTargetId(readable(id), codeObjectVersion), codeObjectVersion }),
     );
-    return formatTargetId(named) === formatTargetId(this.current);
+    return withOldArchName(formatTargetId(named)) === withOldArchName(formatTargetId(this.current));
   }
 
   private update(changes: TargetOptions, at: number): void {

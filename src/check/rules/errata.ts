@@ -105,7 +105,7 @@ const ERRATA: readonly Erratum[] = [
   },
   {
     name: 'scratch-swizzle',
-    gpus: 'gfx11-gfx11.5',
+    gpus: 'gfx11-gfx11.7',
     concerns: isScratch,
     // The low bits of the registers are not known, but a compiler has proved that they make no carry.
     find: (summary, { program }) =>

@@ -38,7 +38,7 @@ type Options = LlvmOptions<Name>;
 
 /** Any other value would change the result. */
 const VALUES: Partial<Record<Name, readonly string[]>> = {
-  march: ['amdgcn'],
+  march: ['amdgcn', 'amdgpu'],
   filetype: ['asm', 'obj', 'null'],
   O: ['0', '1', '2', '3'],
   x: ['ir'],

@@ -31,7 +31,7 @@ const OPTIONS = {
   'stop-address': { value: 'N', help: 'Nothing from this address on' },
   mcpu: { value: 'GPU', help: 'The processor, in place of the one in the header' },
   mattr: { value: '+A,-B', help: 'Turn features on or off, such as +wavefrontsize64' },
-  triple: { value: 'TRIPLE', help: 'The target, which must be amdgcn', aliases: ['arch-name', 'arch'] },
+  triple: { value: 'TRIPLE', help: 'The target, which must be amdgcn or amdgpu', aliases: ['arch-name', 'arch'] },
   demangle: { help: 'Demangle C++ names', aliases: ['C'] },
   'symbolize-operands': { help: 'Give every branch target a label' },
   'show-all-symbols': { help: 'Every symbol at an address, not only one' },
@@ -68,9 +68,11 @@ function objdumpOptions(options: Options): ObjdumpOptions {
     throw new InputError('start address should be less than stop address');
   const choice = { mcpu: options.value('mcpu'), mattr: options.values('mattr').join(',') };
   // Refuses a wrong target before any file is shown.
-  makeTarget({ ...choice, triple: options.value('triple') });
+  const { triple } = makeTarget({ ...choice, triple: options.value('triple') });
   return {
     ...choice,
+    // The header says more than a triple for a whole family does.
+    mcpu: choice.mcpu ?? (triple.subarch?.members.length === 1 ? triple.subarch.processor : undefined),
     views,
     symbols,
     startAddress,

@@ -2,7 +2,7 @@
 export const GFX11_FORMATS = `
 SMEM     64  [31:26]=0x3d   op[25:18] glc[14] dlc[13] sdata[12:6] sbase[5:0] offset[52:32] soffset[63:57]
 
-WMMA     64  +VOP3P
+WMMA     64  +VOP3P         index_key[12:11]@gfx1170
 VINTERP  64  [31:24]=0xcd   op[22:16] clamp[15] op_sel[14:11] wait_exp[10:8] vdst[7:0] +SOURCES neg[63:61]
 LDSDIR   32  [31:24]=0xce   op[21:20] wait_vdst[19:16] attr[15:10] chan[9:8] vdst[7:0]
 # The two destinations differ in their lowest bit, so vdst_y leaves it out.

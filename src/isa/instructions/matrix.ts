@@ -103,27 +103,27 @@ export const MFMA = `
 
 export const WMMA = `
 #6  7  8  9 10 11 12
- .  .  .  .  . 40  .  v_wmma_f32_16x16x16_{f16,bf16}      f32[8|4] <- [8] [8] f32[8|4]       ; neg=abc
- .  .  .  .  . 42  .  v_wmma_f16_16x16x16_f16             f16[8|4] <- [8] [8] f16[8|4]       ; op_sel neg=abc
- .  .  .  .  . 43  .  v_wmma_bf16_16x16x16_bf16           bf16[8|4] <- [8] [8] bf16[8|4]     ; op_sel neg=abc
- .  .  .  .  . 44  .  v_wmma_i32_16x16x16_iu8             i32[8|4] <- [4] [4] i32[8|4]       ; clamp neg=abc
- .  .  .  .  . 45  .  v_wmma_i32_16x16x16_iu4             i32[8|4] <- [2] [2] i32[8|4]       ; clamp neg=abc
- .  .  .  .  .  . 40  v_wmma_f32_16x16x16_{f16,bf16}      f32[8|4] <- [4|2] [4|2] f32[8|4]   ; neg=abc
- .  .  .  .  .  . 42  v_wmma_f16_16x16x16_f16             f16[4|2] <- [4|2] [4|2] f16[4|2]   ; neg=abc
- .  .  .  .  .  . 43  v_wmma_bf16_16x16x16_bf16           bf16[4|2] <- [4|2] [4|2] bf16[4|2] ; neg=abc
- .  .  .  .  .  . 44  v_wmma_i32_16x16x16_iu8             i32[8|4] <- [2|1] [2|1] i32[8|4]   ; clamp neg_lo=ab
- .  .  .  .  .  . 45  v_wmma_i32_16x16x16_iu4             i32[8|4] <- [1] [1] i32[8|4]       ; clamp neg_lo=ab
- .  .  .  .  .  . 46  v_wmma_f32_16x16x16_fp8_{fp8,bf8}   f32[8|4] <- [2|1] [2|1] f32[8|4]   ; neg=c
- .  .  .  .  .  . 48  v_wmma_f32_16x16x16_bf8_{fp8,bf8}   f32[8|4] <- [2|1] [2|1] f32[8|4]   ; neg=c
- .  .  .  .  .  . 4a  v_wmma_i32_16x16x32_iu4             i32[8|4] <- [2|1] [2|1] i32[8|4]   ; clamp neg_lo=ab
- .  .  .  .  .  . 50  v_swmmac_f32_16x16x32_{f16,bf16}    +f32[8|4] <- [4|2] [8|4] index[1]  ; neg=ab keys=2|4
- .  .  .  .  .  . 52  v_swmmac_f16_16x16x32_f16           +f16[4|2] <- [4|2] [8|4] index[1]  ; neg=ab keys=2|4
- .  .  .  .  .  . 53  v_swmmac_bf16_16x16x32_bf16         +bf16[4|2] <- [4|2] [8|4] index[1] ; neg=ab keys=2|4
- .  .  .  .  .  . 54  v_swmmac_i32_16x16x32_iu8           +i32[8|4] <- [2|1] [4|2] index[1]  ; clamp neg_lo=ab keys=2|4
- .  .  .  .  .  . 55  v_swmmac_i32_16x16x32_iu4           +i32[8|4] <- [1] [2|1] index[1]    ; clamp neg_lo=ab keys=2
- .  .  .  .  .  . 56  v_swmmac_i32_16x16x64_iu4           +i32[8|4] <- [2|1] [4|2] index[1]  ; clamp neg_lo=ab keys=1|2
- .  .  .  .  .  . 57  v_swmmac_f32_16x16x32_fp8_{fp8,bf8} +f32[8|4] <- [2|1] [4|2] index[1]  ; keys=2|4
- .  .  .  .  .  . 59  v_swmmac_f32_16x16x32_bf8_{fp8,bf8} +f32[8|4] <- [2|1] [4|2] index[1]  ; keys=2|4
+ .  .  .  .  . 40  .  v_wmma_f32_16x16x16_{f16,bf16}      f32[8|4] <- [8] [8] f32[8|4]       ; neg=abc @!gfx1170
+ .  .  .  .  . 42  .  v_wmma_f16_16x16x16_f16             f16[8|4] <- [8] [8] f16[8|4]       ; op_sel neg=abc @!gfx1170
+ .  .  .  .  . 43  .  v_wmma_bf16_16x16x16_bf16           bf16[8|4] <- [8] [8] bf16[8|4]     ; op_sel neg=abc @!gfx1170
+ .  .  .  .  . 44  .  v_wmma_i32_16x16x16_iu8             i32[8|4] <- [4] [4] i32[8|4]       ; clamp neg=abc @!gfx1170
+ .  .  .  .  . 45  .  v_wmma_i32_16x16x16_iu4             i32[8|4] <- [2] [2] i32[8|4]       ; clamp neg=abc @!gfx1170
+ .  .  .  .  . 40 40  v_wmma_f32_16x16x16_{f16,bf16}      f32[8|4] <- [4|2] [4|2] f32[8|4]   ; neg=abc @gfx1170
+ .  .  .  .  . 42 42  v_wmma_f16_16x16x16_f16             f16[4|2] <- [4|2] [4|2] f16[4|2]   ; neg=abc @gfx1170
+ .  .  .  .  . 43 43  v_wmma_bf16_16x16x16_bf16           bf16[4|2] <- [4|2] [4|2] bf16[4|2] ; neg=abc @gfx1170
+ .  .  .  .  . 44 44  v_wmma_i32_16x16x16_iu8             i32[8|4] <- [2|1] [2|1] i32[8|4]   ; clamp neg_lo=ab @gfx1170
+ .  .  .  .  . 45 45  v_wmma_i32_16x16x16_iu4             i32[8|4] <- [1] [1] i32[8|4]       ; clamp neg_lo=ab @gfx1170
+ .  .  .  .  . 46 46  v_wmma_f32_16x16x16_fp8_{fp8,bf8}   f32[8|4] <- [2|1] [2|1] f32[8|4]   ; neg=c @gfx1170
+ .  .  .  .  . 48 48  v_wmma_f32_16x16x16_bf8_{fp8,bf8}   f32[8|4] <- [2|1] [2|1] f32[8|4]   ; neg=c @gfx1170
+ .  .  .  .  . 4a 4a  v_wmma_i32_16x16x32_iu4             i32[8|4] <- [2|1] [2|1] i32[8|4]   ; clamp neg_lo=ab @gfx1170
+ .  .  .  .  . 50 50  v_swmmac_f32_16x16x32_{f16,bf16}    +f32[8|4] <- [4|2] [8|4] index[1]  ; neg=ab keys=2|4 @gfx1170
+ .  .  .  .  . 52 52  v_swmmac_f16_16x16x32_f16           +f16[4|2] <- [4|2] [8|4] index[1]  ; neg=ab keys=2|4 @gfx1170
+ .  .  .  .  . 53 53  v_swmmac_bf16_16x16x32_bf16         +bf16[4|2] <- [4|2] [8|4] index[1] ; neg=ab keys=2|4 @gfx1170
+ .  .  .  .  . 54 54  v_swmmac_i32_16x16x32_iu8           +i32[8|4] <- [2|1] [4|2] index[1]  ; clamp neg_lo=ab keys=2|4 @gfx1170
+ .  .  .  .  . 55 55  v_swmmac_i32_16x16x32_iu4           +i32[8|4] <- [1] [2|1] index[1]    ; clamp neg_lo=ab keys=2 @gfx1170
+ .  .  .  .  . 56 56  v_swmmac_i32_16x16x64_iu4           +i32[8|4] <- [2|1] [4|2] index[1]  ; clamp neg_lo=ab keys=1|2 @gfx1170
+ .  .  .  .  . 57 57  v_swmmac_f32_16x16x32_fp8_{fp8,bf8} +f32[8|4] <- [2|1] [4|2] index[1]  ; keys=2|4 @gfx1170
+ .  .  .  .  . 59 59  v_swmmac_f32_16x16x32_bf8_{fp8,bf8} +f32[8|4] <- [2|1] [4|2] index[1]  ; keys=2|4 @gfx1170
  .  .  .  .  .  . 5d  v_wmma_f32_16x16x4_f32              f32[8] <- [2] [2] f32[8]           ; neg=abc reuse @gfx1250
  .  .  .  .  .  . 60  v_wmma_f32_16x16x32_f16             f32[8] <- [8] [8] f32[8]           ; neg=abc reuse @gfx1250
  .  .  .  .  .  . 61  v_wmma_f16_16x16x32_f16             f16[4] <- [8] [8] f16[4]           ; neg=abc reuse @gfx1250

@@ -16,7 +16,8 @@ export const VOP3P = `
  .  .  . 0a 0a 0a 0a  v_pk_{add,sub,max,min}_u16      v2i16 <- v2i16 v2i16
  .  .  . 0e 0e 0e 0e  v_pk_fma_f16                    v2f16 <- v2f16 v2f16 v2f16
  .  .  . 0f 0f 0f 0f  v_pk_{add,mul}_f16              v2f16 <- v2f16 v2f16
- .  .  . 11 11 11  .  v_pk_{min,max}_f16              v2f16 <- v2f16 v2f16
+ .  .  . 11 11 11  .  v_pk_{min,max}_f16              v2f16 <- v2f16 v2f16 ; @!gfx1170
+ .  .  .  .  . 11  .  v_pk_{min,max}_num_f16          v2f16 <- v2f16 v2f16 ; @gfx1170
  .  .  . 1a  .  .  .  v_dot2_f32_bf16                 f32 <- v2bf16 v2bf16 f32   ; dot no-op_sel @cdna4
  .  .  . 1b  .  . 36  v_pk_{minimum3,maximum3}_f16    v2f16 <- v2f16 v2f16 v2f16 ; @cdna4 @gfx1250
  .  .  . 20  .  .  .  v_mad_mix_f32                   f32 <- f16 f16 f16         ; mix @mad-mix
@@ -44,9 +45,10 @@ export const VOP3P = `
  .  .  .  .  . 1a 1a  v_dot2_f32_bf16                 f32 <- v2bf16 v2bf16 f32   ; dot dpp @!gfx1250
  .  .  .  .  .  . 11  v_pk_fma_bf16                   v2bf16 <- v2bf16 v2bf16 v2bf16 ; @gfx1250
  .  .  .  .  .  . 14  v_pk_add_max_{i16,u16}          v2i16 <- v2i16 v2i16 v2i16 ; no-neg @gfx1250
- .  .  .  .  .  . 1b  v_pk_{min_num,max_num,minimum,maximum}_f16 v2f16 <- v2f16 v2f16
+ .  .  .  .  .  . 1b  v_pk_{min,max}_num_f16                     v2f16 <- v2f16 v2f16
+ .  .  .  .  . 1d 1d  v_pk_{minimum,maximum}_f16                 v2f16 <- v2f16 v2f16 ; @gfx1170
  .  .  .  .  .  . 23  v_pk_add_bf16                   v2bf16 <- v2bf16 v2bf16    ; @gfx1250
- .  .  .  .  .  . 24  v_dot4_f32_{fp8_bf8,bf8_fp8,fp8_fp8,bf8_bf8} f32 <- i32 i32 i32 ; dot no-clamp no-op_sel neg=c dpp=abc @!gfx1250
+ .  .  .  .  . 24 24  v_dot4_f32_{fp8_bf8,bf8_fp8,fp8_fp8,bf8_bf8} f32 <- i32 i32 i32 ; dot no-clamp no-op_sel neg=c dpp=abc @!gfx1250 @gfx1170
  .  .  .  .  .  . 2a  v_pk_{mul,min_num,max_num}_bf16 v2bf16 <- v2bf16 v2bf16    ; @gfx1250
  .  .  .  .  .  . 2d  v_pk_add_min_{i16,u16}          v2i16 <- v2i16 v2i16 v2i16 ; no-neg @gfx1250
  .  .  .  .  .  . 2f  v_pk_{max3_i16,max3_u16,min3_i16,min3_u16} v2i16 <- v2i16 v2i16 v2i16 ; no-neg @gfx1250

@@ -88,9 +88,9 @@ export const VOP1 = `
  .  .  .  .  .  . 1f  v_tanh_f16               f16 <- f16      ; trans @gfx1250
  .  .  .  .  .  . 4a  v_tanh_bf16              bf16 <- bf16    ; no-clamp no-omod trans @gfx1250
  .  .  .  .  .  . 6c  v_cvt_f32_fp8            f32 <- i32      ; no-omod byte_sel=src @gfx1250
- .  .  .  .  .  . 6c  v_cvt_f32_fp8            f32 <- i32      ; no-clamp no-omod byte_sel=src @!gfx1250
- .  .  .  .  .  . 6d  v_cvt_f32_bf8            f32 <- i32      ; no-clamp no-omod byte_sel=src
- .  .  .  .  .  . 6e  v_cvt_pk_f32_{fp8,bf8}   v2f32 <- f16/sext ; no-dpp no-clamp no-omod op_sel
+ .  .  .  .  . 6c 6c  v_cvt_f32_fp8            f32 <- i32      ; no-clamp no-omod byte_sel=src @!gfx1250 @gfx1170
+ .  .  .  .  . 6d 6d  v_cvt_f32_bf8            f32 <- i32      ; no-clamp no-omod byte_sel=src @gfx1170
+ .  .  .  .  . 6e 6e  v_cvt_pk_f32_{fp8,bf8}   v2f32 <- f16/sext ; no-dpp no-clamp no-omod op_sel @gfx1170
  .  .  .  .  .  . 72  v_cvt_f32_bf16           f32 <- bf16     ; no-clamp no-omod op_sel @gfx1250
  .  .  .  .  .  . 73  v_sat_pk4_{i4_i8,u4_u8}  i16 <- i32      ; @gfx1250
  .  .  .  .  .  . 75  v_cvt_pk_f16_{fp8,bf8}   v2f16 <- i16    ; no-suffix no-clamp no-omod op_sel @gfx1250
@@ -115,7 +115,7 @@ export const VOP2 = `
 0a 0a 07 07 0a 0a 0a  v_mul_hi_i32_i24    i32 <- i32 i32
 0b 0b 08 08 0b 0b 0b  v_mul_u32_u24       i32 <- i32 i32           ; clamp
 0c 0c 09 09 0c 0c 0c  v_mul_hi_u32_u24    i32 <- i32 i32
-0f 0f 0a 0a 0f 0f  .  v_{min,max}_f32     f32 <- f32 f32
+0f 0f 0a 0a 0f 0f  .  v_{min,max}_f32     f32 <- f32 f32 ; @!gfx1170
 11 11 0c 0c 11 11 11  v_{min,max}_i32     i32 <- i32 i32
 13 13 0e 0e 13 13 13  v_{min,max}_u32     i32 <- i32 i32
 16 16 10 10 16 19 19  v_lshrrev_b32       i32 <- i32 i32           ; rev
@@ -143,7 +143,8 @@ export const VOP2 = `
  .  . 29 29  .  .  .  v_mul_lo_u16        i16 <- i16 i16
  .  . 2a 2a  .  .  .  v_{lshlrev,lshrrev}_b16 i16 <- i16 i16       ; rev
  .  . 2c 2c  .  .  .  v_ashrrev_i16       i16 <- i16 i16           ; rev
- .  . 2d 2d 39 39  .  v_{max,min}_f16     f16 <- f16 f16
+ .  . 2d 2d 39 39  .  v_{max,min}_f16     f16 <- f16 f16 ; @!gfx1170
+ .  .  .  .  . 39  .  v_{max,min}_num_f16 f16 <- f16 f16 ; @gfx1170
  .  . 2f 2f  .  .  .  v_max_{u16,i16}     i16 <- i16 i16
  .  . 31 31  .  .  .  v_min_{u16,i16}     i16 <- i16 i16
  .  . 33 33 3b  .  .  v_ldexp_f16         f16 <- f16 f16/plain
@@ -176,7 +177,7 @@ export const VOP2 = `
  .  .  .  . 37 37 37  v_fmamk_f16         f16 <- f16 k16 f16       ; e32-only
  .  .  .  . 38 38 38  v_fmaak_f16         f16 <- f16 f16 k16       ; e32-only
  .  .  .  . 3c  .  .  v_pk_fmac_f16       +v2f16 <- v2f16 v2f16    ; no-e64 no-sdwa
- .  .  .  .  . 02  .  v_dot2acc_f32_f16   +f32 <- v2f16 v2f16      ; dot no-e64
+ .  .  .  .  . 02  .  v_dot2acc_f32_f16   +f32 <- v2f16 v2f16      ; dot no-e64 @!gfx1170
  .  .  .  .  . 06  .  v_fmac_dx9_zero_f32 +f32 <- f32 f32          ; no-dpp
  .  .  .  .  . 07 07  v_mul_dx9_zero_f32  f32 <- f32 f32
  .  .  .  .  . 2f 2f  v_cvt_pk_rtz_f16_f32 v2f16 <- f32 f32
@@ -185,7 +186,7 @@ export const VOP2 = `
  .  .  .  .  .  . 02  v_add_f64           f64 <- f64 f64
  .  .  .  .  .  . 06  v_mul_f64           f64 <- f64 f64
  .  .  .  .  .  . 0d  v_{min,max}_num_f64 f64 <- f64 f64
- .  .  .  .  .  . 15  v_{min,max}_num_f32 f32 <- f32 f32
+ .  .  .  .  . 0f 15  v_{min,max}_num_f32 f32 <- f32 f32 ; @gfx1170
  .  .  .  .  .  . 1f  v_lshlrev_b64       i64 <- i32 i64           ; rev one-scalar
  .  .  .  .  .  . 23  v_fmamk_f64         f64 <- f64 k64 f64       ; e32-only @gfx1250
  .  .  .  .  .  . 24  v_fmaak_f64         f64 <- f64 f64 k64       ; e32-only @gfx1250

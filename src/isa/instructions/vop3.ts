@@ -14,11 +14,13 @@ export const VOP3 = `
 14c 14c 1cc 1cc 14c 214 214  v_fma_f64                         f64 <- f64 f64 f64
 14d 14d 1cd 1cd 14d 215 215  v_lerp_u8                         i32 <- i32 i32 i32
 14e 14e   . 1ce 14e   .   .  v_{alignbit,alignbyte}_b32        i32 <- i32 i32 i32       ; clamp op_sel
-151 151 1d0 1d0 151 219   .  v_min3_f32                        f32 <- f32 f32 f32
+151 151 1d0 1d0 151 219   .  v_min3_f32                        f32 <- f32 f32 f32 ; @!gfx1170
+  .   .   .   .   . 219   .  v_min3_num_f32                    f32 <- f32 f32 f32 ; @gfx1170
 152 152 1d1 1d1 152 21a 21a  v_min3_{i32,u32}                  i32 <- i32 i32 i32
-154 154 1d3 1d3 154 21c   .  v_max3_f32                        f32 <- f32 f32 f32
+154 154 1d3 1d3 154 21c   .  v_max3_f32                        f32 <- f32 f32 f32 ; @!gfx1170
+  .   .   .   .   . 21c   .  v_max3_num_f32                    f32 <- f32 f32 f32 ; @gfx1170
 155 155 1d4 1d4 155 21d 21d  v_max3_{i32,u32}                  i32 <- i32 i32 i32
-157 157 1d6 1d6 157 21f   .  v_med3_f32                        f32 <- f32 f32 f32
+157 157 1d6 1d6 157 21f   .  v_med3_f32                        f32 <- f32 f32 f32 ; @!gfx1170
 158 158 1d7 1d7 158 220 220  v_med3_{i32,u32}                  i32 <- i32 i32 i32
 15a 15a 1d9 1d9 15a 222 222  v_sad_{u8,hi_u8,u16,u32}          i32 <- i32 i32 i32       ; clamp
 15e 15e 1dd 1dd 15e 226 226  v_cvt_pk_u8_f32                   i32 <- f32 i32 i32
@@ -42,11 +44,13 @@ export const VOP3 = `
   .   .   . 1f1 373 259 259  v_mad_u32_u16                     i32 <- i16 i16 i32       ; clamp op_sel
   .   .   . 1f2 375 25a 25a  v_mad_i32_i16                     i32 <- i16 i16 i32       ; clamp op_sel
   .   .   . 1f3 345 245 245  v_xad_u32                         i32 <- i32 i32 i32
-  .   .   . 1f4 351 249   .  v_min3_f16                        f16 <- f16 f16 f16       ; op_sel
+  .   .   . 1f4 351 249   .  v_min3_f16                        f16 <- f16 f16 f16       ; op_sel @!gfx1170
+  .   .   .   .   . 249   .  v_min3_num_f16                    f16 <- f16 f16 f16       ; op_sel @gfx1170
   .   .   . 1f5 352 24a 24a  v_min3_{i16,u16}                  i16 <- i16 i16 i16       ; clamp op_sel
-  .   .   . 1f7 354 24c   .  v_max3_f16                        f16 <- f16 f16 f16       ; op_sel
+  .   .   . 1f7 354 24c   .  v_max3_f16                        f16 <- f16 f16 f16       ; op_sel @!gfx1170
+  .   .   .   .   . 24c   .  v_max3_num_f16                    f16 <- f16 f16 f16       ; op_sel @gfx1170
   .   .   . 1f8 355 24d 24d  v_max3_{i16,u16}                  i16 <- i16 i16 i16       ; clamp op_sel
-  .   .   . 1fa 357 24f   .  v_med3_f16                        f16 <- f16 f16 f16       ; op_sel
+  .   .   . 1fa 357 24f   .  v_med3_f16                        f16 <- f16 f16 f16       ; op_sel @!gfx1170
   .   .   . 1fb 358 250 250  v_med3_{i16,u16}                  i16 <- i16 i16 i16       ; clamp op_sel
   .   .   . 1fd 346 246 246  v_{lshl_add,add_lshl}_u32         i32 <- i32 i32 i32
   .   .   . 1ff 36d 255 255  v_add3_u32                        i32 <- i32 i32 i32
@@ -92,7 +96,9 @@ export const VOP3 = `
   .   .   . 267   .   . 36f  v_cvt_pk_f16_f32                  v2f16 <- f32 f32         ; @cdna4 @gfx1250
   .   .   . 268   .   . 36d  v_cvt_pk_bf16_f32                 v2bf16 <- f32 f32        ; @cdna4 @gfx1250
   .   .   . 269   .   .   .  v_cvt_scalef32_pk_bf16_{fp8,bf8}  v2bf16 <- i32 f32        ; no-clamp no-omod op_sel @cdna4
-164 164 280 280 164 327   .  v_{add,mul,min,max}_f64           f64 <- f64 f64
+164 164 280 280 164 327   .  v_{add,mul}_f64                   f64 <- f64 f64
+166 166 282 282 166 329   .  v_{min,max}_f64                   f64 <- f64 f64 ; @!gfx1170
+  .   .   .   .   . 329   .  v_{min,max}_num_f64               f64 <- f64 f64 ; @gfx1170
 168 168 284 284 168 32b 32b  v_ldexp_f64                       f64 <- f64 i32
 169 169 285 285 169 32c 32c  v_mul_{lo,hi}_u32                 i32 <- i32 i32           ; wide-dpp
 16b 16b 285 285 16b   .   .  v_mul_lo_i32                      i32 <- i32 i32           ; @!rdna2
@@ -120,7 +126,7 @@ export const VOP3 = `
   .   .   . 2a4   .   .   .  v_cvt_sr_{fp8,bf8}_f32            ~i32 <- f32 i32          ; no-clamp op_sel=abcd byte-result @fp8
   .   .   . 2a6   .   .   .  v_cvt_sr_f16_f32                  f16 <- f32 i32           ; no-clamp no-omod op_sel @cdna4
   .   .   . 2a7   .   .   .  v_cvt_sr_bf16_f32                 bf16 <- f32 i32          ; no-clamp no-omod op_sel @cdna4
-  .   .   . 2a8   .   . 22d  v_{minimum3,maximum3}_f32         f32 <- f32 f32 f32       ; @cdna4
+  .   .   . 2a8   . 22d 22d  v_{minimum3,maximum3}_f32         f32 <- f32 f32 f32       ; @cdna4 @gfx1170
   .   . 1ce   .   .   .   .  v_{alignbit,alignbyte}_b32        i32 <- i32 i32 i32
   .   .   .   . 140   .   .  v_fma_legacy_f32                  f32 <- f32 f32 f32       ; op=v_fma_dx9_zero_f32 @rdna2
 150 150   .   . 150 218 218  v_mullit_f32                      f32 <- f32 f32 f32
@@ -141,8 +147,10 @@ export const VOP3 = `
   .   .   .   .   . 209 209  v_fma_dx9_zero_f32                f32 <- f32 f32 f32       ; no-dpp
   .   .   .   .   . 216 216  v_{alignbit,alignbyte}_b32        i32 <- i32 i32 i16       ; clamp op_sel
   .   .   .   .   . 25d 25d  v_cndmask_b16                     i16 <- i16/neg-abs i16/neg-abs mask ; no-op_sel
-  .   .   .   .   . 25e   .  v_{maxmin,minmax}_f32             f32 <- f32 f32 f32
-  .   .   .   .   . 260   .  v_{maxmin,minmax}_f16             f16 <- f16 f16 f16       ; op_sel
+  .   .   .   .   . 25e   .  v_{maxmin,minmax}_f32             f32 <- f32 f32 f32 ; @!gfx1170
+  .   .   .   .   . 25e   .  v_{maxmin,minmax}_num_f32         f32 <- f32 f32 f32 ; @gfx1170
+  .   .   .   .   . 260   .  v_{maxmin,minmax}_f16             f16 <- f16 f16 f16       ; op_sel @!gfx1170
+  .   .   .   .   . 260   .  v_{maxmin,minmax}_num_f16         f16 <- f16 f16 f16       ; op_sel @gfx1170
   .   .   .   .   . 262 262  v_{maxmin,minmax}_u32             i32 <- i32 i32 i32
   .   .   .   .   . 264 264  v_{maxmin,minmax}_i32             i32 <- i32 i32 i32
   .   .   .   .   . 266 266  v_dot2_f16_f16 f16 <- v2f16 v2f16 f16 ; dot no-clamp no-omod op_sel=--cd @!gfx1250
@@ -158,9 +166,9 @@ export const VOP3 = `
   .   .   .   .   . 362 362  v_{and,or,xor}_b16                i16 <- i16 i16
   .   .   .   .   .   . 229  v_{min3,max3}_num_f32             f32 <- f32 f32 f32
   .   .   .   .   .   . 22b  v_{min3,max3}_num_f16             f16 <- f16 f16 f16       ; op_sel
-  .   .   .   .   .   . 22f  v_{minimum3,maximum3}_f16         f16 <- f16 f16 f16       ; op_sel
-  .   .   .   .   .   . 231  v_med3_num_f32                    f32 <- f32 f32 f32
-  .   .   .   .   .   . 232  v_med3_num_f16                    f16 <- f16 f16 f16       ; op_sel
+  .   .   .   .   . 22f 22f  v_{minimum3,maximum3}_f16         f16 <- f16 f16 f16       ; op_sel @gfx1170
+  .   .   .   .   . 231 231  v_med3_num_f32                    f32 <- f32 f32 f32 ; @gfx1170
+  .   .   .   .   . 232 232  v_med3_num_f16                    f16 <- f16 f16 f16       ; op_sel @gfx1170
   .   .   .   .   .   . 235  v_mad_u32                         i32 <- i32 i32 i32       ; wide-dpp @gfx1250
   .   .   .   .   .   . 23f  v_perm_pk16_b4_u4                 i64 <- i32 i32 v2i32     ; no-dpp @gfx1250
   .   .   .   .   .   . 242  v_perm_pk16_b6_u4                 b96 <- i32 i64 v2i32     ; no-dpp @gfx1250
@@ -168,8 +176,8 @@ export const VOP3 = `
   .   .   .   .   .   . 25e  v_add_{max_i32,max_u32,min_i32,min_u32} i32 <- i32 i32 i32 ; clamp @gfx1250
   .   .   .   .   .   . 268  v_{minmax,maxmin}_num_f32         f32 <- f32 f32 f32
   .   .   .   .   .   . 26a  v_{minmax,maxmin}_num_f16         f16 <- f16 f16 f16       ; op_sel
-  .   .   .   .   .   . 26c  v_{minimummaximum,maximumminimum}_f32 f32 <- f32 f32 f32
-  .   .   .   .   .   . 26e  v_{minimummaximum,maximumminimum}_f16 f16 <- f16 f16 f16   ; op_sel
+  .   .   .   .   . 26c 26c  v_{minimummaximum,maximumminimum}_f32 f32 <- f32 f32 f32 ; @gfx1170
+  .   .   .   .   . 26e 26e  v_{minimummaximum,maximumminimum}_f16 f16 <- f16 f16 f16   ; op_sel @gfx1170
   .   .   .   .   .   . 270  v_permlane_{bcast,up,down,xor}_b32 i32 <- v:i32 sc:i32 sc:i32 ; no-dpp @gfx1250
   .   .   .   .   .   . 280  v_s_exp_f32                       r:f32 <- f32             ; no-dpp trans
   .   .   .   .   .   . 281  v_s_exp_f16                       r:f16 <- f16             ; no-dpp no-true16 trans
@@ -219,15 +227,15 @@ export const VOP3 = `
   .   .   .   .   .   . 314  v_permlane_idx_gen_b32            i32 <- v:i32 sc:i32      ; no-dpp @gfx1250
   .   .   .   .   .   . 318  v_{min,max}_u64                   i64 <- i64 i64           ; @gfx1250
   .   .   .   .   .   . 31a  v_{min,max}_i64                   i64 <- i64 i64           ; signed @gfx1250
-  .   .   .   .   .   . 341  v_{minimum,maximum}_f64           f64 <- f64 f64
-  .   .   .   .   .   . 365  v_{minimum,maximum}_f32           f32 <- f32 f32
-  .   .   .   .   .   . 367  v_{minimum,maximum}_f16           f16 <- f16 f16           ; op_sel
+  .   .   .   .   . 341 341  v_{minimum,maximum}_f64           f64 <- f64 f64 ; @gfx1170
+  .   .   .   .   . 365 365  v_{minimum,maximum}_f32           f32 <- f32 f32 ; @gfx1170
+  .   .   .   .   . 367 367  v_{minimum,maximum}_f16           f16 <- f16 f16           ; op_sel @gfx1170
   .   .   .   .   .   . 369  v_cvt_pk_fp8_f32                  i16 <- f32 f32           ; op_sel @gfx1250
-  .   .   .   .   .   . 369  v_cvt_pk_fp8_f32                  i16 <- f32 f32           ; no-clamp op_sel @!gfx1250
-  .   .   .   .   .   . 36a  v_cvt_pk_bf8_f32                  i16 <- f32 f32           ; no-clamp op_sel
+  .   .   .   .   . 369 369  v_cvt_pk_fp8_f32                  i16 <- f32 f32           ; no-clamp op_sel @!gfx1250 @gfx1170
+  .   .   .   .   . 36a 36a  v_cvt_pk_bf8_f32                  i16 <- f32 f32           ; no-clamp op_sel @gfx1170
   .   .   .   .   .   . 36b  v_cvt_sr_fp8_f32                  ~i32 <- f32 i32          ; byte_sel=dst @gfx1250
-  .   .   .   .   .   . 36b  v_cvt_sr_fp8_f32                  ~i32 <- f32 i32 ; no-clamp byte_sel=dst @!gfx1250
-  .   .   .   .   .   . 36c  v_cvt_sr_bf8_f32                  ~i32 <- f32 i32          ; no-clamp byte_sel=dst
+  .   .   .   .   . 36b 36b  v_cvt_sr_fp8_f32                  ~i32 <- f32 i32 ; no-clamp byte_sel=dst @!gfx1250 @gfx1170
+  .   .   .   .   . 36c 36c  v_cvt_sr_bf8_f32                  ~i32 <- f32 i32          ; no-clamp byte_sel=dst @gfx1170
   .   .   .   .   .   . 36e  v_cvt_sr_pk_bf16_f32              v2bf16 <- f32 f32 i32    ; @gfx1250
   .   .   .   .   .   . 370  v_cvt_sr_pk_f16_f32               v2f16 <- f32 f32 i32     ; @gfx1250
   .   .   .   .   .   . 372  v_cvt_pk_{fp8,bf8}_f16            i16 <- vsl:v2f16         ; op_sel @gfx1250

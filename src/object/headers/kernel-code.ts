@@ -1,8 +1,10 @@
 /** amd_kernel_code_t: the header before a kernel's first instruction in code object V2 and on mesa3d. */
+
 import { InputError } from '../../core/errors.js';
 import { resourcesOf } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
 import { type BitField, readField, type Word, word } from './bit-field.js';
+import { whereModeIsGone } from './kernel-descriptor.js';
 
 export const KERNEL_CODE_SIZE = 256;
 
@@ -135,7 +137,8 @@ export function kernelCodeRefusal(name: string, value: bigint, target: Target): 
   switch (name) {
     case 'enable_dx10_clamp':
     case 'enable_ieee_mode':
-      return value !== 0n && major >= 12 ? refuse('asks for a mode that is gone from gfx12 on') : undefined;
+      if (value === 0n || !target.processor.features.has('fixed-ieee-mode')) return undefined;
+      return refuse(`asks for a mode that ${whereModeIsGone(target.processor)}`);
     case 'enable_wgp_mode':
     case 'enable_mem_ordered':
     case 'enable_fwd_progress':

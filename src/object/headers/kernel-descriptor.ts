@@ -72,14 +72,18 @@ export function descriptorDirectives(target: Target): readonly DescriptorDirecti
   return directives;
 }
 
+/** Ends a sentence about the IEEE or DX10_CLAMP bit, for a processor without them. */
+export const whereModeIsGone = ({ name, major }: Target['processor']): string =>
+  major >= 12 ? 'is gone from gfx12 on' : `${name} lacks`;
+
 function listDirectives(target: Target): DescriptorDirective[] {
-  const { name: cpu, major } = target.processor;
+  const { name: cpu, major, features } = target.processor;
   const has = resourcesOf(target.processor);
   const gfx1250 = has.userSgprs > 16;
 
   const unless = (holds: boolean, text: string) => (holds ? undefined : `this directive ${text}`);
   const since = (first: number) => unless(major >= first, `needs gfx${first} or later`);
-  const before12 = unless(major < 12, 'sets a mode that is gone from gfx12 on');
+  const ieeeBits = unless(!features.has('fixed-ieee-mode'), `sets a mode that ${whereModeIsGone(target.processor)}`);
   const cdna = unless(has.unifiedAgprs, 'needs a GPU with one file of VGPRs and AGPRs, such as gfx90a or gfx942');
   const preload = unless(has.kernargPreload, 'needs a GPU that preloads arguments, such as gfx90a or gfx942');
   const manualScratch = unless(!has.architectedFlatScratch, `does not apply to ${cpu}, whose hardware sets up scratch`);
@@ -139,8 +143,8 @@ function listDirectives(target: Target): DescriptorDirective[] {
     row('float_round_mode_16_64', bits(RSRC1, 14, 2)),
     row('float_denorm_mode_32', bits(RSRC1, 16, 2)),
     row('float_denorm_mode_16_64', bits(RSRC1, 18, 2), undefined, 3),
-    row('dx10_clamp', bits(RSRC1, 21), before12, 1),
-    row('ieee_mode', bits(RSRC1, 23), before12, 1),
+    row('dx10_clamp', bits(RSRC1, 21), ieeeBits, 1),
+    row('ieee_mode', bits(RSRC1, 23), ieeeBits, 1),
     row('fp16_overflow', bits(RSRC1, 26), since(9)),
     row('tg_split', bits(RSRC3, 16), cdna, Number(target.tgSplit)),
     row('workgroup_processor_mode', bits(RSRC1, 29), wgp, Number(!target.cuMode)),

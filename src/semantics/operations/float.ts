@@ -67,7 +67,8 @@ function arithmetic<T extends Real<T>>(type: string, Format: FormatClass<T>): By
       [`s_${name}_${type}`]: operation,
     })),
     ...extremes(Format, ['min', 'max', type], (extreme, a, b, { mode, isa }) =>
-      legacyExtreme(extreme, a, b, mode.ieee, isa.has('min-max-second-nan')),
+      // gfx1170 has no IEEE bit, and keeps only the scalar forms of these, which then follow IEEE 754-2008.
+      legacyExtreme(extreme, a, b, mode.ieee || isa.has('gfx1170'), isa.has('min-max-second-nan')),
     ),
     ...extremes(Format, ['min', 'max', `num_${type}`], numberExtreme),
     ...extremes(Format, ['minimum', 'maximum', type], strictExtreme),

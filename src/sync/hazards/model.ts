@@ -23,7 +23,7 @@ function sequenceTrackers(isa: InstructionSet): Tracker<unknown>[] {
   const { processor, wavefrontSize } = isa;
   if (isAmong('gfx6-cdna4', processor)) return [new VcczHazards(isa)];
   if (isAmong('gfx12', processor)) return [new SgprReuse(isa)];
-  const isAffected = isAmong('gfx11-gfx11.5', processor) && wavefrontSize === 64;
+  const isAffected = isAmong('gfx11-gfx11.7', processor) && wavefrontSize === 64;
   return isAffected ? [new MaskWrite(isa), new PartialForwarding(isa)] : [];
 }
 

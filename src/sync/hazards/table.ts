@@ -20,9 +20,8 @@
  */
 
 /** In the order in which a range of GPUs runs. */
-export const FAMILIES = 'gfx6 gfx7 gfx8 gfx9 cdna1 cdna2 cdna3 cdna4 gfx10.1 gfx10.3 gfx11 gfx11.5 gfx12 gfx1250'.split(
-  ' ',
-);
+export const FAMILIES =
+  'gfx6 gfx7 gfx8 gfx9 cdna1 cdna2 cdna3 cdna4 gfx10.1 gfx10.3 gfx11 gfx11.5 gfx11.7 gfx12 gfx1250'.split(' ');
 
 const GCN = `
 setreg-getreg     gfx6-cdna4   setreg                      getreg same-hwreg                      2    CDNA2 4.5
@@ -54,7 +53,7 @@ dpp-operand       gfx8-cdna4   valu: write vector          dpp: write kept      
 dpp-result        gfx8-cdna4   valu: write vector          dpp: write !kept                       2??  llc
 load-dpp          gfx8-cdna4   vmem|ds: write              dpp: vector                            2??  llc
 exec-dpp          gfx8-cdna4   valu: write exec            dpp                                    5    CDNA2 4.5
-gws-wait          gfx6-gfx11.5  gws                        !waitcnt-zero  *? until waitcnt-zero        llc
+gws-wait          gfx6-gfx11.7  gws                        !waitcnt-zero  *? until waitcnt-zero        llc
 `;
 
 const CDNA = `

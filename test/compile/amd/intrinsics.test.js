@@ -29,16 +29,19 @@ test("the old ldexp takes an exponent that a half's instruction has no room for"
   expect(await resultsOf(body, 'gfx900')).toEqual(forLanes((_, id) => (id === 0 ? 0x3c00 : 0x7c00)));
 });
 
-test.each(['gfx942', 'gfx1201'])('on %s, floats of eight bits go to and from the parts of a word', async (gpu) => {
-  const body = `%small = and i32 %id, 7
+test.each(['gfx942', 'gfx1170', 'gfx1201'])(
+  'on %s, floats of eight bits go to and from the parts of a word',
+  async (gpu) => {
+    const body = `%small = and i32 %id, 7
   %float = uitofp i32 %small to float
   %packed = call i32 @llvm.amdgcn.cvt.pk.fp8.f32(float 0.5, float %float, i32 %x, i1 true)
   %back = call float @llvm.amdgcn.cvt.f32.fp8(i32 %packed, i32 3)
   %whole = fptoui float %back to i32
   %kept = shl i32 %packed, 16
   %result = or i32 %kept, %whole`;
-  expect(await resultsOf(body, gpu)).toEqual(forLanes((x, id) => (x << 16) | (id & 7)));
-});
+    expect(await resultsOf(body, gpu)).toEqual(forLanes((x, id) => (x << 16) | (id & 7)));
+  },
+);
 
 test.each(GPUS)('on %s, a value of 64 bits is read from one lane and written to another', async (gpu) => {
   const body = `%long = sext i32 %x to i64
