@@ -16,7 +16,7 @@ import { logOptionWarnings, optionWarnings } from './option-names.js';
 
 export interface Member {
   /** A code object is any ELF file for AMDGPU, linked or not. */
-  readonly kind: 'code-object' | 'bitcode';
+  readonly kind: 'code-object' | 'bitcode' | 'spirv';
   /** Its number among the file's members, from 0. */
   readonly index: number;
   /** The file and the place in it, for messages. */
@@ -31,6 +31,8 @@ export interface MembersOptions {
   readonly gpu?: string;
   /** The most bytes that one compressed bundle may expand to. */
   readonly maxDecompressedSize?: number;
+  /** Give SPIR-V too, after the other members. */
+  readonly spirv?: boolean;
 }
 
 export interface InspectOptions {
@@ -55,9 +57,9 @@ export interface Disassembly {
  */
 export async function* members(file: Input, options: MembersOptions = {}): AsyncIterable<Member | Damage> {
   logOptionWarnings('members', options);
-  const { gpu, maxDecompressedSize } = options;
+  const { gpu, maxDecompressedSize, spirv = false } = options;
   const whole = toSource(file);
-  for await (const found of findMembers(whole.name, whole.contents, { maxDecompressedSize })) {
+  for await (const found of findMembers(whole.name, whole.contents, { maxDecompressedSize, spirv })) {
     if (found.kind === 'damage') yield found;
     else if (gpu === undefined || matchesGpu(found.target, gpu)) {
       const { kind, index, name, target, contents } = found;

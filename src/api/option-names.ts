@@ -77,7 +77,7 @@ const OPTION_NAMES = {
   run: [...RUN, ...BUILD, ...WATCH.map((name) => `watch.${name}`)],
   kernelAbi: [...KERNEL, ...BUILD],
   kernelSource: [...KERNEL, ...BUILD],
-  members: namesOf<MembersOptions>({ gpu: true, maxDecompressedSize: true }),
+  members: namesOf<MembersOptions>({ gpu: true, maxDecompressedSize: true, spirv: true }),
   inspect: namesOf<InspectOptions>({ details: true }),
   disassemble: namesOf<DisassembleOptions>({ kernel: true }),
 };

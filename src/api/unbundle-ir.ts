@@ -3,15 +3,18 @@ import type { SourceFile } from '../asm/options.js';
 import { bytesSource } from '../core/byte-source.js';
 import { printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
-import { parseBundleId, readBundleTable } from '../object/containers/bundle.js';
-import { formatOf } from '../object/containers/formats.js';
+import { bundleSize, parseBundleId, readBundleTable } from '../object/containers/bundle.js';
+import { formatOf, nextContainer } from '../object/containers/formats.js';
 import { matchesGpu } from '../object/containers/gpu-filter.js';
+import { isAmdgpuTriple } from '../target/triple.js';
 
 function chooseEntry(bytes: Uint8Array, mcpu: string | undefined): Uint8Array {
   const source = bytesSource(bytes);
+  if (nextContainer(source, bundleSize(source)) < source.size)
+    throw new InputError('it holds several bundles: use wavesmith extract first');
   const entries = readBundleTable(source).entries.flatMap((entry) => {
     const { triple, target } = parseBundleId(entry.id);
-    if (!triple.startsWith('amdgcn')) return [];
+    if (!isAmdgpuTriple(triple)) return [];
     if (entry.offset + entry.size > bytes.length) throw new InputError(`the bundle's entry for ${target} is cut short`);
     const contents = bytes.subarray(entry.offset, entry.offset + entry.size);
     return formatOf(bytesSource(contents)) === 'bitcode' ? { target, contents } : [];

@@ -1,4 +1,4 @@
-/** Reads `ar` archives in the GNU, BSD and GNU thin formats, and writes the first. */
+/** Reads `ar` archives in the GNU, BSD, COFF and GNU thin formats, and writes the first. */
 import { type ByteSource, bytesSource, peek } from '../core/byte-source.js';
 import { printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
@@ -9,7 +9,7 @@ const MAGIC = '!<arch>\n';
 const THIN_MAGIC = '!<thin>\n';
 const HEADER_SIZE = 60;
 const LONG_NAMES = '//';
-const GNU_INDEXES = ['/', '/SYM64/'];
+const INDEXES = ['/', '/SYM64/', '/<ECSYMBOLS>/', '/<HYBRIDMAP>/', '/<XFGHASHMAP>/'];
 const BSD_INDEX = '__.SYMDEF';
 
 export interface ArchiveEntry {
@@ -38,8 +38,10 @@ export function* archiveEntries(archiveName: string, archive: ByteSource): Gener
   }
 
   function longName(at: number): string {
-    const end = longNames.indexOf('/\n', at);
-    return end < 0 ? fail('has a name outside the table of long names') : longNames.slice(at, end);
+    // GNU ends a name with a slash and a line feed, and COFF with a NUL.
+    const ending = /\/\n|\0/g;
+    ending.lastIndex = at;
+    return longNames.slice(at, ending.exec(longNames)?.index ?? fail('has a name outside the table of long names'));
   }
 
   while (offset < archive.size) {
@@ -48,7 +50,7 @@ export function* archiveEntries(archiveName: string, archive: ByteSource): Gener
     const header =
       /^(.{16}).{32}(\d+) *`\n$/s.exec(byteString(archive.read(offset, HEADER_SIZE))) ?? fail('has a damaged header');
     let name = header[1].trimEnd();
-    const isTable = name === LONG_NAMES || GNU_INDEXES.includes(name);
+    const isTable = name === LONG_NAMES || INDEXES.includes(name);
     const size = thin && !isTable ? 0 : Number(header[2]);
     if (start + size > archive.size) fail(`(${size} bytes) runs past the end of the file`);
     let contents = { offset: start, size };

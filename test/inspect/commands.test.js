@@ -8,7 +8,7 @@ import { run as info } from '../../src/cli/commands/info.ts';
 import { openCodeObject } from '../../src/cli/io/open-input.js';
 import { archiveMembers, writeArchive } from '../../src/elf/archive.ts';
 import { ElfFile } from '../../src/elf/file.ts';
-import { BITCODE, bundle, codeObject, deviceId, HOST_ID, hostObject, inRow } from './samples.js';
+import { BITCODE, bundle, codeObject, compressed, deviceId, HOST_ID, hostObject, inRow, SPIRV } from './samples.js';
 
 let folder;
 beforeEach(() => {
@@ -44,6 +44,26 @@ const KERNELS = [
 const [vega, navi] = [codeObject('gfx900', KERNELS), codeObject('gfx1030')];
 const library = () =>
   file('lib.so', hostObject({ '.hip_fatbin': bundle({ gfx900: vega, gfx1030: navi, gfx942: BITCODE }) }));
+
+test('info lists SPIR-V, and extract writes it', async () => {
+  const input = file('k.hipfb', bundle({ amdgcnspirv: SPIRV, gfx1030: navi }));
+  expect((await call(info, input)).stdout).toMatch(/^k\.hipfb at offset \d+: SPIR-V for amdgcnspirv, 8 bytes$/m);
+  expect(JSON.parse((await call(info, input, '--json')).stdout).spirv).toMatchObject([{ member: 1, sizeBytes: 8 }]);
+  await call(extract, input, '--out-dir', path('out'));
+  expect(read('out/k.hipfb.1.amdgcnspirv.spv')).toEqual(SPIRV);
+});
+
+test.each([compressed, (bytes) => bytes])('the bundler reads every bundle of a row (%#)', async (pack) => {
+  const bundles = [bundle({ gfx900: vega }), bundle({ gfx1030: navi }), bundle({ gfx1030: vega })];
+  const row = await Promise.all(bundles.map((bytes) => pack(bytes)));
+  const flags = (count) => ['--type=o', `--input=${file('row', inRow(row.slice(0, count), 4096))}`];
+  const { stdout } = await call(bundler, ...flags(3), '--list');
+  expect(stdout.split('\n').sort()).toEqual(['', deviceId('gfx1030'), deviceId('gfx900'), HOST_ID]);
+  const unbundling = ['--unbundle', '--targets=hip-amdgpu10.30-amd-amdhsa--gfx1030', `--output=${path('out')}`];
+  expect(await call(bundler, ...flags(2), ...unbundling)).toMatchObject({ status: 0, stderr: '' });
+  expect((await call(bundler, ...flags(3), ...unbundling)).stderr).toContain('several bundles have the same target');
+  expect(read('out')).toEqual(navi);
+});
 
 describe('info', () => {
   test('the table', async () => {

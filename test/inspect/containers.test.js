@@ -1,29 +1,35 @@
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { members } from '../../src/api/binaries.ts';
 import { bytesSource, readAll } from '../../src/core/byte-source.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { byteStringBytes } from '../../src/core/text.ts';
 import { writeArchive } from '../../src/elf/archive.ts';
 import { ElfFile } from '../../src/elf/file.ts';
 import { KernelInspector } from '../../src/inspect/kernels/inspector.ts';
+import { writeBundle } from '../../src/object/containers/bundle.ts';
 import { decompressBundle } from '../../src/object/containers/compressed-bundle.ts';
-import { findMembers } from '../../src/object/containers/find-members.ts';
+import { codec as zstd } from '../../src/object/containers/compression/zstd.ts';
 import { matchesGpu } from '../../src/object/containers/gpu-filter.ts';
-import { BITCODE, bundle, codeObject, compressed, deviceId, hostObject, inRow, offloadBinary } from './samples.js';
+import {
+  BITCODE,
+  bundle,
+  codeObject,
+  coffObject,
+  compressed,
+  deviceId,
+  hostObject,
+  inRow,
+  list,
+  offloadBinary,
+  SPIRV,
+  search,
+} from './samples.js';
 
 const [vega, navi] = [codeObject('gfx900:xnack-'), codeObject('gfx1030')];
 const both = bundle({ 'gfx900:xnack-': vega, gfx1030: navi });
 const BOTH = ['code-object gfx900:xnack-', 'code-object gfx1030'];
-
-async function search(contents, options) {
-  const found = [];
-  for await (const each of findMembers('f', 'read' in contents ? contents : bytesSource(contents), options))
-    found.push(each);
-  return found;
-}
-const list = async (...args) =>
-  (await search(...args)).map(({ kind, target, message }) => message ?? `${kind} ${target}`);
 
 function patched(bytes, offset, value) {
   const copy = bytes.slice();
@@ -54,6 +60,38 @@ describe('formats', () => {
   test("a stream from Node's zlib", async () => {
     const header = (await compressed(both, 'zlib', 1)).subarray(0, 20);
     expect(await list(inRow([header, deflateSync(both)], 1))).toEqual(BOTH);
+  });
+
+  test.each([1, 3])('zstd streams of several frames, some skippable, in bundles of version %i', async (version) => {
+    const skippable = Uint8Array.of(0x5a, 0x2a, 0x4d, 0x18, 2, 0, 0, 0, 7, 7);
+    const [first, second] = [await zstd.compress(both.subarray(0, 999)), await zstd.compress(both.subarray(999))];
+    const header = (await compressed(both, 'zstd', version)).subarray(0, version === 1 ? 20 : 32);
+    const whole = inRow([header, skippable, first, skippable, second, skippable], 1);
+    const one = version === 1 ? whole : patched(whole, 8, whole.length);
+    expect(await list(inRow([one, one], 1))).toEqual([...BOTH, ...BOTH]);
+    expect(readAll((await search(one))[1].contents)).toEqual(navi);
+  });
+
+  test('SPIR-V comes last, and the library gives it on request', async () => {
+    const entries = (contents) => [{ id: 'hip-spirv64-amd-amdhsa--amdgcnspirv', contents: bytesSource(contents) }];
+    const row = inRow([await compressed(writeBundle(entries(SPIRV))), writeBundle(entries(BITCODE)), both]);
+    expect(await list(row)).toEqual([...BOTH, 'spirv amdgcnspirv', 'bitcode amdgcnspirv']);
+    const numbers = [];
+    for (const options of [{}, { spirv: true }])
+      for await (const { index } of members(row, options)) numbers.push(index);
+    expect(numbers).toEqual([0, 1, 0, 1, 2, 3]);
+  });
+
+  test('bitcode under a triple with a subarchitecture', async () => {
+    expect(await list(offloadBinary(BITCODE, 'amdgpu9.42-amd-amdhsa', 'gfx942'))).toEqual(['bitcode gfx942']);
+  });
+
+  test.each([false, true])('a COFF archive with a long member name (big object: %s)', async (isBig) => {
+    const sections = { '.hip_fatbin': both, [`__CLANG_OFFLOAD_BUNDLE__${deviceId('gfx90a')}`]: BITCODE };
+    const archive = Buffer.from(writeArchive([{ name: 'a_long_member_name.obj', bytes: coffObject(sections, isBig) }]));
+    archive.write('.obj\0\0', archive.indexOf('.obj/\n'));
+    expect(await list(archive)).toEqual([...BOTH, 'bitcode gfx90a']);
+    expect((await search(archive))[0].name).toMatch(/^f\(a_long_member_name\.obj\) at offset \d+$/);
   });
 
   test('a zstd bundle larger than an array of numbers can be', async () => {

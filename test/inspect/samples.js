@@ -9,6 +9,7 @@ import { ElfFile } from '../../src/elf/file.ts';
 import { link } from '../../src/link/link.ts';
 import { writeBundle } from '../../src/object/containers/bundle.ts';
 import { compressBundle } from '../../src/object/containers/compressed-bundle.ts';
+import { findMembers } from '../../src/object/containers/find-members.ts';
 
 export const HOST_ID = 'host-x86_64-unknown-linux-gnu-';
 export const deviceId = (gpu) => `hipv4-amdgcn-amd-amdhsa--${gpu}`;
@@ -106,3 +107,35 @@ export function offloadBinary(image, triple, arch) {
 }
 
 export const BITCODE = Uint8Array.of(0x42, 0x43, 0xc0, 0xde, 1, 2, 3, 4);
+export const SPIRV = Uint8Array.of(3, 2, 0x23, 7, 0, 6, 1, 0);
+
+/** An object for Windows on x86-64, as `/bigobj` writes it if `isBig`. `sections` maps names to contents. */
+export function coffObject(sections, isBig = false) {
+  const entries = Object.entries(sections);
+  const tableAt = isBig ? 56 : 20;
+  const head = Buffer.alloc(tableAt + 40 * entries.length);
+  let [end, strings] = [head.length, '\0\0\0\0'];
+  for (const [index, [name, contents]] of entries.entries()) {
+    const at = tableAt + 40 * index;
+    const offset = isBig ? `/${btoa(`\0\0\0\0\0${String.fromCharCode(strings.length)}`).slice(2)}` : strings.length;
+    head.write(name.length <= 8 ? name : `/${offset}`, at);
+    head.writeUInt32LE(contents.length, at + 16);
+    head.writeUInt32LE(end, at + 20);
+    end += contents.length;
+    strings += `${name}\0`;
+  }
+  head.write(isBig ? '\0\0\xff\xff\x02\0\x64\x86' : '\x64\x86', 'latin1');
+  head.writeUInt16LE(entries.length, isBig ? 44 : 2);
+  head.writeUInt32LE(end, isBig ? 48 : 8);
+  return inRow([head, ...Object.values(sections), Buffer.from(strings)], 1);
+}
+
+export async function search(contents, options) {
+  const found = [];
+  for await (const each of findMembers('f', 'read' in contents ? contents : bytesSource(contents), options))
+    found.push(each);
+  return found;
+}
+
+export const list = async (...args) =>
+  (await search(...args)).map(({ kind, target, message }) => message ?? `${kind} ${target}`);

@@ -15,6 +15,7 @@ import { formatDiagnostic, printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import { asciiJson } from '../../inspect/report/json.js';
+import { IR_NAMES } from '../../object/containers/member.js';
 import { command, Exit, show, UsageError } from '../command.js';
 import { BaselineFile } from '../io/baseline-file.js';
 import { inputName, openInput, permissionsOf, STANDARD_STREAM, writeOutput } from '../io/files.js';
@@ -129,7 +130,8 @@ class Run {
       if (this.flags.fix) return this.fail(`${printable(name)}: --fix needs a source, which disasm can make of this`);
       for await (const found of membersOf(path, file, this.flags, (fraction) => this.progress.update(name, fraction))) {
         if (found.kind === 'damage') this.fail(found.message);
-        else if (found.kind === 'bitcode') this.say(`check: warning: ${found.name}: LLVM bitcode is not checked\n`);
+        else if (found.kind !== 'code-object')
+          this.say(`check: warning: ${found.name}: ${IR_NAMES[found.kind]} is not checked\n`);
         else await this.attempt(() => this.show(path, check(found.name, readAll(found.contents), choices)));
       }
     } finally {

@@ -4,11 +4,12 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { type ByteSource, bytesSource, peek, readAll, sliceSource } from '../../core/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { hasPrefix, utf8Bytes } from '../../core/text.js';
+import { utf8Bytes } from '../../core/text.js';
 import { archiveEntries } from '../../elf/archive.js';
 import { ElfFile, isElf } from '../../elf/file.js';
 import {
   binaryEntries,
+  bundlesInRow,
   COMMENTS,
   type Entry,
   objectEntries,
@@ -23,7 +24,6 @@ import { type BundleId, writeBundle } from '../../object/containers/bundle.js';
 import {
   compressBundle,
   DEFAULT_MAX_DECOMPRESSED_SIZE,
-  decompressBundle,
   LARGEST_DECOMPRESSED_SIZE,
 } from '../../object/containers/compressed-bundle.js';
 import { formatOf } from '../../object/containers/formats.js';
@@ -86,16 +86,20 @@ function paths(options: Options, name: 'input' | 'output'): string[] {
   return [...single, ...listed];
 }
 
-/** The machine numbers of x86-64 and ARM64, with which a COFF object starts. */
-const COFF_STARTS = ['\x64\x86', '\x64\xaa'];
-
 /** Its bundle would be sections of the object, so treating it as plain bytes would be silently wrong. */
 function refuseCoff(name: string, contents: ByteSource): void {
-  if (COFF_STARTS.some((start) => hasPrefix(peek(contents, 0, 2), start)))
-    fail(`${name}: COFF objects are not supported`);
+  if (formatOf(contents) === 'host-coff') fail(`${name}: COFF objects are not supported`);
 }
 
-/** The entries of a bundle in any form, and its contents without compression. */
+function entriesOf(name: string, contents: ByteSource, type: string): Entry[] {
+  const comment = COMMENTS.get(type);
+  if (comment) return textEntries(contents, comment);
+  if (type === 'o') refuseCoff(name, contents);
+  if (type === 'o' && isElf(peek(contents, 0, 4))) return objectEntries(name, contents);
+  return inHashOrder(binaryEntries(contents));
+}
+
+/** The entries of a file's bundles, and the first bundle without compression. The first to have an ID supplies it. */
 async function open(name: string, file: ByteSource, type: string, options: Options) {
   const limit = readNumber(
     '--max-decompressed-size',
@@ -103,16 +107,25 @@ async function open(name: string, file: ByteSource, type: string, options: Optio
     0,
     LARGEST_DECOMPRESSED_SIZE,
   );
-  const comment = COMMENTS.get(type);
   try {
-    const contents =
-      formatOf(file) === 'compressed-bundle' ? bytesSource((await decompressBundle(file, limit)).bytes) : file;
-    if (type === 'o') refuseCoff(name, contents);
-    let entries: Entry[];
-    if (comment) entries = textEntries(contents, comment);
-    else if (type === 'o' && isElf(peek(contents, 0, 4))) entries = objectEntries(name, contents);
-    else entries = inHashOrder(binaryEntries(contents));
-    return { contents, entries };
+    let contents: ByteSource | undefined;
+    const entries: Entry[] = [];
+    const earlier = new Set<string>();
+    let hasRepeats = false;
+    for await (const each of bundlesInRow(file, limit)) {
+      contents ??= each;
+      const own = entriesOf(name, each, type);
+      for (const entry of own) {
+        if (!earlier.has(entry.id)) entries.push(entry);
+        else hasRepeats ||= entry.contents.size > 0;
+      }
+      for (const { id } of own) earlier.add(id);
+    }
+    if (hasRepeats && options.has('unbundle')) {
+      const cause = "several bundles have the same target, and only the first is read; 'wavesmith extract' reads all";
+      process.stderr.write(`clang-offload-bundler: warning: ${printable(name)}: ${cause}\n`);
+    }
+    return { contents: contents ?? file, entries };
   } catch (error) {
     if (error instanceof InputError) fail(error.message.startsWith(name) ? error.message : `${name}: ${error.message}`);
     throw error;

@@ -12,7 +12,7 @@ import { Progress, print } from '../io/terminal.js';
 const HELP = `usage: wavesmith extract FILE --out-dir DIR
 
 Writes each code object of an archive, an offload bundle or a host binary to DIR/FILE.MEMBER.GPU.hsaco, and prints
-the paths. One that is not linked ends in .o, and LLVM bitcode in .bc.
+the paths. One that is not linked ends in .o, LLVM bitcode in .bc, and SPIR-V in .spv.
 
   --out-dir DIR              The folder to write to. It is made if it is missing
 ${choiceHelp(29)}

@@ -16,6 +16,7 @@ import {
 } from '../../inspect/report/kernel-table.js';
 import { Summary, summaryTable } from '../../inspect/report/summary.js';
 import { counted, safe } from '../../inspect/report/table.js';
+import { IR_NAMES } from '../../object/containers/member.js';
 import { command, Exit, show, UsageError } from '../command.js';
 import { Inventory } from '../io/inventory.js';
 import { CHOICE_OPTIONS, choiceHelp, readChoice } from '../io/open-input.js';
@@ -163,9 +164,11 @@ class Report {
     else if (flags.full) for (const row of this.exactMatches(rows)) await printLines(fullKernel(row, style));
     else if (rows.length > 0) await printLines(kernelTable(rows, style, this.nameOf));
 
-    const lines = (flags.kernel ? [] : this.inventory.bitcode).map(
-      ({ location, target, sizeBytes }) =>
-        `${location}: LLVM bitcode${target ? ` for ${gpuName(target)}` : ''}, ${counted(sizeBytes, 'byte')}`,
+    const lines = (flags.kernel ? [] : (['bitcode', 'spirv'] as const)).flatMap((kind) =>
+      this.inventory.ir[kind].map(
+        ({ location, target, sizeBytes }) =>
+          `${location}: ${IR_NAMES[kind]}${target ? ` for ${gpuName(target)}` : ''}, ${counted(sizeBytes, 'byte')}`,
+      ),
     );
     if (this.objectCount > 0 && !(flags.full && rows.length > 0)) {
       const gpus = this.summary.gpus.map(({ target }) => gpuName(target));
@@ -185,8 +188,8 @@ class Report {
       await print(this.objectCount === 1 ? '\n' : ',\n');
       await print(writer.bytes({ ...object, kernels }));
     }
-    const { bitcode, errors } = this.inventory;
-    await print(`\n],"bitcode":${asciiJson(bitcode)},"errors":${asciiJson(errors)}}\n`);
+    const { ir, errors } = this.inventory;
+    await print(`\n],${asciiJson({ ...ir, errors }).slice(1)}\n`);
   }
 
   private async csv(): Promise<void> {
@@ -201,8 +204,8 @@ class Report {
   private async summaryData(): Promise<void> {
     await this.collect(this.paths, () => false);
     const { gpus } = this.summary;
-    const { bitcode, errors } = this.inventory;
-    if (this.flags.json) return printLines([asciiJson({ gpus, bitcode, errors })]);
+    const { ir, errors } = this.inventory;
+    if (this.flags.json) return printLines([asciiJson({ gpus, ...ir, errors })]);
     if (gpus.length > 0)
       await printLines([Object.keys(gpus[0]), ...gpus.map((gpu) => Object.values(gpu))].map(csvLine));
   }

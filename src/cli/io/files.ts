@@ -25,7 +25,7 @@ import { writeStdout } from './stdout.js';
 export const STANDARD_STREAM = '-';
 
 /** Turns the system's refusal into an `InputError` that names the file. */
-function attempt<T>(action: string, path: string, body: () => T): T {
+export function attempt<T>(action: string, path: string, body: () => T): T {
   try {
     return body();
   } catch (error) {

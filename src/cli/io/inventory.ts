@@ -2,18 +2,18 @@ import { InputError } from '../../core/errors.js';
 import { ElfFile } from '../../elf/file.js';
 import type { KernelInspector } from '../../inspect/kernels/inspector.js';
 import type { ListedObject, Origin } from '../../inspect/report/kernel-table.js';
-import type { Member } from '../../object/containers/member.js';
+import type { IrKind, Member } from '../../object/containers/member.js';
 import { inputName } from './files.js';
 import { type Choice, NothingFound, openMembers } from './open-input.js';
 import type { Progress } from './terminal.js';
 
-export interface ListedBitcode extends Origin {
+export interface ListedIr extends Origin {
   readonly target: string | null;
 }
 
 /** Reads files for `info`. A fault is reported when it is met, and the reading goes on. */
 export class Inventory {
-  readonly bitcode: ListedBitcode[] = [];
+  readonly ir: Readonly<Record<IrKind, ListedIr[]>> = { bitcode: [], spirv: [] };
   readonly errors: string[] = [];
 
   constructor(
@@ -54,7 +54,7 @@ export class Inventory {
         const info = this.inspector.inspect(new ElfFile(name, contents));
         return [{ ...origin, ...info, target: info.target ?? target ?? null }];
       }
-      this.bitcode.push({ ...origin, target: target ?? null });
+      this.ir[kind].push({ ...origin, target: target ?? null });
     } catch (error) {
       this.caught(error);
     }

@@ -6,9 +6,10 @@ import { InputError } from '../../core/errors.js';
 import { DEFAULT_MAX_DECOMPRESSED_SIZE, LARGEST_DECOMPRESSED_SIZE } from '../../object/containers/compressed-bundle.js';
 import { findMembers } from '../../object/containers/find-members.js';
 import { matchesGpu } from '../../object/containers/gpu-filter.js';
-import { type Damage, fileOffset, type Member } from '../../object/containers/member.js';
+import { type Damage, fileOffset, IR_NAMES, type Member } from '../../object/containers/member.js';
 import { UsageError } from '../command.js';
-import { inputName, type OpenFile, openInput } from './files.js';
+import { inputName, type OpenFile, openInput, STANDARD_STREAM } from './files.js';
+import { findKpackFiles } from './kpack-files.js';
 
 /** For `parseArgs`. */
 export const CHOICE_OPTIONS = {
@@ -93,10 +94,15 @@ export async function* membersOf(
     return thinMember;
   }
 
+  function* openKpacks(kpackPath: string) {
+    for (const found of findKpackFiles(path, kpackPath)) yield { name: found, contents: openMember(found) };
+  }
+  const options = { maxDecompressedSize, openMember, openKpacks: path === STANDARD_STREAM ? undefined : openKpacks };
+
   const passedOver: (string | undefined)[] = [];
   let foundAny = false;
   try {
-    for await (const found of findMembers(name, file, { maxDecompressedSize, openMember })) {
+    for await (const found of findMembers(name, file, options)) {
       if (found.kind !== 'damage') onProgress?.(fileOffset(found) / file.size);
       if (found.kind === 'damage' || isChosen(found)) {
         foundAny = true;
@@ -132,7 +138,8 @@ export async function openCodeObject(path: string, choice: Choice): Promise<Open
     if (found.kind === 'code-object') {
       first ??= { name: found.name, target: found.target, layers: found.layers, bytes: readAll(found.contents) };
       chosen.push({ index: found.index, target: found.target });
-    } else fault ??= found.kind === 'damage' ? found.message : `${found.name}: LLVM bitcode, not machine code`;
+    } else
+      fault ??= found.kind === 'damage' ? found.message : `${found.name}: ${IR_NAMES[found.kind]}, not machine code`;
   }
   if (!first) throw new InputError(fault);
   if (chosen.length === 1) return first;

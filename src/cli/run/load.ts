@@ -11,6 +11,7 @@ import { FileType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
 import { explainChoice, kernelsCalled } from '../../emulate/launch/kernel-names.js';
 import type { Member } from '../../object/containers/member.js';
+import { IR_NAMES } from '../../object/containers/member.js';
 import { headerFormatOf, kernelNameOf } from '../../object/headers/kernel-header.js';
 import { Symbols } from '../../program/symbols.js';
 import { inputName, type OpenFile, openInput } from '../io/files.js';
@@ -44,10 +45,10 @@ async function findMember({ path, kernel, choice }: Wanted, file: OpenFile, prog
   const candidates: Candidate[] = [];
   let first: SourceFile | undefined;
   let damage: string | undefined;
-  let bitcode: string | undefined;
+  let ir: string | undefined;
   for await (const found of membersOf(path, file, choice, (fraction) => progress.update(name, fraction))) {
     if (found.kind === 'damage') damage ??= found.message;
-    if (found.kind === 'bitcode') bitcode ??= `${found.name}: LLVM bitcode, not machine code`;
+    else if (found.kind !== 'code-object') ir ??= `${found.name}: ${IR_NAMES[found.kind]}, not machine code`;
     if (found.kind !== 'code-object') continue;
     const { index, target } = found;
     const kernels = kernelNames(found).map((each) => ({ name: each, index, target }));
@@ -56,7 +57,7 @@ async function findMember({ path, kernel, choice }: Wanted, file: OpenFile, prog
     if (candidates.length > 0) first ??= { name: found.name, bytes: readAll(found.contents) };
   }
   const names = [...new Set(candidates.map((each) => each.name))];
-  const fault = damage ?? (all.size === 0 ? bitcode : undefined);
+  const fault = damage ?? (all.size === 0 ? ir : undefined);
   if (!first && fault) throw new InputError(fault);
   if (!first || names.length > 1) throw new InputError(printable(`${name}: ${explainChoice(kernel, names, [...all])}`));
   if (candidates.every(({ index }) => index === candidates[0].index)) return first;

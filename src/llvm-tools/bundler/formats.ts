@@ -6,8 +6,9 @@ import { byteString, readable, utf8Bytes } from '../../core/text.js';
 import { SectionFlag } from '../../elf/constants.js';
 import { editSections } from '../../elf/edit-sections.js';
 import { ElfFile } from '../../elf/file.js';
-import { BUNDLE_MAGIC, readBundleTable } from '../../object/containers/bundle.js';
-import { formatOf } from '../../object/containers/formats.js';
+import { BUNDLE_MAGIC, bundleSize, readBundleTable } from '../../object/containers/bundle.js';
+import { decompressBundle } from '../../object/containers/compressed-bundle.js';
+import { formatOf, nextContainer } from '../../object/containers/formats.js';
 import { elfDeviceSections } from '../../object/containers/host.js';
 
 export interface Entry {
@@ -64,6 +65,22 @@ export const binaryEntries = (source: ByteSource): Entry[] =>
   formatOf(source) === 'bundle'
     ? readBundleTable(source).entries.map(({ id, offset, size }) => checkedEntry(source, id, offset, size))
     : [];
+
+/** The bundles that lie one after another in a file, as in `.hip_fatbin`, each without its compression. */
+export async function* bundlesInRow(file: ByteSource, limit: number | undefined): AsyncGenerator<ByteSource> {
+  for (let at = 0; at < file.size; ) {
+    const rest = sliceSource(file, at, file.size - at);
+    const format = formatOf(rest);
+    if (format === 'compressed-bundle') {
+      const { bytes, compressedSize } = await decompressBundle(rest, limit);
+      yield bytesSource(bytes);
+      at = nextContainer(file, at + compressedSize);
+    } else {
+      yield rest;
+      at = format === 'bundle' ? nextContainer(file, at + bundleSize(rest)) : file.size;
+    }
+  }
+}
 
 const isHostId = (id: string): boolean => id.startsWith('host-');
 

@@ -1,6 +1,7 @@
 /** The IDs of a bundle's entries, and which entry may stand in for which. */
 import { InputError } from '../../core/errors.js';
 import { type BundleId, parseBundleId } from '../../object/containers/bundle.js';
+import { withOldArchName } from '../../target/triple.js';
 
 const KINDS = ['host', 'hip', 'hipv4', 'openmp'];
 
@@ -50,8 +51,10 @@ export function isCompatible(entry: BundleId, wanted: BundleId, mixesHipAndOpenM
   );
   return (
     family(entry) === family(wanted) &&
-    entry.triple === wanted.triple &&
+    withOldArchName(entry.triple) === withOldArchName(wanted.triple) &&
     processor === wantedProcessor &&
+    // Without a processor, only the subarchitecture tells code for two GPUs apart.
+    (processor !== '' || entry.triple === wanted.triple) &&
     settings.every((setting) => wantedSettings.includes(setting))
   );
 }

@@ -39,6 +39,13 @@ export function readBundleTable(source: ByteSource): { entries: BundleEntry[]; t
   return { entries, tableSize: at };
 }
 
+/** Where the bundle that starts `source` ends. An entry that runs past the end of `source` does not count. */
+export const bundleSize = (source: ByteSource, { entries, tableSize } = readBundleTable(source)): number =>
+  entries.reduce(
+    (end, { offset, size }) => (offset + size > source.size ? end : Math.max(end, offset + size)),
+    tableSize,
+  );
+
 /** Each entry's contents start at a multiple of `alignment`. */
 export function writeBundle(entries: readonly { id: string; contents: ByteSource }[], alignment = 1): Uint8Array {
   const ids = entries.map(({ id }) => utf8Bytes(id));

@@ -25,8 +25,8 @@ export interface Codec {
 }
 
 const CODECS: Record<Compression['method'], () => Promise<{ codec: Codec }>> = {
-  zlib: () => import('./zlib.js'),
-  zstd: () => import('./zstd.js'),
+  zlib: () => import('./compression/zlib.js'),
+  zstd: () => import('./compression/zstd.js'),
 };
 
 /** After the magic, the version and the method come the sizes and a hash. Version 1 has no total size. */

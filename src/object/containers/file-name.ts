@@ -5,6 +5,7 @@ import type { Member } from './member.js';
 const FILE_TYPE_OFFSET = 16;
 /** Keeps the whole name within what file systems allow. */
 const LONGEST_PART = 100;
+const EXTENSIONS = { 'code-object': 'o', bitcode: 'bc', spirv: 'spv' } as const;
 
 const plain = (text: string): string => text.replace(/[^\w.+-]/g, '_').slice(0, LONGEST_PART);
 
@@ -14,6 +15,6 @@ const plain = (text: string): string => text.replace(/[^\w.+-]/g, '_').slice(0, 
  */
 export function memberFileName(containerName: string, { kind, index, target, contents }: Member): string {
   const isLinked = kind === 'code-object' && peek(contents, FILE_TYPE_OFFSET, 1)[0] !== FileType.Rel;
-  const extension = isLinked ? 'hsaco' : kind === 'bitcode' ? 'bc' : 'o';
+  const extension = isLinked ? 'hsaco' : EXTENSIONS[kind];
   return `${plain(containerName)}.${index}.${plain(target ?? 'unknown').replaceAll('.', '_')}.${extension}`;
 }

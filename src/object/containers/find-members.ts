@@ -4,11 +4,13 @@ import { InputError } from '../../core/errors.js';
 import { type ArchiveEntry, archiveEntries } from '../../elf/archive.js';
 import { ElfFile } from '../../elf/file.js';
 import { shortTargetId } from '../../target/target-id.js';
+import { isAmdgpuTriple } from '../../target/triple.js';
 import { targetOfCodeObject } from '../code-object.js';
-import { parseBundleId, readBundleTable } from './bundle.js';
+import { bundleSize, parseBundleId, readBundleTable } from './bundle.js';
 import { decompressBundle } from './compressed-bundle.js';
-import { type Format, formatOf, nextContainer, skipPadding } from './formats.js';
-import { type DeviceSection, elfDeviceSections, peDeviceSections } from './host.js';
+import { type Format, formatOf, isSpirv, nextContainer, skipPadding } from './formats.js';
+import { coffDeviceSections, type DeviceSection, elfDeviceSections, isFatBinary, isKpackReference } from './host.js';
+import { Kpack, type KpackEntry, type KpackReference, readKpackReference } from './kpack.js';
 import type { Damage, Member } from './member.js';
 import { readOffloadBinary } from './offload-binary.js';
 import { FileRegion } from './place.js';
@@ -18,6 +20,10 @@ export interface SearchOptions {
   readonly maxDecompressedSize?: number;
   /** Opens a member of a thin archive, by its path from the archive's folder. */
   readonly openMember?: (path: string) => ByteSource;
+  /** Opens, one at a time, the files that a host binary's path to its kpack archives leads to. */
+  readonly openKpacks?: (path: string) => Iterable<{ name: string; contents: ByteSource }>;
+  /** Whether to find SPIR-V too, and bitcode that is to become it. It is true by default. */
+  readonly spirv?: boolean;
 }
 
 type Found<Result = void> = AsyncGenerator<Member | Damage, Result>;
@@ -32,27 +38,40 @@ interface Label {
 const MOST_FAULTS = 100;
 
 /**
- * Every AMDGPU code object and bitcode module in the file, in order, reading no more than their headers. A compressed
- * bundle stays in memory only while one of its members does. Throws an `InputError` if the file is of no known format.
+ * Every AMDGPU code object and bitcode module in the file, in order, and then its SPIR-V, reading no more than their
+ * headers. A compressed bundle stays in memory only while one of its members does. Throws an `InputError` if the file
+ * is of no known format.
  */
 export function findMembers(name: string, contents: ByteSource, options: SearchOptions = {}): Found {
   const place = FileRegion.ofFile(name, contents);
   const format = formatOf(contents);
-  if (format) return new Search(options).file(place, format);
+  if (format) return new Search(options).all(place, format);
   throw new InputError(`${place.name}: not a code object, an archive, an offload bundle or a host binary`);
 }
 
-/** Containers nest in a fixed order (archive, host binary, compression, bundle), so the search always ends. */
+/** Containers nest in a fixed order (archive, host binary, kpack or compression, bundle), so the search always ends. */
 class Search {
   private count = 0;
+  private hasSpirv = false;
+  private wantsSpirv = false;
 
   constructor(private readonly options: SearchOptions) {}
 
-  async *file(place: FileRegion, format: Format): Found {
+  /** SPIR-V takes a pass of its own, so that the numbers of the other members are the same with it and without. */
+  async *all(place: FileRegion, format: Format): Found {
+    yield* this.file(place, format);
+    if (!this.hasSpirv || this.options.spirv === false) return;
+    this.wantsSpirv = true;
+    for await (const found of this.file(place, format)) if (found.kind !== 'damage') yield found;
+  }
+
+  private async *file(place: FileRegion, format: Format): Found {
     try {
       if (format === 'archive') yield* this.archive(place);
       else if (format === 'host-elf') yield* this.hostElf(place);
-      else if (format === 'host-pe') yield* this.host(place, peDeviceSections(place.contents));
+      else if (format === 'host-pe' || format === 'host-coff')
+        yield* this.host(place, coffDeviceSections(place.contents));
+      else if (format === 'kpack') yield* this.kpack(place, () => true);
       else if (format === 'code-object' || format === 'bitcode') yield* this.member(() => place, place, {});
       else yield* this.row(place);
     } catch (error) {
@@ -97,13 +116,56 @@ class Search {
 
   private async *host(place: FileRegion, sections: readonly DeviceSection[]): Found {
     if (overlapTooMuch(place.contents, sections)) throw new InputError('the sections of device code overlap');
-    for (const { bundleId, ...section } of sections) {
+    // Of the bundles that were moved to a kpack archive, the parts that did not fill a page are still there.
+    const isMoved = sections.some(isKpackReference);
+    for (const { bundleId, ...section } of sections.filter((each) => !(isMoved && isFatBinary(each)))) {
       const enter = () => place.enter({ format: 'section', ...section }, `section '${section.name}'`);
       try {
-        yield* bundleId === undefined ? this.row(enter()) : this.member(enter, place, parseBundleId(bundleId));
+        if (isKpackReference(section)) yield* this.kpacks(place, readKpackReference(enter().contents));
+        else yield* bundleId === undefined ? this.row(enter()) : this.member(enter, place, parseBundleId(bundleId));
       } catch (error) {
         yield place.damage(error);
       }
+    }
+  }
+
+  /** As when the binary is loaded, the first archive that has a bundle's code for a GPU is the one that counts. */
+  private async *kpacks(host: FileRegion, { binary, paths }: KpackReference): Found {
+    const seen = new Set<string>();
+    function isWanted(entry: KpackEntry): boolean {
+      const key = `${entry.binary} ${entry.target}`;
+      return entry.binary.replace(/#\d+$/, '') === binary && seen.size < seen.add(key).size;
+    }
+    const { openKpacks } = this.options;
+    let hasArchive = false;
+    for (const path of paths) {
+      for (const { name, contents } of openKpacks?.(path) ?? []) {
+        hasArchive = true;
+        const place = host.open({ format: 'kpack-reference', name, offset: 0, size: contents.size }, name, contents);
+        yield* this.kpack(place, isWanted);
+      }
+    }
+    if (seen.size > 0) return;
+    const cause = hasArchive ? `has no code for ${binary}` : openKpacks ? 'was not found' : 'is a file of its own';
+    throw new InputError(`its GPU code is in the kpack archive ${paths.join(' or ')}, which ${cause}`);
+  }
+
+  private async *kpack(place: FileRegion, isWanted: (entry: KpackEntry) => boolean): Found {
+    try {
+      const archive = new Kpack(place.contents);
+      for (const entry of archive.entries.filter(isWanted)) {
+        const { binary, target, ordinal, offset, size } = entry;
+        const name = `${place.name}(${binary} for ${target})`;
+        try {
+          const contents = await archive.contents(entry, this.options.maxDecompressedSize);
+          const inner = place.open({ format: 'kpack', ordinal, offset, size }, name, contents);
+          yield* this.member(() => inner, place, { triple: 'amdgcn', target });
+        } catch (error) {
+          yield place.damage(error, offset);
+        }
+      }
+    } catch (error) {
+      yield place.damage(error);
     }
   }
 
@@ -147,9 +209,9 @@ class Search {
   }
 
   private *bundle(place: FileRegion, start: number, source: ByteSource): Generator<Member | Damage, number> {
-    const { entries, tableSize } = readBundleTable(source);
-    const ends = entries.map(({ offset, size }) => offset + size).filter((end) => end <= source.size);
-    const container = { offset: start, size: ends.reduce((a, b) => Math.max(a, b), tableSize) };
+    const table = readBundleTable(source);
+    const { entries } = table;
+    const container = { offset: start, size: bundleSize(source, table) };
     if (overlapTooMuch(sliceSource(source, 0, container.size), entries))
       throw new InputError("the bundle's entries overlap");
     for (const { id, offset, size } of entries) {
@@ -158,7 +220,8 @@ class Search {
       yield* this.member(() => place.enter(layer, `the bundle's entry ${id}`), place, parseBundleId(id));
     }
     // What an entry with a damaged range left behind would be reported a second time.
-    return ends.length < entries.length ? nextContainer(source, container.size) : container.size;
+    const isCut = entries.some(({ offset, size }) => offset + size > source.size);
+    return isCut ? nextContainer(source, container.size) : container.size;
   }
 
   /** Entries for the host and for other makers' devices are passed over. */
@@ -167,9 +230,14 @@ class Search {
     try {
       place = enter();
       const { name, layers, contents } = place;
-      const kind = formatOf(contents);
-      const isLabelledOurs = triple?.startsWith('amdgcn');
-      if (kind === 'code-object') {
+      const kind = isSpirv(contents) ? 'spirv' : formatOf(contents);
+      const isLabelledOurs = triple === undefined ? undefined : isAmdgpuTriple(triple);
+      if (kind === 'spirv' || (kind === 'bitcode' && triple?.startsWith('spirv64-amd-'))) {
+        this.hasSpirv = true;
+        if (this.wantsSpirv) yield { kind, index: this.count++, name, target: target || undefined, layers, contents };
+      } else if (this.wantsSpirv) {
+        return;
+      } else if (kind === 'code-object') {
         const found = targetName(new ElfFile(name, contents)) ?? (target || undefined);
         yield { kind, index: this.count++, name, target: found, layers, contents };
       } else if (kind === 'bitcode' && isLabelledOurs !== false) {

@@ -5,12 +5,15 @@ import { isArchive } from '../../elf/archive.js';
 import { ELF_MAGIC, EM_AMDGPU } from '../../elf/constants.js';
 import { BUNDLE_MAGIC } from './bundle.js';
 import { COMPRESSED_MAGIC } from './compressed-bundle.js';
-import { PE_MAGIC } from './host.js';
+import { COFF_MAGICS, PE_MAGIC } from './host.js';
+import { KPACK_MAGIC } from './kpack.js';
 import { OFFLOAD_BINARY_MAGIC } from './offload-binary.js';
 
 const MAGICS = [
   ['host-elf', ELF_MAGIC],
   ['host-pe', PE_MAGIC],
+  ...COFF_MAGICS.map((magic) => ['host-coff', magic] as const),
+  ['kpack', KPACK_MAGIC],
   ['bundle', BUNDLE_MAGIC],
   ['compressed-bundle', COMPRESSED_MAGIC],
   ['offload-binary', OFFLOAD_BINARY_MAGIC],
@@ -28,6 +31,10 @@ export function formatOf(source: ByteSource, offset = 0): Format | undefined {
   const isForGpu = head[MACHINE_OFFSET] === EM_AMDGPU && head[MACHINE_OFFSET + 1] === 0;
   return format === 'host-elf' && isForGpu ? 'code-object' : format;
 }
+
+/** A module may have either byte order. It counts as device code only in a container. */
+export const isSpirv = (source: ByteSource): boolean =>
+  ['\x03\x02\x23\x07', '\x07\x23\x02\x03'].some((magic) => hasPrefix(peek(source, 0, magic.length), magic));
 
 /** The containers that a linker lays end to end, with zeros between them. */
 const ROW_MAGICS = [BUNDLE_MAGIC, COMPRESSED_MAGIC, OFFLOAD_BINARY_MAGIC].map(byteStringBytes);

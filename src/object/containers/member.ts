@@ -16,6 +16,10 @@ export type Layer = Range &
     | { readonly format: 'archive'; readonly name: string; readonly headerOffset: number }
     /** The member is a file of its own, which the range covers. */
     | { readonly format: 'thin-archive'; readonly name: string }
+    /** The same for a kpack archive that a host binary points to. */
+    | { readonly format: 'kpack-reference'; readonly name: string }
+    /** The range is the entry as it is stored, which may be compressed. */
+    | { readonly format: 'kpack'; readonly ordinal: number }
     | { readonly format: 'section'; readonly name: string }
     /** The range is the whole compressed bundle, with its header. */
     | ({ readonly format: 'compressed-bundle' } & Compression)
@@ -23,9 +27,13 @@ export type Layer = Range &
     | { readonly format: 'offload-binary'; readonly container: Range }
   );
 
+/** What people call each kind of member that is not machine code. */
+export const IR_NAMES = { bitcode: 'LLVM bitcode', spirv: 'SPIR-V' } as const;
+export type IrKind = keyof typeof IR_NAMES;
+
 export interface Member {
   /** A code object is any ELF file for AMDGPU, linked or not. */
-  readonly kind: 'code-object' | 'bitcode';
+  readonly kind: 'code-object' | IrKind;
   /** Its number among the file's members, from 0. */
   readonly index: number;
   /** The file and the place in it, for messages. */
@@ -49,7 +57,7 @@ export function fileOffset({ layers }: Pick<Member, 'layers'>): number {
   let offset = 0;
   for (const layer of layers) {
     offset += layer.offset;
-    if (layer.format === 'compressed-bundle') break;
+    if (layer.format === 'compressed-bundle' || layer.format === 'kpack-reference') break;
   }
   return offset;
 }

@@ -5,6 +5,7 @@ import { Sink } from '../../core/sink.js';
 import { readBundleTable, resizeBundleEntry, writeBundle } from './bundle.js';
 import { type Compression, compressBundle, decompressBundle, LARGEST_DECOMPRESSED_SIZE } from './compressed-bundle.js';
 import { skipPadding } from './formats.js';
+import { Kpack } from './kpack.js';
 import type { Layer, Range } from './member.js';
 import { replaceOffloadImage } from './offload-binary.js';
 
@@ -105,7 +106,13 @@ export async function replaceMember(
   replacement: Replacement,
   holder?: string,
 ): Promise<Splice> {
-  if (layer.format === 'thin-archive') throw new InputError(`it is in ${layer.name}, a file of its own: repack that`);
+  if (layer.format === 'thin-archive' || layer.format === 'kpack-reference')
+    throw new InputError(`it is in ${layer.name}, a file of its own: repack that`);
+  if (layer.format === 'kpack') {
+    const whole = { offset: 0, size: source.size };
+    const bytes = await new Kpack(source).replace(layer.ordinal, replacement.bytes);
+    return holder ? fitted(bytes, whole, 'the kpack archive', holder) : { ...whole, bytes };
+  }
   if (layer.format === 'archive' || layer.format === 'section') {
     const name = `the ${layer.format === 'section' ? 'section' : 'archive member'} ${layer.name}`;
     if (inner.length === 0) return fitted(replacement.bytes, layer, 'the code object', name);

@@ -11,7 +11,7 @@ import { gpuName, ORDERS, type Row, rowsOf } from '../../inspect/report/kernel-t
 import { counted } from '../../inspect/report/table.js';
 import { findMembers } from '../../object/containers/find-members.js';
 import { formatOf } from '../../object/containers/formats.js';
-import { fileOffset, type Member } from '../../object/containers/member.js';
+import { fileOffset, IR_NAMES, type IrKind, type Member } from '../../object/containers/member.js';
 import type { Disassembly, KernelReport, KernelRow, Opened, Problem, Progress, Query, SortKey } from '../protocol.js';
 import { blobSource } from './blob-source.js';
 import { listKernel } from './listing.js';
@@ -131,11 +131,11 @@ export class Library {
   private async read(name: string, source: ByteSource): Promise<string[]> {
     const inspector = new KernelInspector();
     const notices: string[] = [];
-    let bitcode = 0;
+    const modules = new Map<IrKind, number>();
     let due = performance.now() + BATCH_MS;
     for await (const found of findMembers(name, source)) {
       if (found.kind === 'damage') notices.push(found.message);
-      else if (found.kind === 'bitcode') bitcode++;
+      else if (found.kind !== 'code-object') modules.set(found.kind, (modules.get(found.kind) ?? 0) + 1);
       else {
         notices.push(...this.add(name, found, inspector));
         if (performance.now() < due) continue;
@@ -145,7 +145,8 @@ export class Library {
       }
     }
     this.send(1);
-    if (bitcode > 0) notices.push(`${name}: holds ${counted(bitcode, 'module')} of LLVM bitcode, not machine code`);
+    for (const [kind, count] of modules)
+      notices.push(`${name}: holds ${counted(count, 'module')} of ${IR_NAMES[kind]}, not machine code`);
     return notices;
   }
 

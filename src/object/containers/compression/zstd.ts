@@ -1,10 +1,12 @@
 import { Zstd } from '@hpcc-js/wasm-zstd';
-import type { ByteSource } from '../../core/byte-source.js';
-import { InputError } from '../../core/errors.js';
-import { hasPrefix } from '../../core/text.js';
-import type { Codec } from './compressed-bundle.js';
+import type { ByteSource } from '../../../core/byte-source.js';
+import { InputError } from '../../../core/errors.js';
+import type { Codec } from '../compressed-bundle.js';
 
-const FRAME_MAGIC = '\x28\xb5\x2f\xfd';
+const MAGIC_SIZE = 4;
+const FRAME_MAGIC = 0xfd2fb528;
+/** With any value in its lowest four bits. */
+const SKIPPABLE_MAGIC = 0x184d2a50;
 const RLE_BLOCK = 1;
 const LARGEST_BLOCK = 1 << 17;
 const MEMORY_SIZE = 2 ** 31;
@@ -14,38 +16,62 @@ function fail(cause: string): never {
   throw new InputError(`the zstd stream ${cause}`);
 }
 
-/** Walks the headers of a frame (RFC 8878), to learn where it ends and the most that it can hold. */
-function measureFrame(source: ByteSource): { length: number; capacity: number } {
+interface Extent {
+  readonly length: number;
+  /** The most bytes that it can hold. */
+  readonly capacity: number;
+  /** What its headers say that it holds. They need not say. */
+  readonly stated: number | undefined;
+}
+
+/** Walks the headers of a stream (RFC 8878). It ends where no frame follows. */
+function measure(source: ByteSource): Extent {
   let at = 0;
   function skip(size: number): void {
     at += size;
     if (at > source.size) fail('is cut short');
   }
-  function take(size: number): Uint8Array {
+  function integer(size: number): number {
     skip(size);
-    return source.read(at - size, size);
+    return source.read(at - size, size).reduceRight((value, byte) => value * 256 + byte, 0);
   }
-  const integer = (size: number) => take(size).reduceRight((value, byte) => value * 256 + byte, 0);
-
-  if (!hasPrefix(take(FRAME_MAGIC.length), FRAME_MAGIC)) fail('does not start with a frame');
-  const descriptor = integer(1);
-  const singleSegment = (descriptor >> 5) & 1;
-  const [windowBytes, dictionaryBytes] = [1 - singleSegment, [0, 1, 2, 4][descriptor & 3]];
-  const sizeBytes = [singleSegment, 2, 4, 8][descriptor >> 6];
-  skip(windowBytes + dictionaryBytes + sizeBytes);
 
   let capacity = 0;
-  for (let last = 0; !last; capacity += LARGEST_BLOCK) {
-    const header = integer(3);
-    // A run of zeros would otherwise pass for any number of empty blocks.
-    if (header === 0) fail('is damaged: it has an empty block');
-    last = header & 1;
-    skip(((header >> 1) & 3) === RLE_BLOCK ? 1 : header >> 3);
-  }
-  const checksumBytes = descriptor & 4;
-  skip(checksumBytes);
-  return { length: at, capacity };
+  let stated: number | undefined = 0;
+  do {
+    const magic = integer(MAGIC_SIZE);
+    if (magic >>> 4 === SKIPPABLE_MAGIC >>> 4) {
+      skip(integer(4));
+      continue;
+    }
+    if (magic !== FRAME_MAGIC) {
+      at -= MAGIC_SIZE;
+      if (at === 0) fail('does not start with a frame');
+      break;
+    }
+    const descriptor = integer(1);
+    const singleSegment = (descriptor >> 5) & 1;
+    const [windowBytes, dictionaryBytes] = [1 - singleSegment, [0, 1, 2, 4][descriptor & 3]];
+    skip(windowBytes + dictionaryBytes);
+    const sizeBytes = [singleSegment, 2, 4, 8][descriptor >> 6];
+    const size = integer(sizeBytes) + (sizeBytes === 2 ? 256 : 0);
+    stated = stated === undefined || sizeBytes === 0 ? undefined : stated + size;
+
+    for (let last = 0; !last; capacity += LARGEST_BLOCK) {
+      const header = integer(3);
+      // A run of zeros would otherwise pass for any number of empty blocks.
+      if (header === 0) fail('is damaged: it has an empty block');
+      last = header & 1;
+      skip(((header >> 1) & 3) === RLE_BLOCK ? 1 : header >> 3);
+    }
+    const checksumBytes = descriptor & 4;
+    skip(checksumBytes);
+  } while (at + MAGIC_SIZE <= source.size);
+  return { length: at, capacity, stated };
 }
+
+/** For a container that does not record the size itself. */
+export const statedSize = (source: ByteSource): number => measure(source).stated ?? fail('does not state its size');
 
 /**
  * What lies under the package's own methods: zstd's C functions and their memory. Those methods copy a result through
@@ -90,12 +116,12 @@ async function convert(
 
 export const codec: Codec = {
   async decompress(source, size) {
-    const { length, capacity } = measureFrame(source);
+    const { length, capacity } = measure(source);
     const mismatch = `does not hold the ${size} bytes that its header states`;
     if (size > capacity) fail(mismatch);
-    const frame = source.read(0, length);
+    const frames = source.read(0, length);
     const bytes = await convert(
-      frame,
+      frames,
       () => size,
       (zstd, to, room, from) => zstd.decompress(to, room, from, length),
     );

@@ -1,7 +1,7 @@
 import { deflate, Z_NO_FLUSH, Z_OK, Z_STREAM_END, ZStream, zlibInflate, zlibInflateInit } from 'pako';
-import { peek } from '../../core/byte-source.js';
-import { InputError } from '../../core/errors.js';
-import type { Codec } from './compressed-bundle.js';
+import { peek } from '../../../core/byte-source.js';
+import { InputError } from '../../../core/errors.js';
+import type { Codec } from '../compressed-bundle.js';
 
 const CHUNK_SIZE = 1 << 18;
 /** The densest that DEFLATE can be: 258 bytes from two bits. */
