@@ -9,12 +9,13 @@ import { type Node, Op } from '../ir/node.js';
 import { hoistInvariants } from '../optimize/loops/hoist.js';
 import { type Rule, rewrite } from '../optimize/rewrite.js';
 import type { Settings } from '../settings.js';
-import { AccessSplitter } from './accesses.js';
-import { finishAccess } from './addressing.js';
 import { expandDivision } from './division.js';
 import { expand } from './expand.js';
 import { type FrameLayout, lowerCast } from './frame.js';
-import { type Merged, planMerges } from './merge.js';
+import { AccessSplitter } from './memory/accesses.js';
+import { finishAccess } from './memory/addressing.js';
+import { type Merged, planMerges } from './memory/merge.js';
+import { trimLoads } from './memory/trim-loads.js';
 import { addWaterfalls } from './waterfall.js';
 
 /** What merging stores makes may need expanding in its turn. */
@@ -55,6 +56,7 @@ export function prepare(
     isAccess(node) ? finishAccess(b, settings.target, node, merges.get(node)) : expand(b, node),
   );
   while (needsExpansion(body, isa)) run('expanding', expand);
+  trimLoads(body, settings.target);
   hoistInvariants(body);
   const flow = findDivergence(body);
   if (!addWaterfalls(body, isa)) return flow;

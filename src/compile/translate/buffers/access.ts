@@ -13,7 +13,7 @@ import { type Builder, MissingOperation } from '../../ir/builder.js';
 import { Effect, type Node, Op, VOID } from '../../ir/node.js';
 import { part } from '../../machine/code.js';
 import { cachePolicy, type Direction, emitOrdered, type Ordered } from '../../memory-model/sequences.js';
-import { splitSum } from '../../prepare/offsets.js';
+import { splitSum } from '../../prepare/memory/offsets.js';
 import { liftLdsBound } from '../../select/instructions.js';
 import type { Selector } from '../../select/selector.js';
 import type { Translation } from '../translation.js';

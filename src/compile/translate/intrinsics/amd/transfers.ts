@@ -7,8 +7,8 @@ import { AddressSpace, formatType, type PointerType } from '../../../../llvm-ir/
 import { MissingOperation } from '../../../ir/builder.js';
 import { Effect, type Machine, type Node, VOID } from '../../../ir/node.js';
 import { isIn } from '../../../machine/code.js';
-import { offsetRange } from '../../../prepare/access-rules.js';
-import { splitSum } from '../../../prepare/offsets.js';
+import { offsetRange } from '../../../prepare/memory/access-rules.js';
+import { splitSum } from '../../../prepare/memory/offsets.js';
 import { ZERO } from '../../../select/selector.js';
 import { accessAt } from '../../buffers/pointers.js';
 import { load, store } from '../../memory/accesses.js';

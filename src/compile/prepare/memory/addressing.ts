@@ -1,9 +1,9 @@
 /** Makes the merged accesses, and moves what an instruction has no room for from its offset to its base. */
-import { AddressSpace } from '../../llvm-ir/types.js';
-import type { Target } from '../../target/target.js';
-import type { Builder } from '../ir/builder.js';
-import { accessWith } from '../ir/bytes.js';
-import { type Access, Node, Op, resolve, VOID } from '../ir/node.js';
+import { AddressSpace } from '../../../llvm-ir/types.js';
+import type { Target } from '../../../target/target.js';
+import type { Builder } from '../../ir/builder.js';
+import { accessWith } from '../../ir/bytes.js';
+import { type Access, Node, Op, resolve, VOID } from '../../ir/node.js';
 import { offsetRange } from './access-rules.js';
 import type { Merged } from './merge.js';
 

@@ -1,11 +1,11 @@
 /** Takes an address apart into a base, a 32-bit index and a constant, so that accesses share the first two. */
-import { Flag } from '../../llvm-ir/module.js';
-import { AddressSpace } from '../../llvm-ir/types.js';
-import type { Block } from '../ir/body.js';
-import type { Builder } from '../ir/builder.js';
-import { unextended } from '../ir/fold/integers.js';
-import { isNonNegative, MOST_SIGNED, MOST_WORD, trailingZeros } from '../ir/known-bits.js';
-import { type Access, type Node, Op } from '../ir/node.js';
+import { Flag } from '../../../llvm-ir/module.js';
+import { AddressSpace } from '../../../llvm-ir/types.js';
+import type { Block } from '../../ir/body.js';
+import type { Builder } from '../../ir/builder.js';
+import { unextended } from '../../ir/fold/integers.js';
+import { isNonNegative, MOST_SIGNED, MOST_WORD, trailingZeros } from '../../ir/known-bits.js';
+import { type Access, type Node, Op } from '../../ir/node.js';
 
 type Split = readonly [rest: Node, offset: number];
 

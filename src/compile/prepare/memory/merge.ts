@@ -1,11 +1,11 @@
 /** Finds the neighbouring accesses of a block that one instruction can make. */
-import { AddressSpace } from '../../llvm-ir/types.js';
-import type { Target } from '../../target/target.js';
-import { isAccess, mayAlias } from '../analyze/aliases.js';
-import type { Block } from '../ir/body.js';
-import { alignmentAt } from '../ir/bytes.js';
-import { trailingZeros } from '../ir/known-bits.js';
-import { Effect, type Node, Op } from '../ir/node.js';
+import { AddressSpace } from '../../../llvm-ir/types.js';
+import type { Target } from '../../../target/target.js';
+import { isAccess, mayAlias } from '../../analyze/aliases.js';
+import type { Block } from '../../ir/body.js';
+import { alignmentAt } from '../../ir/bytes.js';
+import { trailingZeros } from '../../ir/known-bits.js';
+import { Effect, type Node, Op } from '../../ir/node.js';
 import { isLegal } from './access-rules.js';
 
 /** Loads are made where the first of them is, and stores where the last is. */

@@ -1,13 +1,13 @@
 /** Chooses the unit that makes each access, cuts it into pieces that the unit takes, and splits their addresses. */
-import { AddressSpace } from '../../llvm-ir/types.js';
-import { isAccess, mayAlias } from '../analyze/aliases.js';
-import type { Body } from '../ir/body.js';
-import type { Builder } from '../ir/builder.js';
-import { accessWith, alignmentAt } from '../ir/bytes.js';
-import { trailingZeros } from '../ir/known-bits.js';
-import { type Access, type Behaviour, Effect, type Node, Op, VOID } from '../ir/node.js';
-import { writesMemory } from '../optimize/rewrite.js';
-import type { Settings } from '../settings.js';
+import { AddressSpace } from '../../../llvm-ir/types.js';
+import { isAccess, mayAlias } from '../../analyze/aliases.js';
+import type { Body } from '../../ir/body.js';
+import type { Builder } from '../../ir/builder.js';
+import { accessWith, alignmentAt } from '../../ir/bytes.js';
+import { trailingZeros } from '../../ir/known-bits.js';
+import { type Access, type Behaviour, Effect, type Node, Op, VOID } from '../../ir/node.js';
+import { writesMemory } from '../../optimize/rewrite.js';
+import type { Settings } from '../../settings.js';
 import { isLegal, SIZES } from './access-rules.js';
 import { type KnownIndices, splitAddress } from './offsets.js';
 

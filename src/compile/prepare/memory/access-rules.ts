@@ -1,8 +1,8 @@
 /** Which sizes and offsets the instructions of each address space take. */
-import { AddressSpace } from '../../llvm-ir/types.js';
-import { resourcesOf } from '../../target/resources.js';
-import type { Target } from '../../target/target.js';
-import type { Access } from '../ir/node.js';
+import { AddressSpace } from '../../../llvm-ir/types.js';
+import { resourcesOf } from '../../../target/resources.js';
+import type { Target } from '../../../target/target.js';
+import type { Access } from '../../ir/node.js';
 
 /** The sizes that there are instructions for, the largest first. */
 export const SIZES: readonly number[] = [64, 32, 16, 12, 8, 4, 2, 1];
