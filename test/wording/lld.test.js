@@ -9,7 +9,7 @@ function lldMessages(flags, sources) {
   const objects = sources.map((source) => object(source, { mcpu: /gfx\w+/.exec(source)?.[0] ?? 'gfx900' }));
   const options = readLldOptions([...flags.split(' '), ...sources.map((_, index) => `${index}.o`)]);
   try {
-    linkAsLld(options, 'ld.lld', (name) => objects[Number.parseInt(name, 10)]);
+    linkAsLld(options, 'ld.lld', new Set(), (name) => objects[Number.parseInt(name, 10)]);
   } catch (error) {
     return error.messages.join('\n');
   }

@@ -66,7 +66,7 @@ export const run = command('llvm-objcopy', (args) => {
   if (options.has('version'))
     return show(`Wavesmith ${manifest.version} (compatible with LLVM version ${LLVM_VERSION})\n`);
   const [input = refuse('no input file specified'), output = input, extra] = options.inputs;
-  if (extra !== undefined) refuse('too many positional arguments');
+  if (extra !== undefined) refuse(`only an input and an output are taken, and '${extra}' is a third file`);
 
   const file = new ElfFile(inputName(input), readInput(input));
   const dumps = options.values('dump-section').map((request) => dump(file, request));
