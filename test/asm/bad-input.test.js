@@ -57,6 +57,14 @@ test('what an expansion leaves behind counts against its limit', () => {
   expect(errors('.rept 1000\n.long x\n.endr', { limits })[0]).toMatch(/--max-expansion-size/);
 });
 
+test.each(['.if 1', '.globl s\\+', '.pushsection .text', '.addrsig_sym s', '.cfi_escape 0'])(
+  'a loop of %s is stopped before its records fill the heap',
+  (line) => {
+    const source = `.cfi_startproc\n.rept 5000\n${line}\n.endr\n.cfi_endproc`;
+    expect(errors(source, { limits: { expansionSize: 400_000 } })[0]).toMatch(/--max-expansion-size/);
+  },
+);
+
 test('a carriage return between quotes is data, and elsewhere it counts as a line', () => {
   expect(bytes(`.ascii "a;\rb" ; "\r.byte '"', '\r' /* " */\r.byte 1\n`)).toEqual([97, 59, 13, 98, 34, 13, 1]);
   expect(errors('; one\n; two\r; three\r\n.err')).toEqual(['4: the source reached a .err directive']);

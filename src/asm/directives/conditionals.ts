@@ -6,6 +6,9 @@ import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';
 import type { Conditional } from '../parse/input.js';
 
+/** Deeper nesting comes from a loop that leaves its conditionals open. */
+const USUAL_DEPTH = 1000;
+
 type Test = (assembler: Assembler) => boolean;
 
 function isDefined({ parser, object }: Assembler): boolean {
@@ -124,7 +127,7 @@ const open =
   (assembler) => {
     const { input } = assembler;
     const conditional = { taken: false, hadElse: false, source: input.source, offset: input.statementStart };
-    input.conditionals.push(conditional);
+    if (input.conditionals.push(conditional) > USUAL_DEPTH) input.chargeRecord();
     if (!decide(assembler, conditional, test)) skipBranch(assembler);
   };
 

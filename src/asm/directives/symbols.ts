@@ -17,8 +17,12 @@ import { assign } from '../parse/assignment.js';
 import { badExponent } from './alignment.js';
 import { conventionalAttributes } from './section-syntax.js';
 
-const readSymbol = ({ parser, scanner, object: { symbols } }: Assembler): AsmSymbol =>
-  scanner.word() ? symbols.namedByWord(scanner) : symbols.named(parser.name());
+function readSymbol({ parser, scanner, input, object: { symbols } }: Assembler): AsmSymbol {
+  const { size } = symbols;
+  const symbol = scanner.word() ? symbols.namedByWord(scanner) : symbols.named(parser.name());
+  if (symbols.size > size) input.chargeRecord();
+  return symbol;
+}
 
 const set =
   (redefinable: boolean): Directive =>
@@ -183,6 +187,7 @@ export const SYMBOL_DIRECTIVES: DirectiveTable = {
   },
   '.addrsig_sym': (assembler) => {
     const symbol = readSymbol(assembler);
+    assembler.input.chargeRecord();
     assembler.object.addressSignificant.push(symbol);
     assembler.listing?.line(`\t.addrsig_sym ${formatName(symbol.name)}`);
   },

@@ -168,6 +168,7 @@ export class FrameDirectives {
 
   private mark({ start }: Frame) {
     const { object, parser, input } = this.assembler;
+    input.chargeRecord();
     if (start.section === object.section.id) return object.mark();
     return parser.fail('this directive must be in the section of its .cfi_startproc', input.statementStart);
   }

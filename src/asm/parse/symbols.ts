@@ -20,6 +20,11 @@ export class SymbolTable {
   private lastOrder = 0;
   private readonly temporaryCounts = new Map<string, number>();
 
+  /** How many names it has. */
+  get size(): number {
+    return this.table.values.length;
+  }
+
   /** The symbol that the last scanned word names. */
   find(scanner: Scanner): AsmSymbol | undefined {
     return this.table.find(scanner);
