@@ -23,6 +23,7 @@ export {
   kernelAbi,
   kernelSource,
 } from './api/kernel.js';
+export { type RepackOptions, type RepackResult, repack } from './api/repack.js';
 export { type RunResult, run } from './api/run.js';
 export { gpus } from './api/target.js';
 export type { Limits } from './asm/options.js';

@@ -6,6 +6,7 @@ import type { DisassembleOptions, InspectOptions, MembersOptions } from './binar
 import type { BuildOptions, CheckOptions, SourceOptions } from './build.js';
 import type { RunOptions } from './emulator.js';
 import type { KernelAbiOptions, KernelDeclaration } from './kernel.js';
+import type { RepackOptions } from './repack.js';
 
 /** Both Node and browsers have it. */
 declare const console: { warn(message: string): void };
@@ -79,6 +80,7 @@ const OPTION_NAMES = {
   kernelSource: [...KERNEL, ...BUILD],
   members: namesOf<MembersOptions>({ gpu: true, maxDecompressedSize: true, spirv: true }),
   inspect: namesOf<InspectOptions>({ details: true }),
+  repack: namesOf<RepackOptions>({ gpu: true, member: true, dropKernels: true, maxDecompressedSize: true }),
   disassemble: namesOf<DisassembleOptions>({ kernel: true }),
 };
 

@@ -17,6 +17,7 @@ import { ldsSize } from './rules/lds-size.js';
 import { missingEnd } from './rules/missing-end.js';
 import { missingWait, WAIT_CASES } from './rules/missing-wait.js';
 import { CALLEE, registerCount } from './rules/register-count.js';
+import { staleCounts } from './rules/stale-counts.js';
 import { uninitializedRegister } from './rules/uninitialized-register.js';
 import { isSilenced } from './silence.js';
 
@@ -47,7 +48,10 @@ const CODE_RULES: Partial<Record<RuleName, (program: Program, report: Report) =>
   'register-count': registerCount,
   'lds-size': ldsSize,
   'uninitialized-register': uninitializedRegister,
-  'metadata-mismatch': loadPastArguments,
+  'metadata-mismatch'(program, report) {
+    loadPastArguments(program, report);
+    staleCounts(program, report);
+  },
   'missing-end': missingEnd,
 };
 

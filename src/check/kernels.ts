@@ -6,6 +6,7 @@ import { parseV2Metadata } from '../object/metadata/hsa-v2.js';
 import { isNote, NOTE_KINDS } from '../object/notes.js';
 import type { Image } from '../program/image.js';
 import { findKernels, type LoadedKernel } from '../program/kernels.js';
+import { undercountsVgprs } from '../program/metadata.js';
 import type { Spot } from './findings.js';
 
 /** What a source calls the settings that a fix may name. */
@@ -43,6 +44,10 @@ export const hasDynamicLds = ({ metadata }: LoadedKernel): boolean =>
   metadata?.arguments.some(
     ({ valueKind }) => valueKind === 'dynamic_shared_pointer' || valueKind === 'hidden_dynamic_lds_size',
   ) ?? false;
+
+/** A compiler makes the two agree, so a difference comes from an edit. An author's header may well have room to spare. */
+export const hasStaleVgprCount = ({ isCompiled, header, metadata }: CheckedKernel, { target }: Image): boolean =>
+  isCompiled && metadata !== undefined && undercountsVgprs(metadata, header, target.processor);
 
 const SYSTEM_INPUTS = new Set(SYSTEM_SGPRS.map(({ name }) => name));
 

@@ -10,6 +10,7 @@ import { PrintingDecoder } from '../syntax/printers.js';
 import type { Spot } from './findings.js';
 import type { CheckedKernel } from './kernels.js';
 import { feasiblePaths, type Paths } from './paths.js';
+import { measureRegisters, type RegisterUsage } from './register-usage.js';
 
 /** All the code of an image, and the ways in which a finding names its parts. */
 export class Program {
@@ -25,6 +26,7 @@ export class Program {
   private readonly decoders = new Map<Machine, PrintingDecoder>();
   private readonly entries: ReadonlySet<Routine>;
   private readonly called: ReadonlySet<Routine>;
+  private registers: RegisterUsage | undefined;
 
   constructor(
     readonly image: Image,
@@ -43,6 +45,11 @@ export class Program {
     this.isCompiled = kernels.length > 0 && kernels.every(({ isCompiled }) => isCompiled);
     this.entries = new Set(this.kernels.values());
     this.called = new Set(this.routines.flatMap(({ callees }) => [...callees]));
+  }
+
+  get registerUsage(): RegisterUsage {
+    this.registers ??= measureRegisters(this);
+    return this.registers;
   }
 
   /** Other code has run before it. */

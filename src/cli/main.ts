@@ -24,7 +24,7 @@ const COMMANDS: Record<string, Entry> = {
     summary: 'Write a code object as a source to edit and rebuild',
     load: () => import('./commands/disasm.js'),
   },
-  repack: { summary: 'Put a rebuilt code object back into its container', load: () => import('./commands/repack.js') },
+  repack: { summary: 'Put rebuilt kernels back into their container', load: () => import('./commands/repack.js') },
   explore: { summary: 'Write and read kernels in a web browser', load: () => import('./commands/explore.js') },
   clang: { summary: 'Assemble and link with the flags of clang', load: () => import('./commands/clang.js') },
   'ld.lld': { summary: 'Link with the flags of ld.lld', load: () => import('./commands/ld.lld.js') },

@@ -1,26 +1,18 @@
 /** A code object to a source that builds back into it, and whose references follow an edit. */
 import { type Diagnostic, printable } from '../core/diagnostics.js';
-import { SectionIndex } from '../elf/constants.js';
 import { ElfFile } from '../elf/file.js';
 import { blaming } from '../object/code-object.js';
-import type { LinkSettings } from '../object/link-settings.js';
-import { MACH_MASK } from '../target/elf-identity.js';
-import { scanCode } from './code/scan-code.js';
-import { resolveFrames } from './read/frames.js';
-import { addHeaders } from './read/headers.js';
-import { findLinkSettings, findSectionOrder, flagsOfTargetId } from './read/link-settings.js';
-import { Program } from './read/program.js';
-import { References } from './read/references.js';
-import { readRelocations } from './read/relocations.js';
-import { type Selection, selectKernel } from './read/select.js';
-import { Names } from './write/names.js';
+import { analyze } from './read/analyze.js';
+import { findSectionOrder } from './read/link-settings.js';
+import type { Program } from './read/program.js';
+import { type KernelSelection, selectKernel } from './read/select.js';
 import { SourceWriter } from './write/write-source.js';
 
 /** The source has a comment at each. */
 const SHOWN_CAUTIONS = 20;
 
 export interface DisassemblyOptions {
-  /** Write only this kernel and what it needs. The name is mangled or demangled. */
+  /** Write only this kernel and what it needs. The name is its symbol or that in its metadata, mangled or not. */
   readonly kernel?: string;
 }
 
@@ -30,7 +22,7 @@ export interface Disassembly {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-function cautionsOf({ sections }: Program, selection: Selection | undefined): string[] {
+function cautionsOf({ sections }: Program, selection: KernelSelection | undefined): string[] {
   const all = sections.flatMap((section) => {
     const ranges = selection ? (selection.ranges.get(section) ?? []) : [{ start: 0, end: section.size }];
     const kept = [...section.cautions].filter(([at]) => ranges.some(({ start, end }) => start <= at && at < end));
@@ -43,37 +35,22 @@ function cautionsOf({ sections }: Program, selection: Selection | undefined): st
   return more > 0 ? [...shown, `${more} more places where moving code is unsafe are marked in the source`] : shown;
 }
 
-function diagnosticsOf(program: Program, selection: Selection | undefined): Diagnostic[] {
+function diagnosticsOf(program: Program, selection: KernelSelection | undefined): Diagnostic[] {
   const { warnings, droppedSections } = program;
-  const messages = [...(selection ? [] : new Set(warnings)), ...cautionsOf(program, selection)];
+  const messages = [...new Set(selection?.warnings.map(printable) ?? warnings), ...cautionsOf(program, selection)];
   const diagnostics = messages.map((message): Diagnostic => ({ severity: 'warning', message }));
   const dropped = printable(`debug information is left out: ${droppedSections.join(', ')}`);
   return droppedSections.length > 0 ? [...diagnostics, { severity: 'note', message: dropped }] : diagnostics;
 }
 
 function run(elf: ElfFile, { kernel }: DisassemblyOptions): Disassembly {
-  const program = new Program(elf);
-  const { linked, target } = program;
-  if (target.isa.major === 0) elf.fail(`names no GPU: its e_flags have the processor ${elf.header.flags & MACH_MASK}`);
-  if (!linked && elf.header.flags !== flagsOfTargetId(target)) program.warnInexact('no target ID gives its e_flags');
-  const linking: LinkSettings = linked ? findLinkSettings(program) : {};
-  const names = new Names(program);
-
-  // Kernel headers come first, since they say how the code is to be read.
-  const relocations = addHeaders(program, names, readRelocations(program), linking.symbolic !== undefined);
-  const lanes = scanCode(program);
-  new References(program, names).resolve(relocations);
-  for (const section of program.sections)
-    if (linked && section.name === '.eh_frame') resolveFrames(program, names, section);
-
+  const { program, names, linking, lanes, imports } = analyze(elf);
   const selection = kernel === undefined ? undefined : selectKernel(program, kernel);
-  const needsLoader = relocations.some(
-    ({ symbol }) => symbol?.entry.sectionIndex === SectionIndex.Undef && (selection?.symbols.has(symbol) ?? true),
-  );
+  const needsLoader = imports.some((symbol) => selection?.symbols.has(symbol) ?? true);
   const { symbolic, textRelocations } = linking;
   const layout = selection ? { symbolic, textRelocations } : { ...linking, sectionOrder: findSectionOrder(program) };
-  const settings = linked ? { ...layout, allowUndefined: needsLoader || undefined } : {};
-  const source = new SourceWriter(program, names, { settings, lanes, selection }).write();
+  const settings = program.linked ? { ...layout, allowUndefined: needsLoader || undefined } : {};
+  const source = new SourceWriter(program, names, { settings, lanes, selection, kernel: selection?.key }).write();
   return { source, diagnostics: diagnosticsOf(program, selection) };
 }
 

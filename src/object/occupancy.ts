@@ -100,10 +100,10 @@ function workGroupLimits(target: KernelModes, usage: KernelUsage): Pick<Occupanc
     Math.min(wavesPerSimd, Math.max(1, Math.ceil((Math.floor(groups) * groupWaves) / simds)));
   const barriers = groupWaves === 1 ? Infinity : BARRIERS_PER_COMPUTE_UNIT * computeUnits;
   const groups = Math.min((wavesPerSimd * simds) / groupWaves, barriers);
-  return {
-    byLds: wavesOf((ldsBytes * computeUnits) / usage.ldsBytes),
-    byWorkGroupSize: usage.fixedWorkGroupSize ? wavesOf(groups) : wavesPerSimd,
-  };
+  const groupsByLds = Math.floor((ldsBytes * computeUnits) / usage.ldsBytes);
+  // A launch may choose groups of one wave, which leave no slot empty, but each of them takes all its LDS.
+  const inSmallGroups = usage.fixedWorkGroupSize ? 0 : Math.min(wavesPerSimd, Math.ceil(groupsByLds / simds));
+  return { byLds: wavesOf(groupsByLds), byWorkGroupSize: Math.max(wavesOf(groups), inSmallGroups) };
 }
 
 export function occupancy(target: KernelModes, usage: KernelUsage): Occupancy {

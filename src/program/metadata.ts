@@ -2,15 +2,20 @@
  * What amdhsa metadata says of each kernel, in the same terms for code object versions 2 to 6. Strings are byte
  * strings, and a value is undefined where the metadata lacks it or gives it the wrong type.
  */
+
+import { alignUp } from '../core/align.js';
 import { utf8Text } from '../core/text.js';
 import type { ElfFile } from '../elf/file.js';
 import { decodeMsgpack } from '../msgpack/reader.js';
 import type { MsgpackMap, MsgpackValue } from '../msgpack/value.js';
 import { blaming, notesOf } from '../object/code-object.js';
+import type { KernelHeader } from '../object/headers/kernel-header.js';
 import { asDimensions, asInteger, asMap, asMaps, asString } from '../object/metadata/values.js';
 import { isNote, NOTE_KINDS } from '../object/notes.js';
+import { ACCUM_GRANULE, occupancy, vgprBlock } from '../object/occupancy.js';
 import { YamlDocument } from '../object/yaml/document.js';
 import { parseBoolean, parseInteger } from '../object/yaml/scalars.js';
+import type { Processor } from '../target/processors.js';
 
 const QUALIFIERS = ['const', 'restrict', 'volatile', 'pipe'] as const;
 
@@ -62,6 +67,24 @@ export interface KernelMetadata {
 
 /** Whether the runtime supplies the argument, and not the caller. */
 export const isHidden = ({ valueKind }: ArgumentMetadata): boolean => valueKind.startsWith('hidden_');
+
+/**
+ * Whether a header allocates more VGPRs than its metadata accounts for. A compiler allocates more than it uses only to
+ * hold occupancy down, and then stops at the first block that does. Some authors count only the VGPRs before the AGPRs.
+ */
+export function undercountsVgprs(
+  { vgprs, agprs }: KernelMetadata,
+  header: KernelHeader,
+  processor: Processor,
+): boolean {
+  const target = { processor, wavefrontSize: header.wavefrontSize, cuMode: false };
+  const blockFewer = header.vgprs - vgprBlock(target);
+  if (!vgprs || vgprs > blockFewer) return false;
+  if (agprs === undefined && alignUp(vgprs, ACCUM_GRANULE) === header.accumOffset) return false;
+  const wavesWith = (count: number) =>
+    occupancy(target, { sgprs: 0, vgprs: count, ldsBytes: 0, workGroupSize: 1 }).byVgprs;
+  return wavesWith(blockFewer) === wavesWith(header.vgprs);
+}
 
 function argumentOf(entry: MsgpackMap): ArgumentMetadata {
   const text = (key: string) => asString(entry.get(key)) || undefined;

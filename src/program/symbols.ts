@@ -1,6 +1,6 @@
 import { overlapTooMuch } from '../core/byte-source.js';
 import { readable } from '../core/text.js';
-import { FileType, SectionFlag, SectionType, SymbolType } from '../elf/constants.js';
+import { FileType, SectionFlag, SectionIndex, SectionType, SymbolType } from '../elf/constants.js';
 import type { ElfFile, ElfSection, ElfSymbol } from '../elf/file.js';
 import { DESCRIPTOR_SUFFIX } from '../object/headers/kernel-descriptor.js';
 
@@ -10,6 +10,8 @@ const MOST_NAME_BYTES_PER_BYTE = 16;
 /** The defined symbols of a code object, and the bytes behind them. */
 export class Symbols {
   readonly all: readonly ElfSymbol[];
+  /** Some LDS variable is left for the loader to place. */
+  readonly hasUnplacedLds: boolean;
   private byName: Map<string, ElfSymbol> | undefined;
   /** Where the symbol after the last one found is. */
   private next = 0;
@@ -19,7 +21,9 @@ export class Symbols {
   constructor(private readonly file: ElfFile) {
     const ofType = (wanted: SectionType) => file.sections.find(({ type }) => type === wanted);
     const table = ofType(SectionType.Symtab) ?? ofType(SectionType.Dynsym);
-    this.all = table ? file.symbols(table).filter(({ section }) => section) : [];
+    const entries = table ? file.symbols(table) : [];
+    this.all = entries.filter(({ section }) => section);
+    this.hasUnplacedLds = entries.some(({ sectionIndex }) => sectionIndex === SectionIndex.AmdgpuLds);
     const stored = file.sections.filter(({ type }) => type !== SectionType.Nobits);
     if (overlapTooMuch(file.source, stored)) file.fail('the sections overlap');
     const nameBytes = this.all.reduce((total, { name }) => total + name.length, 0);

@@ -114,3 +114,7 @@ function lookUp({ name, major, minor, stepping }: Processor): Resources {
 const BY_NAME: ReadonlyMap<string, Resources> = new Map(PROCESSORS.map((each) => [each.name, lookUp(each)]));
 
 export const resourcesOf = (processor: Processor): Resources => BY_NAME.get(processor.name) ?? lookUp(processor);
+
+/** The unit in which LLVM 22 writes a shader's LDS. It is a power of two, so 2,048 bytes where gfx950 takes 1,280. */
+export const llvmLdsGranule = (processor: Processor): number =>
+  2 ** Math.ceil(Math.log2(resourcesOf(processor).ldsGranule));

@@ -241,3 +241,36 @@ test('a damaged object gives findings or an input error', () => {
     { numRuns: 200 },
   );
 });
+
+describe('metadata that an edit has left behind', () => {
+  const COMPILED = { sgpr_spill_count: 0 };
+
+  test.each([
+    [END, { next_free_vgpr: 20 }, COMPILED, 'the VGPR count of k is 20 in its header, but 8 in the metadata'],
+    [
+      'v_mov_b32 v19, 0',
+      { next_free_vgpr: 20 },
+      COMPILED,
+      'the VGPR count of k is 20 in its header, but 8 in the metadata',
+    ],
+    ['v_mov_b32 v19, 0', { next_free_vgpr: 20 }, {}, 'v19 is used, but the metadata of k counts only 8 VGPRs'],
+    ['v_mov_b32 v24, 0', { next_free_vgpr: 25 }, COMPILED, 'v24 is used, but the metadata of k counts only 8 VGPRs'],
+    ['s_mov_b32 s30, 0', { next_free_sgpr: 31 }, COMPILED, 's30 is used, but the metadata of k counts only 8 SGPRs'],
+    // A compiler allocates this many to hold occupancy down.
+    [END, { next_free_vgpr: 25 }, COMPILED, undefined],
+    [END, { next_free_vgpr: 20 }, {}, undefined],
+  ])('%s with %j and %j', (code, settings, metadata, message) => {
+    expect(messages('gfx900', kernel(`${code}; ${END}`, settings, metadata))).toEqual(
+      message ? [`warning: ${message}`] : [],
+    );
+  });
+
+  test.each([
+    ['', 'local'],
+    ['.globl k\n.hidden k', 'hidden'],
+  ])("a compiled kernel's descriptor must be exported: %j", (lines, word) => {
+    expect(messages('gfx900', kernel(END, {}, COMPILED).replace('.globl k', lines))).toEqual([
+      `warning: k.kd is ${word}, so a runtime cannot find it`,
+    ]);
+  });
+});

@@ -142,6 +142,12 @@ test.each([
   expect(stderr).toMatch(message);
 });
 
+test('a kernel goes by the name in its metadata too', () => {
+  const source = described('', {}, '.kernarg_segment_size: 0').replace(/\.name: \w+/, '.name: listed');
+  const space = new Workspace({ 'k.hsaco': build(source, target).bytes });
+  expect(space.run(`run k.hsaco --kernel listed ${ONE}`)).toMatchObject({ status: 0, stderr: '' });
+});
+
 describe('where the types', () => {
   const ECHO = `${load(2, 's[40:41]', 's[0:1]', 0)}\n${load(4, 's[20:23]', 's[0:1]', 8)}\n${report('s20', 's21', 's22', 's23')}`;
   const source = (keys) => described(ECHO, { user_sgpr_kernarg_segment_ptr: 1 }, keys);

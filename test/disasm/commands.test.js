@@ -3,6 +3,7 @@ import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, wri
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { inspect } from '../../src/api/binaries.js';
 import { run as disasm } from '../../src/cli/commands/disasm.js';
 import { run as repack } from '../../src/cli/commands/repack.js';
 import { bytesSource, readAll } from '../../src/core/byte-source.js';
@@ -39,7 +40,7 @@ function code(mcpu, noise = 0) {
   return linked(`${kernel('k', 's_endpgm')}.rodata\n${lines.join('')}`, { mcpu });
 }
 
-const withKernels = (...names) => linked(names.map((name) => kernel(name, 's_endpgm')).join(''), { mcpu: 'gfx900' });
+const objectWith = (...names) => object(names.map((name) => kernel(name, 's_endpgm')).join(''), { mcpu: 'gfx900' });
 
 const digest = (bytes) => createHash('md5').update(bytes).digest('hex');
 
@@ -112,13 +113,23 @@ describe('repack', () => {
     [pair, code('gfx900:xnack+'), [], 'is for gfx900:xnack+, and cannot replace code for gfx900'],
     [pair, object('s_endpgm', { mcpu: 'gfx900' }), [], 'is relocatable, and cannot replace a linked code object'],
     [inRow([pair, pair]), small, [], 'choose with --member among 0, 2'],
-    [bundle({ gfx900: withKernels('k', 'a', 'b') }), small, [], 'lacks 2 of the 3 kernels in'],
-    [bundle({ gfx900: withKernels('a', 'b', 'c', 'd', 'e') }), small, [], ': a, b, c and 2 more. To edit'],
-    [usual, small, [], 'a code object, not a container of them'],
+    [bundle({ gfx900: objectWith('a', 'b', 'c', 'd', 'e') }), objectWith('k'), [], 'keep a.kd, b.kd, c.kd and 2 more'],
   ])('refusal %#', async (container, bytes, flags, message) => {
     expect(await put(container, bytes, ...flags)).toBe(1);
     expect(stderr).toContain(message);
     expect(existsSync(file('out'))).toBe(false);
+  });
+
+  test.each([
+    [[], ['a', 'k']],
+    [['--drop-kernels'], ['k']],
+  ])('with the flags %j, the kernels are %j', async (flags, names) => {
+    expect(await put(linked(objectWith('a', 'k')), small, ...flags)).toBe(0);
+    expect(
+      inspect(readFileSync(file('out')))
+        .kernels.map(({ name }) => name)
+        .sort(),
+    ).toEqual(names);
   });
 
   test('never writes over its input', async () => {

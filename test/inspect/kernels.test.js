@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { assemble } from '../../src/api/build.ts';
 import { utf8Text } from '../../src/core/text.ts';
 import { ElfFile } from '../../src/elf/file.ts';
 import { diffKernels } from '../../src/inspect/kernels/diff.ts';
@@ -49,6 +50,26 @@ describe('amdhsa', () => {
       occupancy: 2,
       occupancyLimit: 'lds',
     });
+  });
+
+  const withCount = (vgprs, stated) => {
+    const bytes = Buffer.from(codeObject('gfx1030', [{ name: 'k', vgprs }]));
+    bytes[bytes.indexOf('.vgpr_count') + '.vgpr_count'.length] = stated;
+    return new Uint8Array(bytes);
+  };
+
+  test('a count that the descriptor has outgrown gives way to the allocation', () => {
+    expect(only(withCount(41, 4))).toMatchObject({ vgprs: 48, roundedCounts: true });
+    expect(diffKernels([inspect(withCount(4, 4))], [inspect(withCount(41, 4))]).changed[0].worse).toEqual(['vgprs']);
+    // A compiler allocates this many to hold occupancy down.
+    expect(only(withCount(65, 4))).toMatchObject({ vgprs: 4, roundedCounts: false, occupancy: 12 });
+  });
+
+  test('a kernel is found by its symbol too', () => {
+    const bytes = Buffer.from(codeObject('gfx900', [{ name: 'abc' }, { name: 'k' }]));
+    bytes.write('xyz', bytes.indexOf('abc'));
+    for (const part of ['abc', 'xyz'])
+      expect(inspect(new Uint8Array(bytes), { names: [part] }).kernels).toMatchObject([{ name: 'xyz' }]);
   });
 
   test('a descriptor without metadata gives rounded counts', () => {
@@ -136,6 +157,42 @@ describe('shaders', () => {
   test("PAL's older note", () => {
     const kernel = shader('.amd_amdgpu_pal_metadata 0x2c0a,0x41, 0x10000026,5, 0x1000002d,9', 'amdpal', 'gfx900');
     expect(kernel).toMatchObject({ name: 'main', vgprs: 5, sgprs: 9, roundedCounts: false, codeBytes: 4 });
+  });
+
+  test.each([
+    ['gfx950', '0x2e12,4, 0x2e13,0x50000', 20480],
+    ['gfx950', '0x2c0a,4, 0x2c0b,0xa00', 20480],
+    ['gfx1100', '0x2c0a,4, 0x2c0b,0x1400', 20480],
+    ['gfx1030', '0x2c4a,4', null],
+  ])('on %s the registers %s give %s bytes of LDS', (mcpu, registers, ldsBytes) => {
+    expect(shader(`.amd_amdgpu_pal_metadata ${registers}`, 'amdpal', mcpu)).toMatchObject({ ldsBytes });
+  });
+
+  test('our own PAL kernel for gfx950 states its LDS', () => {
+    const ir = `@l = addrspace(3) global [20480 x i8] poison
+      define amdgpu_kernel void @k() { store volatile i8 1, ptr addrspace(3) @l  ret void }`;
+    const { bytes } = assemble({ name: 'k.ll', contents: ir }, { mcpu: 'gfx950', triple: 'amdgcn-amd-amdpal' });
+    expect(only(bytes).ldsBytes).toBe(20480);
+  });
+
+  test('LDS that Mesa places is not known', () => {
+    const source = '.globl l\n.amdgpu_lds l, 20480, 4\n.section .AMDGPU.config\n.long 0xb848,4';
+    expect(shader(source, 'mesa3d', 'gfx1030').ldsBytes).toBe(null);
+  });
+
+  test.each([
+    ['v_mov_b32 v39, 0', 9, 64, 40],
+    ['v_mov_b32 v39, 0', 4, 32, 40],
+    ['s_wqm_b64 exec, exec', 0, 64, 4],
+    ['s_and_saveexec_b64 s[0:1], s[2:3]', 0, 64, 4],
+    ['s_and_saveexec_b32 s0, s1', 3, 32, 32],
+    ['v_cmpx_eq_u32 0, v7', 1, 64, 8],
+    ['s_cbranch_execz 0', 0, 32, 8],
+    ['v_mov_b32 v0, 0', 9, 32, null],
+  ])("Mesa's shader with %s and the VGPR field %i is wave%i", (code, blocks, wavefrontSize, vgprs) => {
+    const source = `.type main,@function\nmain: ${code}\n.section .AMDGPU.config\n.long 0xb028,${blocks}`;
+    const bytes = assembled(source, { mcpu: 'gfx1030', triple: 'amdgcn-amd-mesa3d' });
+    expect(only(bytes)).toMatchObject({ wavefrontSize, vgprs });
   });
 
   test('Mesa', () => {

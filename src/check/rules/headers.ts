@@ -1,12 +1,12 @@
 /** The rules that read kernels' headers and metadata, and no instruction. */
 import { plural, readable } from '../../core/text.js';
-import { Binding } from '../../elf/constants.js';
+import { Binding, Visibility } from '../../elf/constants.js';
 import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
 import type { Image } from '../../program/image.js';
 import type { KernelMetadata } from '../../program/metadata.js';
 import { resourcesOf } from '../../target/resources.js';
 import type { Report, Severity } from '../findings.js';
-import { type CheckedKernel, headerSpot } from '../kernels.js';
+import { type CheckedKernel, hasStaleVgprCount, headerSpot } from '../kernels.js';
 
 export interface Headers {
   readonly image: Image;
@@ -51,7 +51,7 @@ export function ldsLimit({ image, kernels }: Headers, report: Report): void {
   }
 }
 
-function compareFigures(kernel: CheckedKernel, metadata: KernelMetadata, complain: Complain): void {
+function compareFigures(image: Image, kernel: CheckedKernel, metadata: KernelMetadata, complain: Complain): void {
   const { name, header, settings } = kernel;
   function compare(what: string, own: number, stated: number | undefined, setting: string, isHarmless = false): void {
     if (stated === undefined || stated === own) return;
@@ -68,7 +68,8 @@ function compareFigures(kernel: CheckedKernel, metadata: KernelMetadata, complai
   compare('LDS size', header.ldsBytes, metadata.ldsBytes, settings.lds);
   compare('scratch size', header.scratchBytes, metadata.scratchBytes, settings.scratch);
   compare('wavefront size', header.wavefrontSize, metadata.wavefrontSize, settings.wave);
-  if (vgprs > allocatedVgprs) compare('VGPR count', allocatedVgprs, vgprs, settings.vgprs, true);
+  if (vgprs > allocatedVgprs || hasStaleVgprCount(kernel, image))
+    compare('VGPR count', allocatedVgprs, vgprs, settings.vgprs, true);
 
   if (maxWorkGroupSize !== undefined && maxWorkGroupSize > LARGEST_WORK_GROUP) {
     const message = `${name} allows work-groups of ${maxWorkGroupSize}, but no GPU runs more than ${LARGEST_WORK_GROUP}`;
@@ -98,6 +99,19 @@ function checkArguments({ name }: CheckedKernel, metadata: KernelMetadata, compl
   }
 }
 
+/** A runtime looks a header up among the exported symbols, and the linker makes a hidden one local. */
+function checkExported({ name, symbol, isCompiled }: CheckedKernel, complain: Complain): void {
+  const visibility: Visibility = symbol.other & 3;
+  const isHidden = visibility === Visibility.Hidden || visibility === Visibility.Internal;
+  if (!isHidden && symbol.binding !== Binding.Local) return;
+  const header = readable(symbol.name);
+  const forLocal = isCompiled
+    ? `give ${name} external linkage, and list ${header} as global in any version script`
+    : `put '.globl ${name}' before the kernel`;
+  const fix = isHidden ? `give ${name} protected visibility` : forLocal;
+  complain('warning', `${header} is ${isHidden ? 'hidden' : 'local'}, so a runtime cannot find it`, fix);
+}
+
 export function metadataMismatch({ image, kernels }: Headers, report: Report): void {
   const { metadata } = image;
   if (!metadata) return;
@@ -124,20 +138,15 @@ export function metadataMismatch({ image, kernels }: Headers, report: Report): v
     listed.add(symbol);
   }
   for (const kernel of kernels) {
-    const { name, symbol } = kernel;
+    const { name } = kernel;
     const complain: Complain = (severity, message, fix, cause) =>
       report({ severity, message, fix, causeKey: cause && `${cause} of ${name}` }, headerSpot(kernel));
     if (!kernel.metadata) {
       complain('warning', `${name} is not in the metadata, so a runtime cannot launch it`, 'add an entry for it');
       continue;
     }
-    if (symbol.binding === Binding.Local && !kernel.isCompiled)
-      complain(
-        'warning',
-        `${readable(symbol.name)} is local, so a runtime cannot find it`,
-        `put '.globl ${name}' before the kernel`,
-      );
-    compareFigures(kernel, kernel.metadata, complain);
+    checkExported(kernel, complain);
+    compareFigures(image, kernel, kernel.metadata, complain);
     checkArguments(kernel, kernel.metadata, complain);
   }
 }

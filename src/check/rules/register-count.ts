@@ -2,33 +2,12 @@
 
 import { alignUp } from '../../core/align.js';
 import { plural } from '../../core/text.js';
-import { Code } from '../../isa/registers.js';
-import { endOf, firstOf } from '../../isa/summary/access.js';
 import { ACCUM_GRANULE, extraSgprs, SGPR_BLOCK } from '../../object/occupancy.js';
 import type { Routine } from '../../program/flow/routine.js';
 import type { Report } from '../findings.js';
 import { type CheckedKernel, headerSpot } from '../kernels.js';
 import type { Program } from '../program.js';
-import { measureUsage, OwnPeak, type Peak, Usage } from './usage.js';
-
-/** How many registers of each file a routine's own instructions need. */
-function peaksOf({ instructions }: Program, routine: Routine) {
-  const [sgprs, vcc, vgprs, agprs] = Array.from({ length: 4 }, () => new OwnPeak(routine));
-  const { sgprCount } = routine.machine.registers;
-  const firstAgpr = routine.machine.has('cdna1') ? Code.Agpr : Infinity;
-  for (let index = routine.start; index < routine.end; index++) {
-    const { accesses } = instructions[index];
-    for (let at = 0; at < accesses.length; at++) {
-      const code = firstOf(accesses[at]);
-      const end = endOf(accesses[at]);
-      if (code >= firstAgpr) agprs.note(end - Code.Agpr, index);
-      else if (code >= Code.Vgpr) vgprs.note(end - Code.Vgpr, index);
-      else if (code < sgprCount) sgprs.note(end, index);
-      else if (code === Code.Vcc || code === Code.Vcc + 1) vcc.note(end - Code.Vcc, index);
-    }
-  }
-  return { sgprs, vcc, vgprs, agprs };
-}
+import { measureUsage, type Peak, type Usage } from './usage.js';
 
 class RegisterCounter {
   private readonly vgprs: Usage;
@@ -41,14 +20,8 @@ class RegisterCounter {
     private readonly program: Program,
     private readonly report: Report,
   ) {
-    const { machine } = program.routines[0];
-    const { major } = machine.processor;
-    const peaks = program.routines.map((routine) => peaksOf(program, routine));
-    const usageOf = (file: keyof (typeof peaks)[number]) => new Usage(peaks.map((each) => each[file]));
-    this.vgprs = usageOf('vgprs');
-    this.agprs = machine.has('cdna1') ? usageOf('agprs') : undefined;
-    this.sgprs = major < 10 ? usageOf('sgprs') : undefined;
-    this.vcc = major < 10 ? usageOf('vcc') : undefined;
+    const { major } = program.image.target.processor;
+    ({ vgprs: this.vgprs, agprs: this.agprs, sgprs: this.sgprs, vcc: this.vcc } = program.registerUsage);
     this.allocation =
       major >= 12
         ? measureUsage(

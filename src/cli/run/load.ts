@@ -13,6 +13,7 @@ import { explainChoice, kernelsCalled } from '../../emulate/launch/kernel-names.
 import type { Member } from '../../object/containers/member.js';
 import { IR_NAMES } from '../../object/containers/member.js';
 import { headerFormatOf, kernelNameOf } from '../../object/headers/kernel-header.js';
+import { readMetadata } from '../../program/metadata.js';
 import { Symbols } from '../../program/symbols.js';
 import { inputName, type OpenFile, openInput } from '../io/files.js';
 import { adviseChoice, type Choice, membersOf } from '../io/open-input.js';
@@ -32,14 +33,29 @@ interface Candidate extends Pick<Member, 'index' | 'target'> {
 }
 
 /** The symbols are enough, and are read much sooner than a large library's metadata. */
-const kernelNames = ({ name, contents }: Member): string[] =>
+const kernelNames = ({ name, contents }: Member): { name: string; symbol: string }[] =>
   new Symbols(new ElfFile(name, contents)).all.flatMap((symbol) => {
     const format = headerFormatOf(symbol);
-    return format ? readable(kernelNameOf(format, symbol.name)) : [];
+    return format ? { name: readable(kernelNameOf(format, symbol.name)), symbol: symbol.name } : [];
   });
 
+/** Reads the metadata when it is first asked. */
+function listedNames({ name, contents }: Member): (kernel: { symbol: string }) => string | undefined {
+  let names: Map<string | undefined, string | undefined> | undefined;
+  return ({ symbol }) => {
+    names ??= new Map(readMetadata(new ElfFile(name, contents))?.map((each) => [each.symbol, each.name]));
+    return names.get(symbol);
+  };
+}
+
 /** The one member that has the kernel. */
-async function findMember({ path, kernel, choice }: Wanted, file: OpenFile, progress: Progress): Promise<SourceFile> {
+async function findMember(
+  wanted: Wanted,
+  file: OpenFile,
+  progress: Progress,
+  readsMetadata = false,
+): Promise<SourceFile> {
+  const { path, kernel, choice } = wanted;
   const name = inputName(path);
   const all = new Set<string>();
   const candidates: Candidate[] = [];
@@ -51,11 +67,13 @@ async function findMember({ path, kernel, choice }: Wanted, file: OpenFile, prog
     else if (found.kind !== 'code-object') ir ??= `${found.name}: ${IR_NAMES[found.kind]}, not machine code`;
     if (found.kind !== 'code-object') continue;
     const { index, target } = found;
-    const kernels = kernelNames(found).map((each) => ({ name: each, index, target }));
+    const kernels = kernelNames(found).map((each) => ({ ...each, index, target }));
     for (const each of kernels) all.add(each.name);
-    for (const each of kernelsCalled(kernels, kernel)) candidates.push(each);
+    const listedName = readsMetadata ? listedNames(found) : () => undefined;
+    for (const each of kernelsCalled(kernels, kernel, listedName)) candidates.push(each);
     if (candidates.length > 0) first ??= { name: found.name, bytes: readAll(found.contents) };
   }
+  if (!first && all.size > 0 && !readsMetadata) return findMember(wanted, file, progress, true);
   const names = [...new Set(candidates.map((each) => each.name))];
   const fault = damage ?? (all.size === 0 ? ir : undefined);
   if (!first && fault) throw new InputError(fault);

@@ -3,6 +3,7 @@ import type { Names } from '../write/names.js';
 import type { Program } from './program.js';
 import type { SourceSection } from './section.js';
 
+export const FRAME_SECTION = '.eh_frame';
 const TERMINATOR_SIZE = 4;
 /** A record's length, the distance back to its CIE, then in an FDE the code's distance and its size. */
 const [CIE_POINTER, CODE_START, CODE_SIZE, FDE_HEADER] = [4, 8, 12, 16];

@@ -52,7 +52,7 @@ function dynamicSettings(program: Program): LinkSettings {
   const tags = new Map(elf.dynamicEntries(table).map(({ tag, value }) => [tag, Number(value)]));
   for (const tag of tags.keys()) {
     if (!(tag in DynamicTag) || FOREIGN_TAGS.includes(tag))
-      program.warnInexact(`the dynamic tag ${hex(tag)} is left out`);
+      program.warnOfLoss(`the dynamic tag ${hex(tag)} is left out`);
   }
   const [flags = 0, flags1 = 0, soname] = [DynamicTag.Flags, DynamicTag.Flags1, DynamicTag.Soname].map((tag) =>
     tags.get(tag),

@@ -37,6 +37,8 @@ export class Program {
   readonly relocationSymbols: (SourceSymbol | undefined)[];
   readonly droppedSections: readonly string[];
   readonly warnings: string[] = [];
+  /** What a source leaves out that changes how the code runs, and not only where it lies. */
+  readonly losses: string[] = [];
   private readonly byName = new Map<string, SourceSymbol>();
   private readonly sectionsByHeader = new Map<ElfSection, SourceSection>();
 
@@ -66,6 +68,11 @@ export class Program {
   /** For what the source cannot say. */
   warnInexact(cause: string): void {
     this.warn(`the source will not rebuild to the same bytes: ${cause}`);
+  }
+
+  warnOfLoss(cause: string): void {
+    this.losses.push(cause);
+    this.warnInexact(cause);
   }
 
   sectionOfType(type: SectionType): ElfSection | undefined {
@@ -113,7 +120,7 @@ export class Program {
   /** No quoting carries a control character through the assembler, and none may reach a terminal. */
   private writable(name: string, forbidden = /[^\x20-\x7e\x80-\xff]|\xc2[\x80-\x9f]/g): string {
     const replaced = name.replace(forbidden, '_');
-    if (replaced !== name) this.warnInexact(`the name '${readable(name)}' is written as '${readable(replaced)}'`);
+    if (replaced !== name) this.warnOfLoss(`the name '${readable(name)}' is written as '${readable(replaced)}'`);
     return replaced;
   }
 

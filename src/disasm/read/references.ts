@@ -2,12 +2,14 @@
 import { RelocationType } from '../../elf/constants.js';
 import { BRANCH_FIELD } from '../code/spelling.js';
 import { type Names, plus, spell } from '../write/names.js';
+import { baseOf, FOLDED_BYTES, rivalOf } from './data-address.js';
 import type { Program } from './program.js';
 import { addRelocation, type Relocation } from './relocations.js';
-import { isFunction, type SectionOffset, type SourceSection, type SourceSymbol } from './section.js';
+import { isFunction, isVariable, type SectionOffset, type SourceSection, type SourceSymbol } from './section.js';
 import { type PcUse, tracePc } from './trace-pc.js';
 
-const SLOT_SIZE = 8;
+export const GOT_SECTION = '.got';
+export const GOT_SLOT_SIZE = 8;
 /** The assembler puts an `s_nop` after a branch to a label this many words away, where the chip needs that. */
 const FAULTY_OFFSET = 0x3f;
 
@@ -32,7 +34,7 @@ export class References {
     private readonly program: Program,
     private readonly names: Names,
   ) {
-    this.got = program.linked ? program.sections.find(({ name }) => name === '.got') : undefined;
+    this.got = program.linked ? program.sections.find(({ name }) => name === GOT_SECTION) : undefined;
   }
 
   resolve(relocations: readonly Relocation[]): void {
@@ -70,6 +72,16 @@ export class References {
     return this.program.follow({ section, offset: anchor }, distance.value);
   }
 
+  /** An address just before the first variable of a section lies in none, or in one that the linker makes. */
+  private beforeData({ section, anchor, distance }: Use): SectionOffset | undefined {
+    const address = section.address + anchor + distance.value;
+    const next = this.program.sections.find(
+      (each) => each.address > address && each.address - address <= FOLDED_BYTES && each.isLoaded && !each.isCode,
+    );
+    const isVariableFirst = next?.symbols.some((symbol) => symbol.offset === 0 && isVariable(symbol));
+    return next && isVariableFirst ? { section: next, offset: address - next.address } : undefined;
+  }
+
   /** The linker gives a slot to each symbol that needs one, in the order of the symbols. */
   private linkerMadeSlots(uses: readonly Use[], relocations: readonly Relocation[]): SourceSymbol[] | undefined {
     const { got, program } = this;
@@ -85,8 +97,8 @@ export class References {
       )
       .sort((a, b) => (order.get(a.symbol) ?? 0) - (order.get(b.symbol) ?? 0));
     const isUsual =
-      [filled.length, slots.length, used.size].every((count) => count * SLOT_SIZE === got.size) &&
-      slots.every(({ offset }, index) => offset === index * SLOT_SIZE && used.has(offset));
+      [filled.length, slots.length, used.size].every((count) => count * GOT_SLOT_SIZE === got.size) &&
+      slots.every(({ offset }, index) => offset === index * GOT_SLOT_SIZE && used.has(offset));
     return isUsual && slots.length > 0 ? slots.map(({ symbol }) => symbol) : undefined;
   }
 
@@ -107,7 +119,7 @@ export class References {
 
   private addUse(use: Use): void {
     const { section, at, distance, high } = use;
-    const target = this.targetOf(use);
+    const target = this.targetOf(use) ?? this.beforeData(use);
     const carry =
       distance.sign < 0 || (distance.value < 0 && Object.is(high?.value, -0))
         ? 0
@@ -122,8 +134,14 @@ export class References {
 
     const anchor = this.names.anchor({ section, offset: use.anchor });
     const highField = isPlain ? high?.field : undefined;
-    const slot = target.section === this.got ? this.slots?.[target.offset / SLOT_SIZE] : undefined;
-    section.dependencies.push({ offset: at, target: slot ?? target });
+    const slot = target.section === this.got ? this.slots?.[target.offset / GOT_SLOT_SIZE] : undefined;
+    const origin = target.offset < 0 ? { ...target, offset: 0 } : baseOf(target);
+    section.dependencies.push({ offset: at, target: slot ?? origin });
+    const rival = rivalOf(origin);
+    if (rival && rival.offset - origin.offset <= FOLDED_BYTES) {
+      const other = `${spell(rival.name)}${plus(origin.offset - rival.offset)}`;
+      section.remarks.set(at, `This address is also ${other}. Keep the two variables together.`);
+    }
     const isCall =
       this.program.linked && target.section.symbols.some((each) => each.offset === target.offset && isFunction(each));
     if (target.section === section && !(isPlain && isCall)) {
@@ -134,8 +152,9 @@ export class References {
       if (highField !== undefined) refer(section, highField, 4, `(${name}-${anchor})>>32`);
       return;
     }
-    const { base, delta } = slot ? { base: spell(slot.name), delta: 0 } : this.names.of(target);
-    const spelled = (specifier: string, bias: number) => `${base}${specifier}-${anchor}${plus(delta - bias)}`;
+    const { base, delta } = slot ? { base: spell(slot.name), delta: 0 } : this.names.of(origin);
+    const addend = delta + target.offset - origin.offset;
+    const spelled = (specifier: string, bias: number) => `${base}${specifier}-${anchor}${plus(addend - bias)}`;
     const stem = slot ? '@gotpcrel32' : '@rel32';
     const whole = slot ? '@gotpcrel' : '@rel64';
     refer(section, distance.field, distance.size, spelled(distance.size === 8 ? whole : `${stem}@lo`, distance.bias));

@@ -7,6 +7,7 @@ import type { RelocationRecord } from '../../elf/records.js';
 import { Fact } from '../code/line.js';
 import { BRANCH_FIELD } from '../code/spelling.js';
 import { hex, type Names, plus, spell } from '../write/names.js';
+import { baseOf } from './data-address.js';
 import type { Program } from './program.js';
 import type { Reference, SectionOffset, SourceSection, SourceSymbol } from './section.js';
 
@@ -121,14 +122,17 @@ export function addRelocation(program: Program, names: Names, relocation: Reloca
   const { section, offset, type, symbol } = relocation;
   const fits = fitsExpression(program.linked ? { ...relocation, hasResidue: false } : relocation);
   if (program.linked && (!fits || relocation.hasResidue || symbol?.isFixed)) {
-    program.warnInexact(
-      `the linker will not make the same ${RELOCATION_NAMES[type]} at ${readable(section.name)}+${hex(offset)}`,
-    );
-    if (!fits) return;
+    const cause = `the linker will not make the same ${RELOCATION_NAMES[type]} at ${readable(section.name)}+${hex(offset)}`;
+    if (!fits) {
+      program.warnOfLoss(cause);
+      return;
+    }
+    program.warnInexact(cause);
   }
   const from = fits && anchor !== undefined && KINDS[type]?.isPcRelative ? anchor : offset;
   const skew = offset - from;
-  const place = placeOf(program, relocation, skew);
+  const found = placeOf(program, relocation, skew);
+  const place = found && baseOf(found);
   const target = place ?? symbol;
   if (target) section.dependencies.push({ offset, target });
 

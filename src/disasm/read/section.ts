@@ -2,6 +2,7 @@
 import { readable } from '../../core/text.js';
 import { SectionFlag, SectionType, SymbolType, type Visibility } from '../../elf/constants.js';
 import type { ElfSection, ElfSymbol } from '../../elf/file.js';
+import { DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-descriptor.js';
 import type { Code } from '../code/code.js';
 import type { Line } from '../code/line.js';
 
@@ -30,6 +31,15 @@ export const isFunction = ({ entry: { type } }: SourceSymbol): boolean =>
   type === SymbolType.Func || type === SymbolType.AmdgpuHsaKernel;
 
 export const isObject = ({ entry }: SourceSymbol): boolean => entry.type === SymbolType.Object;
+
+export const isDescriptor = (symbol: SourceSymbol): boolean =>
+  isObject(symbol) && symbol.name.endsWith(DESCRIPTOR_SUFFIX);
+
+export const isVariable = (symbol: SourceSymbol): boolean => isObject(symbol) && !isDescriptor(symbol);
+
+/** The symbol that stands for a kernel: its descriptor, or in V2 its code. */
+export const isKernelHeader = (symbol: SourceSymbol): boolean =>
+  symbol.section !== undefined && (isDescriptor(symbol) || symbol.entry.type === SymbolType.AmdgpuHsaKernel);
 
 /** A field that holds an address or a distance. */
 export interface Reference {
@@ -82,6 +92,10 @@ export class SourceSection {
   readonly dependencies: Dependency[] = [];
   /** The wavefront size of each kernel that starts here. */
   readonly kernels = new Map<number, 32 | 64>();
+  /** The kernels that the GPU enters further on if it has preloaded their arguments. */
+  readonly preloadingKernels: SourceSymbol[] = [];
+  /** Comments for whoever edits the source. */
+  readonly remarks = new Map<number, string>();
   /** Warnings, which are repeated in the source. */
   readonly cautions = new Map<number, string>();
   code: Code | undefined = undefined;

@@ -1,12 +1,16 @@
 /** What stands between a section's instructions and data: labels, sizes and alignment. */
 
 import { Fact } from '../code/line.js';
-import { isFunction, isObject, type SourceSection, type SourceSymbol } from '../read/section.js';
+import { isFunction, isObject, lastAtOrBefore, type SourceSection, type SourceSymbol } from '../read/section.js';
 import { hex, plus, spell } from './names.js';
 import { attributeLines, demangledLine } from './symbol-lines.js';
 
 export const KERNEL_ALIGNMENT = 256;
 const DESCRIPTOR_ALIGNMENT = 64;
+/** Compilers start a loop on a line of the instruction cache. */
+const LOOP_ALIGNMENT = 64;
+/** Fewer fillers before a label are as likely to be there by hand. */
+const SHORTEST_PADDING = 12;
 const S_NOP = 0xbf800000;
 
 /** The order of the marks at one offset. Those that `Close` belong to the bytes before them. */
@@ -71,11 +75,14 @@ export class Marks {
     for (const [offset, name] of section.labels) this.add(offset, Rank.Label, (ahead) => define(name, ahead));
     for (const [offset, name] of section.anchors) this.add(offset, Rank.Close, (ahead) => define(name, ahead));
     for (const [offset, text] of section.cautions) this.add(offset, Rank.Label, () => `\t// warning: ${text}\n`);
+    for (const [offset, text] of section.remarks) this.add(offset, Rank.Label, () => `\t// ${text}\n`);
     for (const { offset, text } of section.relocations) {
       this.add(offset, Rank.Label, (ahead) => `\t.reloc .${plus(ahead)}, ${text}\n`);
     }
     this.sort();
-    this.addAlignment();
+    const marks = [...this.list];
+    this.addAlignment(marks);
+    if (section.isCode) this.addInnerAlignment(marks);
     this.sort();
   }
 
@@ -105,9 +112,8 @@ export class Marks {
   }
 
   /** Each function and object gets the alignment that it has, so that it keeps it when what is before it grows. */
-  private addAlignment(): void {
+  private addAlignment(marks: readonly Mark[]): void {
     const { section } = this;
-    const marks = [...this.list];
     const fieldEnds = [...section.references]
       .filter(() => !section.isCode)
       .map(([at, { size }]) => at + size)
@@ -130,6 +136,39 @@ export class Marks {
       const text = `\n${alignment > 1 ? alignmentLine(section, alignment, filler) : ''}`;
       if (from < offset) section.blocks.set(from, { size: offset - from, text });
       else this.add(offset, Rank.Align, (ahead) => (ahead === 0 ? text : ''));
+    }
+  }
+
+  /** Within a function, the entry for preloaded arguments and the labels after padding keep their alignment too. */
+  private addInnerAlignment(marks: readonly Mark[]): void {
+    const { section } = this;
+    const floorOf = (offset: number) => Math.max(0, marks[lastAtOrBefore(marks, offset - 1)]?.offset ?? 0);
+    const aligned = new Set(
+      section.symbols.filter((each) => isFunction(each) || isObject(each)).map((each) => each.offset),
+    );
+    for (const kernel of section.preloadingKernels) {
+      const entry = kernel.offset + KERNEL_ALIGNMENT;
+      const isInside = kernel.size > 0 ? kernel.size > KERNEL_ALIGNMENT : !aligned.has(entry);
+      if (!isInside || alignmentAt(section, entry) < KERNEL_ALIGNMENT || !section.instructionAt(entry)) continue;
+      aligned.add(entry);
+      const floor = Math.max(floorOf(entry), kernel.offset + 4);
+      let start = entry;
+      while (start > floor && section.instructionAt(start - 4) && section.view.getUint32(start - 4, true) === S_NOP)
+        start -= 4;
+      // Code that outgrows its room makes `.org` fail, where `.p2align` alone would move on to the next boundary.
+      const check = `\t.org ${spell(kernel.name)}+${KERNEL_ALIGNMENT} // The entry when the arguments are preloaded.\n`;
+      const text = alignmentLine(section, KERNEL_ALIGNMENT, S_NOP) + check;
+      if (start < entry) section.blocks.set(start, { size: entry - start, text });
+      else this.add(entry, Rank.Align, () => text);
+    }
+    for (const { offset, rank } of marks) {
+      const isLabel = rank === Rank.Label || rank === Rank.Symbol;
+      if (!isLabel || offset >= section.size || aligned.has(offset) || section.kernels.has(offset)) continue;
+      const start = paddingStart(section, offset, floorOf(offset), false);
+      const [size, most] = [offset - start, alignmentAt(section, offset)];
+      if (size < SHORTEST_PADDING || size >= most) continue;
+      const alignment = Math.min(most, Math.max(LOOP_ALIGNMENT, 2 ** Math.ceil(Math.log2(size + 1))));
+      section.blocks.set(start, { size, text: alignmentLine(section, alignment, section.view.getUint32(start, true)) });
     }
   }
 

@@ -6,9 +6,9 @@ import { type SectionOperands, sectionDirective } from '../../elf/section-direct
 import { formatLinkSettings, LINK_SETTINGS_SECTION, type LinkSettings } from '../../object/link-settings.js';
 import { formatTargetId } from '../../target/target-id.js';
 import { hasKernelCode } from '../read/headers.js';
+import type { Selection } from '../read/pieces.js';
 import type { Program } from '../read/program.js';
 import { lastAtOrBefore, type SourceSection, type SourceSymbol } from '../read/section.js';
-import type { Selection } from '../read/select.js';
 import { quote } from './data-lines.js';
 import { alignmentAt, isFiller, Marks } from './marks.js';
 import { hex, type Names, spell } from './names.js';
@@ -26,6 +26,12 @@ export interface SourceOptions {
   /** The wavefront size that the source starts with. */
   readonly lanes: 32 | 64;
   readonly selection: Selection | undefined;
+  /** The header's symbol of the kernel whose metadata a selection gets. Without it, a selection has no notes. */
+  readonly kernel?: string;
+  /** False if more code will be linked after this, so that it needs no padding at its end. */
+  readonly isLast?: boolean;
+  /** Lines to end the source with. */
+  readonly ending?: string;
 }
 
 export class SourceWriter {
@@ -47,7 +53,7 @@ export class SourceWriter {
 
   write(): Uint8Array {
     const { program, out } = this;
-    const { selection } = this.options;
+    const { selection, kernel, ending = '' } = this.options;
     const symbols = program.symbols.filter((symbol) => selection?.symbols.has(symbol) ?? true);
     this.describeSections();
     this.writeTarget();
@@ -67,8 +73,10 @@ export class SourceWriter {
       '',
     );
     if (!selection) this.writeAddressTable();
-    const writer = new NoteWriter(out, program.target, selection?.key);
-    for (const [section, list] of notes) if (list) writer.write(list, this.directives.get(section) ?? '');
+    const writer = new NoteWriter(out, program.target, kernel);
+    for (const [section, list] of notes)
+      if (list && (!selection || kernel !== undefined)) writer.write(list, this.directives.get(section) ?? '');
+    out.longText(ending);
     return out.view();
   }
 
@@ -161,16 +169,23 @@ export class SourceWriter {
     out.text(`\n${this.directives.get(section)}\n`);
     if (section.alignment > 1 && ranges[0].start === 0) out.text(`\t.p2align ${Math.log2(section.alignment)}\n`);
     for (const range of ranges) {
-      if (range.start > 0) this.alignRange(section, range.start);
+      if (range.start > 0) this.alignRange(section, range);
       writer.write(range);
     }
-    if (section.isCode && ranges[ranges.length - 1].end < section.size) this.writeGuard(section);
+    const { isLast = true } = this.options;
+    if (section.isCode && isLast && ranges[ranges.length - 1].end < section.size) this.writeGuard(section);
   }
 
-  /** Nameless data may hold tables of any alignment, so it keeps its distance from a boundary. */
-  private alignRange(section: SourceSection, start: number): void {
-    const isNamed = section.symbols[lastAtOrBefore(section.symbols, start)]?.offset === start;
-    const alignment = isNamed || section.isCode ? alignmentAt(section, start) : section.alignment;
+  /**
+   * Data keeps its distance from the strictest boundary within it, so that its variables stay as far apart as they
+   * were. Nameless data may hold tables of any alignment.
+   */
+  private alignRange(section: SourceSection, { start, end }: Range): void {
+    const { symbols, isCode } = section;
+    const inside = symbols.slice(lastAtOrBefore(symbols, start - 1) + 1, lastAtOrBefore(symbols, end - 1) + 1);
+    const strictest = inside.reduce((most, { offset }) => Math.max(most, alignmentAt(section, offset)), 1);
+    const forData = inside[0]?.offset === start ? strictest : section.alignment;
+    const alignment = isCode ? alignmentAt(section, start) : forData;
     const skip = start % alignment;
     this.out.text(`\n\t.p2align ${Math.log2(alignment)}\n${skip > 0 ? `\t.zero ${skip}\n` : ''}`);
   }

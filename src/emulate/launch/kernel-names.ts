@@ -1,4 +1,5 @@
 /** Finds the kernel that a person means by a name. */
+import { readable } from '../../core/text.js';
 import { demangle, demangleFunction } from '../../demangle/demangle.js';
 
 const NAMES_SHOWN = 8;
@@ -11,14 +12,22 @@ function goesBy(mangled: string, wanted: string): boolean {
   return name === wanted || (name.endsWith('>') && name.startsWith(`${wanted}<`));
 }
 
-/** Those with exactly that name, or else those that go by it. With no name, all of them. */
+/**
+ * Those with exactly that name, or else those that go by it. With no name, all of them. `listedName` gives a kernel's
+ * name in the metadata, which need not be that of its symbol.
+ */
 export function kernelsCalled<T extends { readonly name: string }>(
   kernels: readonly T[],
   wanted: string | undefined,
+  listedName: (kernel: T) => string | undefined,
 ): readonly T[] {
   if (wanted === undefined) return kernels;
-  const exact = kernels.filter(({ name }) => name === wanted);
-  return exact.length > 0 ? exact : kernels.filter(({ name }) => goesBy(name, wanted));
+  const called = (nameOf: (kernel: T) => string) => {
+    const exact = kernels.filter((kernel) => nameOf(kernel) === wanted);
+    return exact.length > 0 ? exact : kernels.filter((kernel) => goesBy(nameOf(kernel), wanted));
+  };
+  const bySymbol = called(({ name }) => name);
+  return bySymbol.length > 0 ? bySymbol : called((kernel) => readable(listedName(kernel) ?? ''));
 }
 
 /** Why `matches`, which are not just one name, do not tell which of `all` is meant. */

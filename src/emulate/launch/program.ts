@@ -60,7 +60,7 @@ export class Program {
 
   /** By its mangled or demangled name. The only kernel needs no name. */
   kernel(name: string | undefined): LoadedKernel {
-    const matches = kernelsCalled(this.kernels, name);
+    const matches = kernelsCalled(this.kernels, name, ({ metadata }) => metadata?.name);
     if (matches.length === 1) return matches[0];
     const [matching, all] = [matches, this.kernels].map((kernels) => kernels.map((kernel) => kernel.name));
     return this.image.file.fail(explainChoice(name, matching, all));

@@ -5,7 +5,7 @@ import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-
 import { HeaderReader, kernelNameOf } from '../../object/headers/kernel-header.js';
 import { asCount } from '../../object/metadata/values.js';
 import { SGPR_BLOCK } from '../../object/occupancy.js';
-import { type KernelMetadata, kernelsOfDocument } from '../../program/metadata.js';
+import { type KernelMetadata, kernelsOfDocument, undercountsVgprs } from '../../program/metadata.js';
 import type { Symbols } from '../../program/symbols.js';
 import type { Target } from '../../target/target.js';
 import { recordedDetails } from './details.js';
@@ -17,6 +17,7 @@ export const DETAIL_KEYS = ['.args', '.language', '.language_version', '.kernarg
 /** A descriptor that no metadata mentions is a kernel too, as hand-written ones often are. */
 export function hsaKernels(documents: readonly MsgpackMap[], symbols: Symbols, target: Target): KernelFacts[] {
   const reader = new HeaderReader(target);
+  const isKnownGpu = target.isa.major !== 0;
   const unlisted = new Set(symbols.all.filter(({ name }) => name.endsWith(DESCRIPTOR_SUFFIX)));
 
   function kernel(name: string, descriptorName: string, metadata?: KernelMetadata): KernelFacts {
@@ -29,12 +30,14 @@ export function hsaKernels(documents: readonly MsgpackMap[], symbols: Symbols, t
     const allocatedSgprs = target.processor.major < 10 ? header?.sgprs : undefined;
     const roundedCounts = metadata?.vgprs === undefined;
     const unrecorded = roundedCounts ? undefined : 0;
+    const isStale = isKnownGpu && header && metadata && undercountsVgprs(metadata, header, target.processor);
     return {
       name,
-      vgprs: asCount(metadata?.vgprs) ?? allocatedVgprs,
+      symbol: descriptorName,
+      vgprs: (isStale ? undefined : asCount(metadata?.vgprs)) ?? allocatedVgprs,
       agprs: asCount(metadata?.agprs),
       sgprs: asCount(metadata?.sgprs) ?? allocatedSgprs,
-      roundedCounts,
+      roundedCounts: roundedCounts || isStale,
       allocatedVgprs,
       leastAllocatedSgprs: allocatedSgprs && allocatedSgprs - SGPR_BLOCK + 1,
       ldsBytes: asCount(metadata?.ldsBytes) ?? header?.ldsBytes,
@@ -42,7 +45,7 @@ export function hsaKernels(documents: readonly MsgpackMap[], symbols: Symbols, t
       dynamicStack: metadata?.dynamicStack || header?.dynamicStack,
       vgprSpills: asCount(metadata?.vgprSpills) ?? unrecorded,
       sgprSpills: asCount(metadata?.sgprSpills) ?? unrecorded,
-      wavefrontSize: header && target.isa.major !== 0 ? header.wavefrontSize : asCount(metadata?.wavefrontSize),
+      wavefrontSize: header && isKnownGpu ? header.wavefrontSize : asCount(metadata?.wavefrontSize),
       cuMode: header && !header.wgpMode,
       maxWorkGroupSize: asCount(metadata?.maxWorkGroupSize),
       requiredWorkGroupSize: metadata?.requiredWorkGroupSize,

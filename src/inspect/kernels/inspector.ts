@@ -5,6 +5,8 @@ import { FileType } from '../../elf/constants.js';
 import type { ElfFile } from '../../elf/file.js';
 import { MsgpackReader } from '../../msgpack/reader.js';
 import { blaming, notesOf, targetOfCodeObject } from '../../object/code-object.js';
+import { DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-descriptor.js';
+import { kernelNameOf } from '../../object/headers/kernel-header.js';
 import { asMap } from '../../object/metadata/values.js';
 import { decodeWords, isNote, NOTE_KINDS, type NoteKind } from '../../object/notes.js';
 import { occupancy } from '../../object/occupancy.js';
@@ -89,7 +91,11 @@ export class KernelInspector {
     const { names: parts = [] } = this.options;
     if (parts.length === 0) return true;
     const { name, demangledName } = this.names(facts.name);
-    return parts.some((part) => name.includes(part) || demangledName.includes(part));
+    const names = [name, demangledName];
+    const { symbol } = facts;
+    if (symbol !== undefined && symbol !== facts.name + DESCRIPTOR_SUFFIX)
+      names.push(readable(symbol), readable(demangle(kernelNameOf('descriptor', symbol))));
+    return parts.some((part) => names.some((each) => each.includes(part)));
   }
 
   private names(symbol: string): Names {
@@ -123,7 +129,7 @@ export class KernelInspector {
       agprs: facts.agprs ?? (target.processor.features.has('cdna1') || target.isa.major === 0 ? null : 0),
       sgprs: facts.sgprs ?? null,
       roundedCounts: facts.roundedCounts ?? false,
-      ldsBytes: facts.ldsBytes ?? 0,
+      ldsBytes: facts.ldsBytes === undefined ? 0 : facts.ldsBytes,
       scratchBytes: facts.scratchBytes ?? 0,
       dynamicStack: facts.dynamicStack ?? false,
       vgprSpills: facts.vgprSpills ?? null,

@@ -15,7 +15,7 @@ export interface Kernel {
   /** The counts are those that the hardware is told to allocate, in whole blocks, since no exact ones are recorded. */
   readonly roundedCounts: boolean;
   /** For each work-group. A launch may ask for more. */
-  readonly ldsBytes: number;
+  readonly ldsBytes: number | null;
   /** For each work-item. */
   readonly scratchBytes: number;
   /** The kernel needs more scratch than `scratchBytes`, by an amount that the compiler could not bound. */
@@ -91,6 +91,8 @@ export interface CodeObjectInfo {
 export interface KernelFacts {
   /** A byte string. */
   name: string;
+  /** That of its header, where the metadata may call the kernel something else. */
+  symbol?: string;
   vgprs?: number;
   agprs?: number;
   sgprs?: number;
@@ -98,7 +100,7 @@ export interface KernelFacts {
   /** What the hardware is told, which decides occupancy where it is more than the counts. */
   allocatedVgprs?: number;
   leastAllocatedSgprs?: number;
-  ldsBytes?: number;
+  ldsBytes?: number | null;
   scratchBytes?: number;
   dynamicStack?: boolean;
   vgprSpills?: number;

@@ -8,10 +8,11 @@ import { palRegisterNames } from '../../object/metadata/pal-registers.js';
 import { asCount, asDimensions, asMap, asMaps, asString } from '../../object/metadata/values.js';
 import { SGPR_BLOCK, vgprBlock } from '../../object/occupancy.js';
 import type { Symbols } from '../../program/symbols.js';
-import { resourcesOf } from '../../target/resources.js';
+import { llvmLdsGranule } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
 import { kernelOfHeader } from './kernel-code.js';
 import type { KernelFacts } from './model.js';
+import { wavefrontSizeOf } from './wavefront-size.js';
 
 export const CONFIG_SECTION = '.AMDGPU.config';
 
@@ -48,6 +49,13 @@ const CONFIG_VGPR_SPILLS = 2;
 const bitsOf = (registers: Registers, register: number, shift: number, width: number): number =>
   ((asCount(registers.get(register)) ?? 0) >>> shift) % 2 ** width;
 
+/** Null for the stages whose LDS the driver works out. A pixel shader's is what it takes besides its inputs. */
+function ldsOf({ name, rsrc1 }: Stage, registers: Registers, { processor }: Target): number | null {
+  const granule = llvmLdsGranule(processor);
+  if (name === 'cs') return bitsOf(registers, rsrc1 + 1, 15, 9) * granule;
+  return name === 'ps' ? bitsOf(registers, rsrc1 + 1, 8, 8) * granule * (processor.major >= 11 ? 2 : 1) : null;
+}
+
 function shaderOfRegisters(name: string, stage: Stage, registers: Registers, target: Target): KernelFacts {
   const { processor, wavefrontSize } = target;
   const { rsrc1 } = stage;
@@ -59,7 +67,7 @@ function shaderOfRegisters(name: string, stage: Stage, registers: Registers, tar
     vgprs: allocatedVgprs,
     sgprs: isGiven && processor.major < 10 ? (bitsOf(registers, rsrc1, 6, 4) + 1) * SGPR_BLOCK : undefined,
     roundedCounts: true,
-    ldsBytes: isCompute ? bitsOf(registers, rsrc1 + 1, 15, 9) * resourcesOf(processor).ldsGranule : 0,
+    ldsBytes: ldsOf(stage, registers, target),
     wavefrontSize,
     cuMode: isCompute && bitsOf(registers, rsrc1, 29, 1) === 0,
     requiredWorkGroupSize: isCompute
@@ -142,18 +150,24 @@ export function mesaShaders(words: readonly number[], symbols: Symbols, target: 
   const scratchGranule = scratchUnit(target).bytes;
   return functions.flatMap((symbol, index): KernelFacts | [] => {
     const run = runs.length === functions.length ? runs[index] : undefined;
-    const spills = {
+    const figures = {
+      ...(symbols.hasUnplacedLds && { ldsBytes: null }),
       sgprSpills: run?.registers.get(CONFIG_SGPR_SPILLS),
       vgprSpills: run?.registers.get(CONFIG_VGPR_SPILLS),
     };
-    if (symbol.type === SymbolType.AmdgpuHsaKernel) return { ...kernelOfHeader(symbol, symbols, reader), ...spills };
+    if (symbol.type === SymbolType.AmdgpuHsaKernel) return { ...kernelOfHeader(symbol, symbols, reader), ...figures };
     if (!run) return [];
     const scratchBlocks = Math.max(...TMPRING_SIZES.map((register) => bitsOf(run.registers, register, 12, 18)));
+    const codeBytes = symbols.sizeOf(symbol);
+    const vgprBlocks = bitsOf(run.registers, run.stage.rsrc1, 0, 6);
+    const inferred = wavefrontSizeOf(symbols.record(symbol, codeBytes), vgprBlocks, target.processor);
+    const wavefrontSize = inferred ?? target.wavefrontSize;
     return {
-      ...shaderOfRegisters(symbol.name, run.stage, run.registers, target),
-      ...spills,
-      scratchBytes: (scratchBlocks * scratchGranule) / target.wavefrontSize,
-      codeBytes: symbols.sizeOf(symbol),
+      ...shaderOfRegisters(symbol.name, run.stage, run.registers, { ...target, wavefrontSize }),
+      ...figures,
+      ...(inferred === undefined && { vgprs: undefined }),
+      scratchBytes: (scratchBlocks * scratchGranule) / wavefrontSize,
+      codeBytes,
     };
   });
 }

@@ -37,7 +37,7 @@ export class Summary {
       gpu.kernels++;
       gpu.codeBytes += kernel.codeBytes ?? 0;
       gpu.maxVgprs = Math.max(gpu.maxVgprs, kernel.vgprs ?? 0);
-      gpu.maxLdsBytes = Math.max(gpu.maxLdsBytes, kernel.ldsBytes);
+      gpu.maxLdsBytes = Math.max(gpu.maxLdsBytes, kernel.ldsBytes ?? 0);
       if (kernel.scratchBytes > 0 || kernel.dynamicStack) gpu.usingScratch++;
       if (MEASURES.spills(kernel)) gpu.spilling++;
       if (2 * (kernel.occupancy ?? Infinity) < (maxOccupancy ?? 0)) gpu.belowHalfOccupancy++;

@@ -1,7 +1,7 @@
 /** What each kind of loader is told of a finished kernel. Every header follows from the directives of a descriptor. */
 import { alignUp } from '../../core/align.js';
 import { type MsgpackMap, type MsgpackValue, mapOf } from '../../msgpack/value.js';
-import { resourcesOf } from '../../target/resources.js';
+import { llvmLdsGranule, resourcesOf } from '../../target/resources.js';
 import { mayBeOn, type Target } from '../../target/target.js';
 import { scratchUnit } from '../abi/kernel-abi.js';
 import { ACCUM_GRANULE, blockCount, SGPR_BLOCK, vgprBlock } from '../occupancy.js';
@@ -131,9 +131,12 @@ const CS_W32_EN = 1 << 15;
 /** A pipeline of one compute stage. PAL numbers its registers in words. */
 export function palMetadata(kernel: KernelResources): MsgpackMap {
   const [rsrc1, rsrc2] = resourceRegisters(kernel);
+  const { ldsGranule } = resourcesOf(kernel.target.processor);
+  const isMisread = kernel.ldsBytes > 0 && ldsGranule !== llvmLdsGranule(kernel.target.processor);
   const stage = mapOf({
     '.entry_point': '_amdgpu_cs_main',
     '.entry_point_symbol': kernel.name,
+    '.lds_size': isMisread ? kernel.ldsBytes : undefined,
     '.scratch_memory_size': alignUp(kernel.scratchBytes, 16),
     '.sgpr_count': kernel.totalSgprs,
     '.vgpr_count': kernel.totalVgprs,

@@ -15,6 +15,9 @@ export interface NoteSection {
   readonly bytes: Uint8Array;
 }
 
+/** Whose entry holds for a kernel that several notes list. Of a weak or grouped kernel, the linker keeps the first. */
+type Winner = 'first' | 'last';
+
 interface Format {
   readonly kind: NoteKind;
   readonly version: string;
@@ -56,18 +59,22 @@ const itemsOf = (value: MsgpackValue | undefined): MsgpackValue[] => (Array.isAr
 /** The metadata of one format, gathered from note after note. */
 class Merger {
   private readonly merged: MsgpackMap = new Map();
-  private readonly kernelKeys = new Set<MsgpackValue>();
+  /** Where in the list each kernel is. */
+  private readonly kernelIndices = new Map<MsgpackValue, number>();
   private readonly formats = new Map<string, { readonly text: MsgpackValue; readonly file: string }>();
   private firstFile = '';
 
-  constructor(private readonly format: Format) {}
+  constructor(
+    private readonly format: Format,
+    private readonly winner: Winner,
+  ) {}
 
   add(file: string, metadata: MsgpackMap): void {
     const { format, merged } = this;
     this.firstFile ||= file;
     for (const [key, value] of metadata) {
       const earlier = merged.get(key);
-      if (key === format.kernels) this.append(key, this.newKernels(itemsOf(value)));
+      if (key === format.kernels) this.addKernels(key, itemsOf(value));
       else if (key === format.printf) this.append(key, this.newFormats(file, itemsOf(value)));
       else if (earlier === undefined) merged.set(key, value);
       else if (key === format.version) merged.set(key, this.newerVersion(file, itemsOf(earlier), itemsOf(value)));
@@ -84,13 +91,15 @@ class Merger {
     this.merged.set(key, all);
   }
 
-  /** A weak or grouped kernel may come from several objects. The linker keeps the first, and so does the list. */
-  private newKernels(kernels: readonly MsgpackValue[]): MsgpackValue[] {
-    return kernels.filter((kernel) => {
+  private addKernels(key: MsgpackValue, kernels: readonly MsgpackValue[]): void {
+    const all = itemsOf(this.merged.get(key));
+    for (const kernel of kernels) {
       const symbol = kernel instanceof Map ? (kernel.get('.symbol') ?? kernel.get('Name')) : undefined;
-      if (symbol === undefined) return true;
-      return !this.kernelKeys.has(symbol) && this.kernelKeys.add(symbol);
-    });
+      const index = (symbol === undefined ? undefined : this.kernelIndices.get(symbol)) ?? all.length;
+      if (index === all.length || this.winner === 'last') all[index] = kernel;
+      if (symbol !== undefined) this.kernelIndices.set(symbol, index);
+    }
+    this.merged.set(key, all);
   }
 
   /** The code names a printf format by the ID that starts it, so two formats cannot share one. */
@@ -116,7 +125,7 @@ class Merger {
  * One note section for several. Their amdhsa metadata becomes one note, where the first was: its lists of kernels and
  * printf formats are joined, and any other key keeps its first value. Of other notes, only exact repeats are dropped.
  */
-export function mergeMetadata(sections: readonly NoteSection[]): Uint8Array {
+export function mergeMetadata(sections: readonly NoteSection[], winner: Winner = 'first'): Uint8Array {
   const inputs = sections.flatMap(({ file, bytes }) =>
     inFile(file, () => decodeNotes(bytes)).map((note) => ({ file, note })),
   );
@@ -127,7 +136,7 @@ export function mergeMetadata(sections: readonly NoteSection[]): Uint8Array {
     const metadata = format && inFile(file, () => format.decode(note.description));
     // PAL uses the same type of note for a document that is not ours to merge.
     if (format && metadata instanceof Map && metadata.has(format.version)) {
-      const merger = mergers.get(format) ?? new Merger(format);
+      const merger = mergers.get(format) ?? new Merger(format, winner);
       if (!mergers.has(format)) outputs.push(merger);
       mergers.set(format, merger);
       merger.add(file, metadata);
