@@ -156,3 +156,30 @@ test("a whole program leaves out clang's unused twin of a kernel, and keeps othe
     'exported',
   ]);
 });
+
+test('neighbouring results that are computed alike are packed, also round a loop', async () => {
+  const lanes = range(4);
+  const text = kernel(
+    `%p = getelementptr <4 x float>, ptr addrspace(1) %in, i32 %id
+  %v = load <4 x float>, ptr addrspace(1) %p
+  ${lanes.map((i) => `%x${i} = extractelement <4 x float> %v, i32 ${i}`).join('\n')}
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  ${lanes.map((i) => `%s${i} = phi float [1.0, %entry], [%t${i}, %loop]`).join('\n')}
+  ${lanes.map((i) => `%m${i} = fmul float %s${i}, %x0\n%t${i} = fsub float %m${i}, %x${i}`).join('\n')}
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  %to = getelementptr <4 x float>, ptr addrspace(1) %out, i32 %id
+  ${lanes.map((i) => `%q${i} = getelementptr float, ptr addrspace(1) %to, i32 ${i}\nstore float %t${i}, ptr addrspace(1) %q${i}`).join('\n')}`,
+    ', i32 %n',
+  );
+  expect(count(text, 'gfx942', /^v_pk_(mul|add)_f32/)).toBe(4);
+  const input = Float32Array.from(range(256, (i) => (i % 13) / 7 - 1));
+  const out = new Float32Array(256);
+  await runIr(text, 'gfx942', [out, input, Int32Array.of(3)]);
+  const expected = (i) => range(3).reduce((sum) => Math.fround(Math.fround(sum * input[i & ~3]) - input[i]), 1);
+  expect([...out]).toEqual(range(256, expected));
+});

@@ -63,7 +63,7 @@ describe('names', () => {
     %t = type {}|%t = type {}
       2:1: the type '%t' is already defined
     !0 = !{}|!0 = !{}
-      2:1: '!0' is already defined
+      2:1: '!0' has two definitions
     !n = !{!0}|!0 = !{!1}
       2:8: '!1' is not defined
   `);
@@ -143,7 +143,7 @@ describe('globals', () => {
     @a = alias i8, ptr @g|@g = external global i8
       1:1: an alias must point to a definition
     @g = global i8 0, align 3
-      1:25: an alignment must be a power of two, up to 2^32
+      1:25: an alignment is a power of two, up to 2^32
   `);
 });
 

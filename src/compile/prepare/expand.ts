@@ -1,7 +1,7 @@
 /** Replaces the operations that the GPU lacks, and joins those that it has one instruction for. */
 import { Flag } from '../../llvm-ir/module.js';
 import type { Builder } from '../ir/builder.js';
-import { sourceOf, withLowBits } from '../ir/fold/parts.js';
+import { foldBytes, sourceOf, withLowBits } from '../ir/fold/parts.js';
 import { Format, type Node, Op } from '../ir/node.js';
 import { simplifyExtreme } from './extremes.js';
 import { packPair } from './pairs.js';
@@ -67,7 +67,8 @@ export function expand(b: Builder, node: Node): Node | undefined {
     case Op.Halves:
       return b.has('v_perm_b32') ? packPair(b, node) : shiftedTogether(b, node);
     case Op.Bytes:
-      return b.has('v_perm_b32') ? permuted(b, node.args) : shiftedTogether(b, node);
+      // Merging loads may have made its bytes the parts of one word.
+      return foldBytes(b, node) ?? (b.has('v_perm_b32') ? permuted(b, node.args) : shiftedTogether(b, node));
     case Op.Extract:
       return funnelShift(b, node);
     case Op.Machine:

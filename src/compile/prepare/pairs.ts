@@ -39,8 +39,10 @@ const MOST_VISITED = 32;
 function packedForm(b: Builder, low: Node, high: Node): ((args: Node[]) => Node) | undefined {
   const { op } = low;
   if (op !== high.op) return undefined;
-  if (op === Op.FNeg || op === Op.FAbs)
-    return low.imm === Format.F16 && high.imm === Format.F16 ? (args) => b.float(op, Format.V2F16, args) : undefined;
+  if (op >= Op.FAdd && op <= Op.FAbs) {
+    const areHalves = low.imm === Format.F16 && high.imm === Format.F16;
+    return areHalves ? (args) => b.float(op, Format.V2F16, args, low.flags & high.flags) : undefined;
+  }
   if (op === Op.Machine) {
     const packed = OF_INSTRUCTIONS.get(low.machine.op);
     const { modifiers } = low.machine;

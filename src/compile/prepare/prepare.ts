@@ -16,6 +16,7 @@ import { AccessSplitter } from './memory/accesses.js';
 import { finishAccess } from './memory/addressing.js';
 import { type Merged, planMerges } from './memory/merge.js';
 import { trimLoads } from './memory/trim-loads.js';
+import { packSingles } from './pack-singles.js';
 import { addWaterfalls } from './waterfall.js';
 
 /** What merging stores makes may need expanding in its turn. */
@@ -56,6 +57,8 @@ export function prepare(
     isAccess(node) ? finishAccess(b, settings.target, node, merges.get(node)) : expand(b, node),
   );
   while (needsExpansion(body, isa)) run('expanding', expand);
+  const packing = isa.findOp('v_pk_fma_f32') && packSingles(body);
+  if (packing) run('packing singles', packing);
   trimLoads(body, settings.target);
   hoistInvariants(body);
   const flow = findDivergence(body);

@@ -3,30 +3,30 @@
  * and this advances them side by side, so that what they share is loaded once and is soon dead.
  */
 import type { Block } from '../ir/body.js';
-import { Effect, type Node } from '../ir/node.js';
-import { isBoundary, isPart } from './delay.js';
+import { Effect, type Node, Op } from '../ir/node.js';
+import { isBoundary } from './delay.js';
 
 export interface Levelled {
   readonly nodes: readonly Node[];
-  /** Whether a node computes with what the block loads. The others can wait until they are needed. */
+  /** Whether a node combines values that come from the block's loads. The others can wait until they are needed. */
   readonly isEager: (node: Node) => boolean;
 }
 
 export function levelled(block: Block, nodes: readonly Node[]): Levelled {
   const levels = new Map<Node, number>();
   const consumers = new Set<Node>();
+  const combiners = new Set<Node>();
   const rows: Node[][] = [];
   // Nothing passes a boundary, no effect passes a write, and a write passes no effect.
   let [floor, lastWrite, lastEffect] = [0, 0, 0];
   for (const node of nodes) {
     const { args, effect } = node;
     let level = isBoundary(node) ? Math.max(rows.length - 1, 0) : floor;
-    for (const arg of args) {
-      if (arg.block !== block) continue;
-      const isLoaded = consumers.has(arg);
-      if (isLoaded) consumers.add(node);
-      level = Math.max(level, (levels.get(arg) ?? 0) + (isLoaded && !isPart(node) ? 1 : 0));
-    }
+    const loaded = args.filter((arg) => consumers.has(arg));
+    const combines = node.op !== Op.Tuple && loaded.some((arg) => arg !== loaded[0]);
+    if (loaded.length > 0) consumers.add(node);
+    if (combines) combiners.add(node);
+    for (const arg of args) if (arg.block === block) level = Math.max(level, (levels.get(arg) ?? 0) + Number(combines));
     if (effect >= Effect.Reads) {
       level = Math.max(level, effect === Effect.Writes ? lastEffect : lastWrite);
       lastEffect = Math.max(lastEffect, level);
@@ -38,5 +38,5 @@ export function levelled(block: Block, nodes: readonly Node[]): Levelled {
     while (rows.length <= level) rows.push([]);
     rows[level].push(node);
   }
-  return { nodes: rows.flat(), isEager: (node) => node.effect < Effect.Reads && consumers.has(node) };
+  return { nodes: rows.flat(), isEager: (node) => node.effect < Effect.Reads && combiners.has(node) };
 }

@@ -76,8 +76,8 @@ export class Control {
     if (successors.length === 0) return;
     const next = this.flow.next[index];
     const diverges = branchDiverges(block);
-    // A wait for these within the loop would run in every turn, and would wait for LDS too.
-    if (successors[0].loop?.preheader === block) s.push(DRAIN, [], []).drains = SCALAR_LOADS;
+    // A later wait would run in every turn of the loop, or in each block that lanes may skip, and would wait for LDS too.
+    if (diverges || successors[0].loop?.preheader === block) s.push(DRAIN, [], []).drains = SCALAR_LOADS;
     this.prepareAnchored(block);
     for (const successor of successors) this.addLanes(block, successor);
     for (const successor of successors) this.passPhis(block, successor, true);

@@ -67,7 +67,7 @@ export const NO_ATTRIBUTES: Attributes = new Map();
 
 export function checkAlignment(bytes: number, position: number): number {
   if (bytes !== MOST_ALIGNMENT && (bytes < 1 || bytes > MOST_ALIGNMENT || (bytes & (bytes - 1)) !== 0)) {
-    throw new IrError('an alignment must be a power of two, up to 2^32', position);
+    throw new IrError('an alignment is a power of two, up to 2^32', position);
   }
   return bytes;
 }

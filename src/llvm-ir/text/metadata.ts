@@ -55,7 +55,7 @@ export class MetadataParser {
       return;
     }
     const number = scanner.unsigned();
-    if (this.offsets.has(number)) throw scanner.error(`'!${number}' is already defined`, start);
+    if (this.offsets.has(number)) throw scanner.error(`'!${number}' has two definitions`, start);
     scanner.expect(Char.Equals);
     if (scanner.peek() !== Char.Bang) scanner.acceptKeyword('distinct');
     scanner.expect(Char.Bang);

@@ -5,7 +5,7 @@
 import type { InstructionSet } from '../../../isa/instruction-set.js';
 import type { Block, Body, Loop } from '../../ir/body.js';
 import { Builder } from '../../ir/builder.js';
-import { Effect, type Node } from '../../ir/node.js';
+import { Effect, type Node, Op } from '../../ir/node.js';
 import { exitingBlock } from './induction.js';
 
 const LARGEST_HEADER = 24;
@@ -37,10 +37,16 @@ function rotate(body: Body, isa: InstructionSet, loop: Loop, renamings: Map<Node
   preheader.successors = [];
   preheader.condition = copyOf(header.condition as Node);
   for (const successor of header.successors) preheader.connect(successor);
+  const { nodes } = first;
+  first.nodes = [];
+  const steps = new Builder(body, isa, first);
   for (const [node, copy] of copies) {
-    const [within, left] = [first, after].map((block) => body.addPhi(block, node.size, [node, copy]));
-    renamings.set(node, { loop, within, after: left });
+    // A counter's next value is computed again, since with a phi of its own it would hide that the counter is one.
+    const isStep = node.op === Op.Add && node.args[0].op === Op.Phi && node.args[1].isConstant;
+    const within = isStep ? steps.copy(node, node.args) : body.addPhi(first, node.size, [node, copy]);
+    renamings.set(node, { loop, within, after: body.addPhi(after, node.size, [node, copy]) });
   }
+  first.nodes = first.nodes.concat(nodes);
   first.unroll = header.unroll;
   header.unroll = undefined;
 }

@@ -4,6 +4,7 @@ import { Flag } from '../../../llvm-ir/module.js';
 import type { Builder } from '../../ir/builder.js';
 import { FloatBuilder } from '../../ir/float-builder.js';
 import { Format, type Node, Op, Relation } from '../../ir/node.js';
+import { singlesOf } from '../../prepare/pack-singles.js';
 import type { Translation } from '../translation.js';
 import type { Values } from '../values.js';
 import { convertFloat, type FloatName } from './conversions.js';
@@ -119,11 +120,6 @@ const firstOf = (values: Values): Node => values[0];
 function pairOf(b: Builder, low: Node, high: Node): Node {
   const areNegated = [low, high].every(({ op, imm }) => op === Op.FNeg && imm === Format.F16);
   return areNegated ? b.float(Op.FNeg, Format.V2F16, [b.halves(low.args[0], high.args[0])]) : b.halves(low, high);
-}
-
-function singlesOf(b: Builder, low: Node, high: Node): Node {
-  const areNegated = [low, high].every(({ op, imm }) => op === Op.FNeg && imm === Format.F32);
-  return areNegated ? b.float(Op.FNeg, Format.V2F32, [b.tuple([low.args[0], high.args[0]])]) : b.tuple([low, high]);
 }
 
 export const negation = (b: Builder, name: FloatName, x: Node): Node => b.float(Op.FNeg, layoutFormat(name), [x]);
