@@ -13,7 +13,10 @@ export interface Limits {
 export const NAMEABLE = 256;
 /** An attribute that asks for fewer leaves no room for what a kernel starts with, or for a large instruction. */
 const LEAST = { sgprs: 24, vgprs: 12 };
-/** The VGPRs whose lanes hold spilled SGPRs must outlast a call, and the first that a callee keeps is v40. */
+/**
+ * On either side of a call, arguments may fill v0 to v31. The VGPRs whose lanes hold spilled SGPRs must outlast the
+ * call, and the first that a callee keeps is v40.
+ */
 const LEAST_VGPRS_TO_CALL = 48;
 const AMPLE_SGPRS = 64;
 
@@ -46,5 +49,8 @@ export function limitsOf(settings: Settings, calls = false): Limits {
   );
   while (wavesBySgprs(processor.major, sgprs + extra, wavesPerSimd) < waves) sgprs--;
   const vgprs = Math.min(vgprsFor(settings, waves), settings.mostVgprs * (unifiedAgprs ? 2 : 1));
-  return { sgprs: Math.max(sgprs, LEAST.sgprs), vgprs: Math.max(vgprs, calls ? LEAST_VGPRS_TO_CALL : LEAST.vgprs) };
+  return {
+    sgprs: Math.max(sgprs, LEAST.sgprs),
+    vgprs: Math.max(vgprs, calls || !settings.isKernel ? LEAST_VGPRS_TO_CALL : LEAST.vgprs),
+  };
 }

@@ -44,6 +44,17 @@ const CASES = [
     '"amdgpu-num-vgpr"="16" "amdgpu-num-sgpr"="48"',
   ],
   [
+    'a function has room for its arguments, however few VGPRs are asked for',
+    'gfx1201',
+    `%result = call i32 @f(${range(20, (i) => (i % 2 ? 'i32 %x' : `i32 ${i}`)).join(', ')})`,
+    `define i32 @f(${range(20, (i) => `i32 %a${i}`).join(', ')}) noinline "amdgpu-num-vgpr"="12" {
+  %s0 = add i32 %a0, 1
+${range(19, (i) => `  %s${i + 1} = mul i32 %s${i}, %a${i + 1}`).join('\n')}
+  %sum = add i32 %s1, %s19
+  ret i32 %sum
+}`,
+  ],
+  [
     "a volatile store waits for a caller's stores and for a callee's",
     'gfx1201',
     `%own = getelementptr i32, ptr addrspace(1) %out, i32 %id
