@@ -64,7 +64,7 @@ export function addWaterfalls(body: Body, isa: InstructionSet): boolean {
   const count = body.blocks.length;
   for (const first of body.blocks.slice()) {
     let block = first;
-    for (const node of first.nodes.filter(({ op }) => op >= Op.Machine)) {
+    for (const node of first.nodes.filter(({ op }) => op === Op.Machine || op === Op.Custom || op === Op.Call)) {
       const scalars = divergentScalars(node, isa);
       if (scalars.length > 0) block = wrap(body, isa, block, node, scalars);
     }

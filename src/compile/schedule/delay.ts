@@ -27,10 +27,11 @@ export function delayed(
   let waiting: Node[] = [];
   let loads: Node[] = [];
   const { left } = pressure;
+  const waits = ({ id }: Node): boolean => isWaiting[id] === 1;
   const place = (root: Node): void => {
     for (const stack = [root]; stack.length > 0; ) {
       const node = stack[stack.length - 1];
-      const needed = isWaiting[node.id] ? node.args.find((arg) => isWaiting[arg.id]) : undefined;
+      const needed = isWaiting[node.id] ? node.args.find(waits) : undefined;
       if (needed) {
         stack.push(needed);
         continue;
@@ -64,7 +65,7 @@ export function delayed(
       placeAll(
         loads.length > MOST_WAITING_LOADS ? loads : loads.filter((load) => isWaiting[load.id] && mayAlias(load, node)),
       );
-      loads = loads.filter(({ id }) => isWaiting[id]);
+      loads = loads.filter(waits);
     }
     isWaiting[node.id] = 1;
     if (isPart(node) && isWaiting[node.args[0].id]) parts.set(node.args[0], [node, ...(parts.get(node.args[0]) ?? [])]);

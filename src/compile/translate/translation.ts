@@ -49,7 +49,7 @@ export class Translation {
   ) {
     this.target = settings.target;
     this.entry = this.body.addBlock();
-    this.b = new Builder(this.body, isa, this.body.addBlock());
+    this.b = new Builder(this.body, isa, this.body.addBlock(), program.referencesOf(func).size);
     this.entry.connect(this.b.block);
   }
 
