@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { build } from '../../dist/index.js';
 import { range } from '../emulate/kernels.js';
+import { objectOf } from './harness.js';
 
 const lines = (count, make) => range(count, make).join('\n');
 const STORE = 'store volatile i32 %id, ptr addrspace(1) %out';
@@ -68,4 +69,14 @@ test('loops may be nested up to the limit', () => {
 
 test('a chain of 100,000 blocks compiles', () => {
   expect(compile(lines(100_000, (i) => `br label %b${i}\nb${i}:`)).diagnostics).toEqual([]);
+});
+
+test('spilled SGPRs that leave no VGPRs to work with are named as the cause', () => {
+  const each = (line) => Array.from({ length: 400 }, (_, i) => line(i)).join('\n');
+  const text = `define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %n) "amdgpu-num-vgpr"="12" "amdgpu-num-sgpr"="24" {
+${each((i) => `%v${i} = mul i32 %n, ${2 * i + 3}\nstore volatile i32 %v${i}, ptr addrspace(1) %out`)}
+${each((i) => `store volatile i32 %v${i}, ptr addrspace(1) %out`)}
+ret void
+}`;
+  expect(() => objectOf(text, 'gfx1201')).toThrow('has more uniform values live at once');
 });

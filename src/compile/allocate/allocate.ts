@@ -27,6 +27,8 @@ export interface Allocation {
 /** One instruction needs more registers than the function may have. */
 export class OutOfRegisters extends Error {}
 
+const TOO_MANY_SPILLS = 'has more uniform values live at once than fit in the lanes of its spare VGPRs';
+
 /** A function that is no kernel leaves these for the lanes in which it saves its caller's SGPRs. */
 const SAVE_VGPRS = 2;
 /** What the AGPRs leave for the VGPRs at least, where they share a file. */
@@ -49,8 +51,9 @@ function assignFile(bundles: Bundles, ranges: LiveRanges, rules: FileRules, mayS
   const first = assign(sorted(list, byShape), bundles, ranges, rules);
   if (first.failed.length === 0 || !maySpill) return first;
   const second = assign(sorted(list, byWeight), bundles, ranges, rules);
-  if (second.failed.some(({ isSpillable }) => !isSpillable)) throw new OutOfRegisters();
-  return second;
+  if (second.failed.every(({ isSpillable }) => isSpillable)) return second;
+  const holdsSpills = list.some(({ members }) => members[0].isPinned);
+  throw holdsSpills ? new TooLarge(TOO_MANY_SPILLS) : new OutOfRegisters();
 }
 
 function reservedSgprs({ frame: { buffer, movesStack }, settings }: MachineFunction): number[] {
@@ -85,8 +88,7 @@ export function allocate(func: MachineFunction, maySpill: boolean): Allocation |
     const agprs = run('a', agprLimit);
     const left = limits.vgprs - (unifiedAgprs ? agprs.count : 0);
     const vgprLimit = Math.min(left - (left % ACCUM_GRANULE), NAMEABLE) - (settings.isKernel ? 0 : SAVE_VGPRS);
-    if (spiller.carriers.length > vgprLimit)
-      throw new TooLarge('has more uniform values live at once than the lanes of its VGPRs can hold');
+    if (spiller.carriers.length > vgprLimit) throw new TooLarge(TOO_MANY_SPILLS);
     const failed = [
       ...agprs.failed,
       ...run('s', limits.sgprs, ample.sgprs).failed,

@@ -2,7 +2,7 @@
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { unitOf } from '../../isa/roles.js';
 import type { Body } from '../ir/body.js';
-import { exponentOf } from '../ir/fold/integers.js';
+import { shiftOf } from '../ir/fold/integers.js';
 import { type Behaviour, BOOL, type File, Format, type Node, Op } from '../ir/node.js';
 
 function hasScalarForm(node: Node, isa: InstructionSet): boolean {
@@ -10,7 +10,7 @@ function hasScalarForm(node: Node, isa: InstructionSet): boolean {
     case Op.MulHigh:
       return isa.findOp('s_mul_hi_u32') !== undefined;
     case Op.MulWide:
-      return isa.findOp('s_mul_hi_u32') !== undefined || exponentOf(node.args[1]) !== undefined;
+      return isa.findOp('s_mul_hi_u32') !== undefined || shiftOf(node) !== undefined;
     case Op.Halves:
       return isa.findOp('s_pack_ll_b32_b16') !== undefined;
     case Op.FAdd:

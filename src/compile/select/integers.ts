@@ -1,7 +1,7 @@
 /** Arithmetic and logic on one word or two. */
 import { CONSTANT_TYPES } from '../../codec/constants.js';
 import type { Op as IsaOp, Operand, Register } from '../../isa/instruction.js';
-import { exponentOf } from '../ir/fold/integers.js';
+import { shiftOf } from '../ir/fold/integers.js';
 import { sourceOf } from '../ir/fold/parts.js';
 import { signBits } from '../ir/known-bits.js';
 import { type Node, Op } from '../ir/node.js';
@@ -194,8 +194,8 @@ function selectWideProduct(s: Selector, node: Node): void {
     imm: signed,
     file,
   } = node;
-  const exponent = exponentOf(b);
-  const isShift = exponent !== undefined && exponent < 31;
+  const exponent = shiftOf(node);
+  const isShift = exponent !== undefined;
   if (!isShift && file === 'v') {
     multiplyAdd(s, node, node, ZERO);
     return;

@@ -44,6 +44,15 @@ const CASES = [
     '"amdgpu-num-vgpr"="16" "amdgpu-num-sgpr"="48"',
   ],
   [
+    'a uniform product with 2^31 needs no scalar multiplication that the GPU lacks',
+    'gfx803',
+    `%wide = zext i32 %n to i64
+  %high = shl i64 %wide, 32
+  %both = or i64 %high, %wide
+  %rest = urem i64 %both, 4294967295
+  %result = trunc i64 %rest to i32`,
+  ],
+  [
     'a function has room for its arguments, however few VGPRs are asked for',
     'gfx1201',
     `%result = call i32 @f(${range(20, (i) => (i % 2 ? 'i32 %x' : `i32 ${i}`)).join(', ')})`,

@@ -16,6 +16,12 @@ export function exponentOf({ op, size, imm, extra }: Node): number | undefined {
   return word !== 0 && (word & (word - 1)) === 0 ? base + 31 - Math.clz32(word) : undefined;
 }
 
+/** The count by which an `Op.MulWide` shifts its word, if that is all it does. As a signed factor, 2^31 is negative. */
+export function shiftOf({ args }: Node): number | undefined {
+  const exponent = exponentOf(args[1]);
+  return exponent !== undefined && exponent < 31 ? exponent : undefined;
+}
+
 /** The word that a long is the extension of. */
 export function unextended(b: Builder, long: Node, signed: boolean): Node | undefined {
   if (long.most <= (signed ? 0x7fffffff : MOST_WORD))
