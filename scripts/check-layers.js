@@ -14,6 +14,7 @@ const LAYERS = [
   ['asm', 'link', 'disasm', 'inspect', 'check', 'emulate', 'compile'],
   ['api', 'llvm-tools'],
   ['index'],
+  ['language'],
   ['threads'],
   ['cli', 'web'],
 ];

@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ElfFile } from '../../src/elf/file.js';
-import { gpuFamilies } from '../../src/web/page/gpu-families.js';
-import { advice } from '../../src/web/page/occupancy-chart.js';
+import { advice } from '../../src/web/page/panels/occupancy-chart.js';
+import { gpuFamilies } from '../../src/web/page/write/gpu-families.js';
 import { bitLayout } from '../../src/web/worker/bit-layout.js';
 import { buildSource } from '../../src/web/worker/build.js';
 import { completions } from '../../src/web/worker/completions.js';

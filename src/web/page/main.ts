@@ -1,9 +1,9 @@
 /** The frame of the page: its tabs, its theme, and the ways in which a file comes in. */
 import { button, html, svg } from './dom.js';
-import { KernelView } from './kernel-view.js';
-import { OpenView } from './open-view.js';
+import { KernelView } from './open/kernel-view.js';
+import { OpenView } from './open/open-view.js';
 import { recall, remember } from './storage.js';
-import { WriteView } from './write-view.js';
+import { WriteView } from './write/write-view.js';
 
 function themeButton(): HTMLElement {
   const { style } = document.documentElement;

@@ -1,10 +1,10 @@
 /** The table of kernels. Only the rows in sight exist as elements, so its length costs nothing. */
 
-import type { Measure } from '../../inspect/kernels/diff.js';
-import { figure, gpuName, LIMIT_NAMES, MEASURE_HEADINGS } from '../../inspect/report/kernel-table.js';
-import { grouped, safe } from '../../inspect/report/table.js';
-import type { KernelRow, Query, SortKey } from '../protocol.js';
-import { button, type Child, html } from './dom.js';
+import type { Measure } from '../../../inspect/kernels/diff.js';
+import { figure, gpuName, LIMIT_NAMES, MEASURE_HEADINGS } from '../../../inspect/report/kernel-table.js';
+import { grouped, safe } from '../../../inspect/report/table.js';
+import type { KernelRow, Query, SortKey } from '../../protocol.js';
+import { button, type Child, html } from '../dom.js';
 
 const ROW_HEIGHT = 30;
 /** Rows that are drawn beyond each edge, so that quick scrolling shows no gap. */

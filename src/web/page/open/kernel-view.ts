@@ -1,17 +1,17 @@
 /** One kernel of the opened file: its disassembly beside its figures. */
 import { EditorState } from '@codemirror/state';
-import { gpuName } from '../../inspect/report/kernel-table.js';
-import { safe } from '../../inspect/report/table.js';
-import type { KernelReport } from '../protocol.js';
-import { BitDiagram } from './bit-diagram.js';
-import { button, download, fill, html } from './dom.js';
-import { branchLinks } from './editor/branches.js';
-import { CodeView } from './editor/code-view.js';
-import { addressGutter } from './editor/machine-code.js';
-import type { Engine } from './engine.js';
-import { messageOf } from './format.js';
-import { KernelPanel } from './kernel-panel.js';
-import { failure, ProblemList } from './problem-list.js';
+import { gpuName } from '../../../inspect/report/kernel-table.js';
+import { safe } from '../../../inspect/report/table.js';
+import type { KernelReport } from '../../protocol.js';
+import { button, download, fill, html } from '../dom.js';
+import { branchLinks } from '../editor/branches.js';
+import { CodeView } from '../editor/code-view.js';
+import { addressGutter } from '../editor/machine-code.js';
+import type { Engine } from '../engine.js';
+import { messageOf } from '../format.js';
+import { BitDiagram } from '../panels/bit-diagram.js';
+import { KernelPanel } from '../panels/kernel-panel.js';
+import { failure, ProblemList } from '../panels/problem-list.js';
 
 export interface KernelViewEvents {
   onClose(): void;

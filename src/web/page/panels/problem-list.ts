@@ -1,7 +1,7 @@
-import { counted, grouped, safe } from '../../inspect/report/table.js';
-import type { Problem } from '../protocol.js';
-import { button, fill, html } from './dom.js';
-import type { CodeView } from './editor/code-view.js';
+import { counted, grouped, safe } from '../../../inspect/report/table.js';
+import type { Problem } from '../../protocol.js';
+import { button, fill, html } from '../dom.js';
+import type { CodeView } from '../editor/code-view.js';
 
 const MOST_LISTED = 50;
 

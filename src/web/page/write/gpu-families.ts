@@ -1,4 +1,4 @@
-import { PROCESSORS, type Processor } from '../../target/processors.js';
+import { PROCESSORS, type Processor } from '../../../target/processors.js';
 
 function familyOf({ major, features }: Processor): string {
   if (features.has('cdna1')) return 'CDNA';

@@ -1,10 +1,10 @@
 /** What the side panel says about one kernel. */
 
-import { figure, LIMIT_NAMES } from '../../inspect/report/kernel-table.js';
-import { safe } from '../../inspect/report/table.js';
-import type { Facts, KernelReport } from '../protocol.js';
-import { fill, html, section } from './dom.js';
-import { byteSize } from './format.js';
+import { figure, LIMIT_NAMES } from '../../../inspect/report/kernel-table.js';
+import { safe } from '../../../inspect/report/table.js';
+import type { Facts, KernelReport } from '../../protocol.js';
+import { fill, html, section } from '../dom.js';
+import { byteSize } from '../format.js';
 import { occupancyChart } from './occupancy-chart.js';
 
 function resources({ kernel }: KernelReport): HTMLElement {

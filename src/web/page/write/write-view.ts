@@ -2,19 +2,19 @@
 import { EXAMPLES } from 'wavesmith:examples';
 import { history, historyKeymap } from '@codemirror/commands';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
-import { safe } from '../../inspect/report/table.js';
-import { findProcessor } from '../../target/processors.js';
-import type { Build } from '../protocol.js';
-import { BitDiagram } from './bit-diagram.js';
-import { button, download, fill, html, labelled, option } from './dom.js';
-import { CodeView } from './editor/code-view.js';
-import { mnemonicCompletion } from './editor/completion.js';
-import { coalesce, Engine } from './engine.js';
-import { messageOf } from './format.js';
+import { safe } from '../../../inspect/report/table.js';
+import { findProcessor } from '../../../target/processors.js';
+import type { Build } from '../../protocol.js';
+import { button, download, fill, html, labelled, option } from '../dom.js';
+import { CodeView } from '../editor/code-view.js';
+import { mnemonicCompletion } from '../editor/completion.js';
+import { coalesce, Engine } from '../engine.js';
+import { messageOf } from '../format.js';
+import { BitDiagram } from '../panels/bit-diagram.js';
+import { KernelPanel } from '../panels/kernel-panel.js';
+import { failure, ProblemList } from '../panels/problem-list.js';
+import { recall, remember } from '../storage.js';
 import { gpuFamilies } from './gpu-families.js';
-import { KernelPanel } from './kernel-panel.js';
-import { failure, ProblemList } from './problem-list.js';
-import { recall, remember } from './storage.js';
 
 const DEFAULT_GPU = 'gfx942';
 /** A pause in typing. Shorter, and every half-written word would flash an error. */

@@ -1,11 +1,11 @@
 /** The Open tab: a place to drop a file, and then the file's kernels. */
 
-import { gpuName } from '../../inspect/report/kernel-table.js';
-import { counted, grouped, safe } from '../../inspect/report/table.js';
-import type { KernelRow, Opened, Progress } from '../protocol.js';
-import { button, fill, html, labelled, option, svg } from './dom.js';
-import { coalesce, Engine } from './engine.js';
-import { byteSize, messageOf } from './format.js';
+import { gpuName } from '../../../inspect/report/kernel-table.js';
+import { counted, grouped, safe } from '../../../inspect/report/table.js';
+import type { KernelRow, Opened, Progress } from '../../protocol.js';
+import { button, fill, html, labelled, option, svg } from '../dom.js';
+import { coalesce, Engine } from '../engine.js';
+import { byteSize, messageOf } from '../format.js';
 import { KernelTable } from './kernel-table.js';
 
 export interface OpenViewEvents {

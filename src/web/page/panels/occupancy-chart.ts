@@ -1,8 +1,8 @@
 /** Occupancy against registers: a staircase, with the kernel on it and the way to the next step up. */
 
-import { counted } from '../../inspect/report/table.js';
-import type { OccupancyCurve } from '../protocol.js';
-import { html, svg } from './dom.js';
+import { counted } from '../../../inspect/report/table.js';
+import type { OccupancyCurve } from '../../protocol.js';
+import { html, svg } from '../dom.js';
 
 const [WIDTH, HEIGHT] = [328, 156];
 const [LEFT, RIGHT, TOP, BOTTOM] = [22, WIDTH - 12, 10, HEIGHT - 20];
