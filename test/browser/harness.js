@@ -9,7 +9,7 @@ const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'
 
 /** Runs `body` with the address that the command prints. */
 export async function exploring(args, body) {
-  const child = spawn(process.execPath, ['dist/cli/main.cjs', 'explore', ...args], {
+  const child = spawn(process.execPath, ['dist/cli/main.cjs', 'explore', '--port', '0', ...args], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   try {
@@ -19,6 +19,8 @@ export async function exploring(args, body) {
     child.kill();
   }
 }
+
+const isUpload = (request) => !['GET', 'HEAD'].includes(request.method());
 
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
@@ -32,13 +34,13 @@ export const test = base.extend({
     },
     { scope: 'file' },
   ],
-  /** Every test also holds that the page logs no error, which a breach of its content policy would, and only GETs. */
+  /** Every test also holds that the page logs no error, which a breach of its content policy would, and uploads nothing. */
   async page({ browser }, use) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-    page.on('request', (request) => request.method() !== 'GET' && faults.push(`${request.method()} ${request.url()}`));
+    page.on('request', (request) => isUpload(request) && faults.push(`${request.method()} ${request.url()}`));
     await use(page);
     await page.context().close();
     expect(faults).toEqual([]);
@@ -78,4 +80,23 @@ export async function drop(page, name, contents) {
     [name, Buffer.from(contents).toString('base64')],
   );
   await page.dispatchEvent('body', 'drop', { dataTransfer });
+}
+
+export const status = (page) => view(page).getByRole('status');
+export const words = (page) => view(page).locator('.words span:visible');
+export const currentLine = (page) => view(page).locator('.cm-activeLine');
+export const built = (page) => page.locator('.view[aria-busy="false"]').waitFor();
+
+export async function write(page, address, contents) {
+  await page.goto(address);
+  await built(page);
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.insertText(contents);
+  await built(page);
+}
+
+export async function goToLine(page, line) {
+  await page.keyboard.press('ControlOrMeta+Home');
+  for (let i = 1; i < line; i++) await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('End');
 }

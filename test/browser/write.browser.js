@@ -2,26 +2,20 @@ import { readdirSync } from 'node:fs';
 import { expect } from 'vitest';
 import { build } from '../../src/index.js';
 import { source } from '../web/kernels.js';
-import { downloaded, drop, fields, test, text, texts, view } from './harness.js';
-
-const status = (page) => view(page).getByRole('status');
-const words = (page) => view(page).locator('.words span:visible');
-const currentLine = (page) => view(page).locator('.cm-activeLine');
-const built = (page) => page.locator('.view[aria-busy="false"]').waitFor();
-
-async function write(page, address, contents) {
-  await page.goto(address);
-  await built(page);
-  await page.keyboard.press('ControlOrMeta+a');
-  await page.keyboard.insertText(contents);
-  await built(page);
-}
-
-async function goToLine(page, line) {
-  await page.keyboard.press('ControlOrMeta+Home');
-  for (let i = 1; i < line; i++) await page.keyboard.press('ArrowDown');
-  await page.keyboard.press('End');
-}
+import {
+  built,
+  currentLine,
+  downloaded,
+  fields,
+  goToLine,
+  status,
+  test,
+  text,
+  texts,
+  view,
+  words,
+  write,
+} from './harness.js';
 
 test('a kernel is written, broken, fixed and downloaded', async ({ page, address }) => {
   await write(page, address, source('gfx942', [{ name: 'k', code: '\n  s_endpgm', vgprs: 70 }]));
@@ -118,16 +112,6 @@ test('every example builds without a problem', async ({ page, address }) => {
     expect(await status(page).textContent(), name).toBe('No problems');
     expect(await view(page).locator('.chart').count(), name).toBeGreaterThan(0);
   }
-});
-
-test('the text outlives a reload, and Undo brings it back after a dropped source', async ({ page, address }) => {
-  await write(page, address, 's_nop 7');
-  await page.reload();
-  await texts(words(page)).toEqual(['BF800007']);
-  await drop(page, 'other.s', 's_nop 1\r\ns_endpgm\r\n');
-  await texts(words(page)).toEqual(['BF800001', 'BF810000']);
-  await page.keyboard.press('ControlOrMeta+z');
-  await texts(words(page)).toEqual(['BF800007']);
 });
 
 test('a runaway source is an error, and the next one builds', async ({ page, address }) => {

@@ -5,10 +5,12 @@ import { ElfFile } from '../../src/elf/file.js';
 import { advice } from '../../src/web/page/panels/occupancy-chart.js';
 import { gpuFamilies } from '../../src/web/page/write/gpu-families.js';
 import { bitLayout } from '../../src/web/worker/bit-layout.js';
-import { buildSource } from '../../src/web/worker/build.js';
+import { buildSource as buildProject } from '../../src/web/worker/build.js';
 import { completions } from '../../src/web/worker/completions.js';
 import { listKernel } from '../../src/web/worker/listing.js';
 import { LOOP, source } from './kernels.js';
+
+const buildSource = (text, gpu) => buildProject({ main: { name: 'k.s', text }, gpu, others: [] });
 
 describe('the bit layout', () => {
   const layoutOf = (text, gpu) => bitLayout(buildSource(text, gpu).instructions[0]);

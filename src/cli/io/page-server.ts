@@ -1,4 +1,4 @@
-/** Serves the built page, and at most one other file, to this machine alone. */
+/** Serves the built page, and at most one other file, to this machine alone. The page may replace that file. */
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -6,8 +6,11 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { extname, join } from 'node:path';
 import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { type ByteSource, bytesSource, peek } from '../../core/byte-source.js';
+import { FILE_ID_HEADER, LARGEST_SOURCE } from '../../language/source-file.js';
+import type { ServedSource } from './served-source.js';
 
 const LOOPBACK = '127.0.0.1';
 /** Another site can point a name of its own at loopback. The port is free, so that a tunnel may change it. */
@@ -35,6 +38,8 @@ interface Resource {
   readonly type: string;
   /** Called for each request. */
   open(): ByteSource & { close?(): void };
+  /** Only a regular file has it. */
+  readonly source?: ServedSource;
 }
 
 export interface ServeOptions {
@@ -42,7 +47,7 @@ export interface ServeOptions {
   readonly folder: string;
   /** Zero takes any free port. */
   readonly port: number;
-  readonly file?: Pick<Resource, 'open'> & { readonly name: string };
+  readonly file?: Omit<Resource, 'type'> & { readonly name: string };
 }
 
 function* chunks(source: ByteSource): Generator<Uint8Array> {
@@ -57,16 +62,36 @@ function refuse(response: ServerResponse, status: number, reason: string): void 
 async function respond(resources: ReadonlyMap<string, Resource>, request: IncomingMessage, response: ServerResponse) {
   const { method, url = '', headers } = request;
   if (!LOCAL_HOST.test(headers.host ?? '')) return refuse(response, 403, 'this server answers only to localhost');
-  if (method !== 'GET' && method !== 'HEAD') return refuse(response, 405, 'nothing can be sent to this server');
   const resource = resources.get(url.split('?')[0]);
   if (!resource) return refuse(response, 404, 'no such file');
-  const source = resource.open();
+  if (method === 'GET' || method === 'HEAD') return send(resource, request, response);
+  if (method === 'PUT' && resource.source) return receive(resource.source, request, response);
+  refuse(response, 405, 'nothing can be sent to this address');
+}
+
+async function send({ type, open, source }: Resource, { method, headers }: IncomingMessage, response: ServerResponse) {
+  const version = source?.read();
+  if (source && version) response.setHeader('ETag', version.tag).setHeader(FILE_ID_HEADER, source.id);
+  if (version && headers['if-none-match'] === version.tag) return void response.writeHead(304).end();
+  const contents: ReturnType<Resource['open']> = version ? bytesSource(version.bytes) : open();
   try {
-    response.writeHead(200, { 'Content-Type': resource.type, 'Content-Length': source.size });
-    await pipeline(Readable.from(method === 'GET' ? chunks(source) : [], { objectMode: false }), response);
+    response.writeHead(200, { 'Content-Type': type, 'Content-Length': contents.size });
+    await pipeline(Readable.from(method === 'GET' ? chunks(contents) : [], { objectMode: false }), response);
   } finally {
-    source.close?.();
+    contents.close?.();
   }
+}
+
+/** A browser lets another site send a PUT only if the server allows it beforehand, which this one never does. */
+async function receive(source: ServedSource, request: IncomingMessage, response: ServerResponse) {
+  const { 'content-length': size, 'if-match': expected } = request.headers;
+  if (!(Number(size) <= LARGEST_SOURCE)) return refuse(response, 413, 'a source may have up to 16 MiB');
+  const bytes = await buffer(request);
+  const version = source.read();
+  if (!version) return refuse(response, 405, 'the file is not a source');
+  if (version.tag !== expected) return refuse(response, 412, 'the file has changed on disk');
+  source.replace(bytes);
+  response.writeHead(204).end();
 }
 
 function pageResources(folder: string): Map<string, Resource> {
@@ -88,7 +113,7 @@ export async function serve({ folder, port, file }: ServeOptions): Promise<{ ser
   if (file) {
     // Every user of the machine can reach loopback, so the file's path is one that they cannot guess.
     const path = `${randomUUID()}/${encodeURIComponent(file.name)}`;
-    resources.set(`/${path}`, { type: 'application/octet-stream', open: file.open });
+    resources.set(`/${path}`, { type: 'application/octet-stream', ...file });
     query = `?file=${path}`;
   }
   const server = createServer((request, response) => {

@@ -1,4 +1,5 @@
-import type { Progress, Reply, Request, Service } from '../protocol.js';
+import type { Progress } from '../protocol/library.js';
+import type { Reply, Request, Service } from '../protocol/service.js';
 
 type Result<Method extends keyof Service> = Awaited<ReturnType<Service[Method]>>;
 
@@ -39,23 +40,4 @@ export class Engine {
     for (const waiter of this.waiting.values()) waiter.reject(this.failure);
     this.waiting.clear();
   }
-}
-
-/** Runs `task` for one request at a time. Of the requests that come meanwhile, only the last is still wanted. */
-export function coalesce(task: () => Promise<void>): () => Promise<void> {
-  let running = false;
-  let wanted = false;
-  return async () => {
-    wanted = true;
-    if (running) return;
-    running = true;
-    try {
-      while (wanted) {
-        wanted = false;
-        await task();
-      }
-    } finally {
-      running = false;
-    }
-  };
 }

@@ -1,4 +1,5 @@
 /** The frame of the page: its tabs, its theme, and the ways in which a file comes in. */
+import { ServedFile } from './documents/served-file.js';
 import { button, html, svg } from './dom.js';
 import { KernelView } from './open/kernel-view.js';
 import { OpenView } from './open/open-view.js';
@@ -25,14 +26,21 @@ function themeButton(): HTMLElement {
   return button({ class: 'icon', 'aria-label': label, title: label }, toggle, icon);
 }
 
-/** The address says what is shown (`#write`, `#open` or `#open/KERNEL`), so the browser's Back button works. */
+/** The address says what is shown (`#write/DOCUMENT`, `#open` or `#open/KERNEL`), so the browser's Back button works. */
 class App {
   private readonly main = html('main');
   /** Made when it is first shown, so that its worker does not slow the opening of a file. */
   private write: WriteView | undefined;
+  private served: ServedFile | undefined;
+  /** Of a file that the address names and that cannot be saved back. */
+  private addressedName: string | undefined;
   private readonly open = new OpenView({
     onKernel: (kernel) => this.go(`#open/${kernel}`),
-    onSource: (name, text) => this.edit(name, text),
+    onSource: (name, text) => {
+      // The text is now a document, and a reload must show that and not fetch the text again.
+      if (name === this.addressedName) history.replaceState(null, '', location.pathname + location.hash);
+      this.edit(name, text);
+    },
   });
   private readonly kernel = new KernelView({
     onClose: () => this.go('#open'),
@@ -41,26 +49,32 @@ class App {
   private readonly writeTab = html('a', { href: '#write' }, 'Write');
   private readonly openTab = html('a', { href: '#open' }, 'Open');
 
-  start(): void {
+  async start(): Promise<void> {
     const brand = html('span', { class: 'brand' }, html('img', { src: 'icon.svg', alt: '' }), 'Wavesmith');
     document.body.append(
       html('header', { class: 'masthead' }, brand, html('nav', {}, this.writeTab, this.openTab), themeButton()),
       this.main,
     );
     this.main.append(this.open.element, this.kernel.element);
+    for (const view of this.main.children) view.toggleAttribute('inert');
+    const path = new URLSearchParams(location.search).get('file');
+    if (path) await this.openAddressed(path);
     addEventListener('popstate', () => this.route());
     this.acceptDrops();
-    const file = new URLSearchParams(location.search).get('file');
-    if (file) {
-      history.replaceState(null, '', '#open');
-      this.open.open(file.slice(file.lastIndexOf('/') + 1), new URL(encodePath(file), location.href).href);
-    }
     this.route();
   }
 
-  private edit(name: string, text: string): void {
-    this.go('#write');
-    this.writeView().load(name, text);
+  private async openAddressed(path: string): Promise<void> {
+    const [name, address] = [path.slice(path.lastIndexOf('/') + 1), new URL(encodePath(path), location.href).href];
+    this.served = await ServedFile.find(name, address);
+    if (this.served) return;
+    if (!location.hash.startsWith('#write')) history.replaceState(null, '', '#open');
+    this.addressedName = name;
+    this.open.open(name, address);
+  }
+
+  private edit(name: string, text: string, gpu?: string): void {
+    this.writeView().open(name, text, gpu);
   }
 
   private go(hash: string): void {
@@ -70,22 +84,31 @@ class App {
 
   private writeView(): WriteView {
     if (!this.write) {
-      this.write = new WriteView();
+      this.write = new WriteView(this.served, { onChoose: (id) => this.go(`#write/${id}`) });
+      this.write.element.inert = true;
       this.main.append(this.write.element);
     }
     return this.write;
   }
 
   private route(): void {
-    const [tab, number] = location.hash.split('/');
+    const [tab, item] = location.hash.split('/');
     const isOpen = tab === '#open';
-    const engine = isOpen ? this.open.engineFor(Number(number)) : undefined;
+    const engine = isOpen ? this.open.engineFor(Number(item)) : undefined;
     const view = engine ? this.kernel : isOpen ? this.open : this.writeView();
     for (const each of this.main.children) each.toggleAttribute('inert', each !== view.element);
     this.writeTab.ariaCurrent = isOpen ? null : 'page';
     this.openTab.ariaCurrent = isOpen ? 'page' : null;
-    if (engine) this.kernel.show(engine, Number(number));
-    view.focus();
+    if (engine) this.kernel.show(engine, Number(item));
+    if (view instanceof WriteView) this.showDocument(view, item);
+    else view.focus();
+  }
+
+  /** The address names the document, so that each tab comes back to its own after a reload. */
+  private async showDocument(view: WriteView, id: string | undefined): Promise<void> {
+    const { hash } = location;
+    const shown = await view.show(id);
+    if (location.hash === hash) history.replaceState(null, '', `#write/${shown}`);
   }
 
   /** In the capture phase, since the editor would paste a dropped file into its text. */

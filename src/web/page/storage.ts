@@ -1,4 +1,6 @@
-/** What the page keeps between visits. A browser may refuse storage, and the page works without it. */
+/** Small values in `localStorage`. A browser may refuse storage, and the page works without it. */
+
+/** The first three are the one text that format version 1 kept. */
 type Key = 'source' | 'name' | 'gpu' | 'theme';
 
 export function recall(key: Key): string | undefined {
@@ -9,12 +11,12 @@ export function recall(key: Key): string | undefined {
   }
 }
 
-/** Says whether the value was kept. */
-export function remember(key: Key, value: string): boolean {
+/** Undefined removes the value. */
+export function remember(key: Key, value: string | undefined): void {
   try {
-    localStorage.setItem(`wavesmith.${key}`, value);
-    return true;
+    if (value === undefined) localStorage.removeItem(`wavesmith.${key}`);
+    else localStorage.setItem(`wavesmith.${key}`, value);
   } catch {
-    return false;
+    // Documents are kept elsewhere, so only a preference is lost.
   }
 }

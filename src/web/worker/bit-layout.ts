@@ -4,7 +4,7 @@ import type { Form, Slot } from '../../codec/form.js';
 import { printedSyntax } from '../../syntax/form-syntax.js';
 import { PrintingDecoder } from '../../syntax/printers.js';
 import { makeTarget } from '../../target/target.js';
-import type { BitLayout, BitRange, MachineInstruction } from '../protocol.js';
+import type { BitLayout, BitRange, MachineInstruction } from '../protocol/listing.js';
 import { bytesOf, printed } from './machine-code.js';
 
 type Purpose = Pick<BitRange, 'name' | 'role' | 'meaning'>;

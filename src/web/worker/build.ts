@@ -1,7 +1,9 @@
 /** A source to everything that the Write tab shows of it. */
 
 import { assemble, check, InputError, inspect, type Limits, link, type Placement } from '../../index.js';
-import type { Build, KernelReport, ListedInstruction } from '../protocol.js';
+import type { ListedInstruction } from '../protocol/listing.js';
+import type { KernelReport } from '../protocol/report.js';
+import type { Build, Project } from '../protocol/source.js';
 import { wordsOf } from './machine-code.js';
 import { problemOfDiagnostic, problemOfFinding } from './problems.js';
 import { reportOf } from './report.js';
@@ -27,7 +29,7 @@ function kernelsOf(codeObject: Uint8Array): KernelReport[] {
   return object.kernels.map((kernel) => reportOf({ object, kernel }));
 }
 
-export function buildSource(text: string, gpu: string): Build {
+export function buildSource({ main: { text }, gpu }: Project): Build {
   const source = { name: SOURCE_NAME, contents: text };
   const options = { mcpu: gpu, limits: LIMITS };
   const assembled = assemble(source, { ...options, placements: true });

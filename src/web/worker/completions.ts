@@ -2,7 +2,7 @@
 import { type Definition, ENCODINGS, InstructionSet } from '../../isa/instruction-set.js';
 import { DIRECTIVE_PREFIX, descriptorDirectives } from '../../object/headers/kernel-descriptor.js';
 import { makeTarget } from '../../target/target.js';
-import type { Completion } from '../protocol.js';
+import type { Completion } from '../protocol/source.js';
 
 function signature({ results, sources, encoding }: Definition): string {
   const [written, read] = [results, sources].map((specs) => specs.map(({ type }) => type).join(', '));

@@ -1,7 +1,7 @@
 /** An opened file: its code objects, and their kernels in the order of the file. */
 
 import { check } from '../../check/check.js';
-import { type ByteSource, peek, readAll } from '../../core/byte-source.js';
+import { type ByteSource, readAll } from '../../core/byte-source.js';
 import { InputError } from '../../core/errors.js';
 import { utf8Text } from '../../core/text.js';
 import { ElfFile } from '../../elf/file.js';
@@ -9,10 +9,12 @@ import { disassemble, type Finding, inspect } from '../../index.js';
 import { KernelInspector } from '../../inspect/kernels/inspector.js';
 import { gpuName, ORDERS, type Row, rowsOf } from '../../inspect/report/kernel-table.js';
 import { counted } from '../../inspect/report/table.js';
+import { isText, LARGEST_SOURCE } from '../../language/source-file.js';
 import { findMembers } from '../../object/containers/find-members.js';
-import { formatOf } from '../../object/containers/formats.js';
 import { fileOffset, IR_NAMES, type IrKind, type Member } from '../../object/containers/member.js';
-import type { Disassembly, KernelReport, KernelRow, Opened, Problem, Progress, Query, SortKey } from '../protocol.js';
+import type { Disassembly, Opened, Progress, Query, SortKey } from '../protocol/library.js';
+import type { Problem } from '../protocol/listing.js';
+import type { KernelReport, KernelRow } from '../protocol/report.js';
 import { blobSource } from './blob-source.js';
 import { listKernel } from './listing.js';
 import { problemOfFinding } from './problems.js';
@@ -20,9 +22,6 @@ import { reportOf } from './report.js';
 
 /** How often rows are sent while a file is read. Between batches the worker answers the page. */
 const BATCH_MS = 150;
-const LARGEST_SOURCE = 2 ** 24;
-/** A file with no zero in so many bytes is taken for text. */
-const TEXT_SAMPLE = 4096;
 
 type Order = (a: Row, b: Row) => number;
 
@@ -42,9 +41,6 @@ async function fetchBlob(name: string, address: string): Promise<Blob> {
   }
 }
 
-const isText = (source: ByteSource): boolean =>
-  source.size > 0 && !formatOf(source) && !peek(source, 0, TEXT_SAMPLE).includes(0);
-
 function requireEditable(name: string, size: number): void {
   if (size > LARGEST_SOURCE) throw new InputError(`${name}: the editor takes sources of up to 16 MiB`);
 }
@@ -59,7 +55,7 @@ export class Library {
 
   async open(name: string, file: Blob | string): Promise<Opened> {
     const source = blobSource(name, typeof file === 'string' ? await fetchBlob(name, file) : file);
-    if (isText(source)) {
+    if (source.size > 0 && isText(source)) {
       requireEditable(name, source.size);
       return { kind: 'source', text: utf8Text(readAll(source)) };
     }

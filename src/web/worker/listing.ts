@@ -7,7 +7,9 @@ import { HEADER_SIZES, HeaderReader, headerFormatOf } from '../../object/headers
 import { Symbols } from '../../program/symbols.js';
 import { PrintingDecoder } from '../../syntax/printers.js';
 import { makeTarget, type Target } from '../../target/target.js';
-import type { Disassembly, KernelRow, ListedInstruction } from '../protocol.js';
+import type { Disassembly } from '../protocol/library.js';
+import type { ListedInstruction } from '../protocol/listing.js';
+import type { KernelRow } from '../protocol/report.js';
 import { printed, wordsOf } from './machine-code.js';
 
 interface Decoded {

@@ -1,6 +1,6 @@
 /** The worker's end of the conversation. */
 import { InputError } from '../../core/errors.js';
-import type { Reply, Request, Service } from '../protocol.js';
+import type { Reply, Request, Service } from '../protocol/service.js';
 import { bitLayout } from './bit-layout.js';
 import { buildSource } from './build.js';
 import { completions } from './completions.js';

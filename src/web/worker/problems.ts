@@ -1,7 +1,7 @@
 /** The assembler's diagnostics and the checker's findings, in the one form that the page shows. */
 import { type Finding, fullName, type Site } from '../../check/findings.js';
 import type { Diagnostic } from '../../core/diagnostics.js';
-import type { Problem } from '../protocol.js';
+import type { Problem } from '../protocol/listing.js';
 
 export function problemOfDiagnostic({ severity, message, place, notes = [] }: Diagnostic): Problem {
   return {

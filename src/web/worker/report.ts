@@ -5,7 +5,7 @@ import { LIMIT_NAMES } from '../../inspect/report/kernel-table.js';
 import { occupancy } from '../../object/occupancy.js';
 import { resourcesOf } from '../../target/resources.js';
 import { makeTarget, type Target } from '../../target/target.js';
-import type { Facts, KernelReport, KernelRow, OccupancyCurve } from '../protocol.js';
+import type { Facts, KernelReport, KernelRow, OccupancyCurve } from '../protocol/report.js';
 
 type Registers = 'vgprs' | 'sgprs';
 

@@ -1,7 +1,7 @@
 import { defaultKeymap } from '@codemirror/commands';
 import { lintKeymap } from '@codemirror/lint';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
-import type { Extension } from '@codemirror/state';
+import { EditorState, type Extension } from '@codemirror/state';
 import {
   drawSelection,
   EditorView,
@@ -10,7 +10,7 @@ import {
   highlightSpecialChars,
   keymap,
 } from '@codemirror/view';
-import type { ListedInstruction, Listing, Problem } from '../../protocol.js';
+import type { ListedInstruction, Listing, Problem } from '../../protocol/listing.js';
 import { html } from '../dom.js';
 import { language } from './language.js';
 import { instructionsAt, machineCode, setInstructions, wordGutter } from './machine-code.js';
@@ -20,7 +20,6 @@ import { theme } from './theme.js';
 export interface CodeViewOptions {
   /** For screen readers. */
   readonly label: string;
-  readonly text: string;
   readonly extensions: Extension;
   /** Told of the instructions on the cursor's line, whenever those change. */
   readonly onSelect: (instructions: readonly ListedInstruction[]) => void;
@@ -40,38 +39,60 @@ const typeOverSelection = EditorView.domEventHandlers({
 export class CodeView {
   readonly element = html('div', { class: 'code' });
   private readonly view: EditorView;
+  private readonly extensions: Extension;
+  /** The documents that were shown before, each with its cursor, its history and its place in the window. */
+  private readonly hidden = new Map<string, { state: EditorState; scroll: ReturnType<EditorView['scrollSnapshot']> }>();
+  private id: string | undefined;
 
-  constructor({ label, text, extensions, onSelect }: CodeViewOptions) {
+  constructor({ label, extensions, onSelect }: CodeViewOptions) {
     // In a shadow root CodeMirror adopts its style sheet. Elsewhere it adds a <style>, which a strict policy forbids.
     const root = this.element.attachShadow({ mode: 'open' });
     let selected: readonly ListedInstruction[] | undefined;
-    this.view = new EditorView({
-      root,
-      parent: root,
-      doc: text,
-      extensions: [
-        extensions,
-        language,
-        theme,
-        machineCode,
-        wordGutter,
-        inlineMessages,
-        typeOverSelection,
-        drawSelection(),
-        highlightActiveLine(),
-        highlightActiveLineGutter(),
-        highlightSpecialChars(),
-        highlightSelectionMatches({ wholeWords: true, minSelectionLength: 2 }),
-        search({ top: true }),
-        keymap.of([...defaultKeymap, ...searchKeymap, ...lintKeymap]),
-        EditorView.contentAttributes.of({ 'aria-label': label }),
-        EditorView.updateListener.of(({ state }) => {
-          const instructions = instructionsAt(state, state.selection.main.head);
-          if (instructions !== selected) onSelect(instructions);
-          selected = instructions;
-        }),
-      ],
-    });
+    this.extensions = [
+      extensions,
+      language,
+      theme,
+      machineCode,
+      wordGutter,
+      inlineMessages,
+      typeOverSelection,
+      drawSelection(),
+      highlightActiveLine(),
+      highlightActiveLineGutter(),
+      highlightSpecialChars(),
+      highlightSelectionMatches({ wholeWords: true, minSelectionLength: 2 }),
+      search({ top: true }),
+      keymap.of([...defaultKeymap, ...searchKeymap, ...lintKeymap]),
+      EditorView.contentAttributes.of({ 'aria-label': label }),
+      EditorView.updateListener.of(({ state }) => {
+        const instructions = instructionsAt(state, state.selection.main.head);
+        if (instructions !== selected) onSelect(instructions);
+        selected = instructions;
+      }),
+    ];
+    this.view = new EditorView({ root, parent: root, extensions: this.extensions });
+  }
+
+  /** Shows another document as it was left, or else with `text`. Returns whether it was shown before. */
+  switchTo(id: string, text: string): boolean {
+    const { view } = this;
+    if (this.id !== undefined) this.hidden.set(this.id, { state: view.state, scroll: view.scrollSnapshot() });
+    this.id = id;
+    const left = this.hidden.get(id);
+    view.setState(left?.state ?? EditorState.create({ doc: text, extensions: this.extensions }));
+    view.dispatch({ effects: left?.scroll ?? EditorView.scrollIntoView(0) });
+    return left !== undefined;
+  }
+
+  /** Replaces only the part that differs, so that the cursor and the marks around it stay. */
+  setText(text: string): void {
+    const old = this.text;
+    if (old === text) return;
+    const shortest = Math.min(old.length, text.length);
+    let [start, end] = [0, 0];
+    while (start < shortest && old[start] === text[start]) start++;
+    while (start + end < shortest && old[old.length - 1 - end] === text[text.length - 1 - end]) end++;
+    this.replace(text.slice(start, text.length - end), start, old.length - end);
   }
 
   get text(): string {

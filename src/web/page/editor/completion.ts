@@ -8,7 +8,7 @@ import {
 } from '@codemirror/autocomplete';
 import { type Extension, Prec } from '@codemirror/state';
 import { type EditorView, keymap } from '@codemirror/view';
-import type { Completion } from '../../protocol.js';
+import type { Completion } from '../../protocol/source.js';
 
 /** A word is a mnemonic at the start of a line, after a label, and after the `::` of a dual-issue instruction. */
 const BEFORE_MNEMONIC = /^\s*(?:[\w.$]+:\s*)?$|^[^;]*::\s*$/;

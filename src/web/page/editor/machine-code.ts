@@ -9,7 +9,7 @@ import {
   StateField,
 } from '@codemirror/state';
 import { GutterMarker, gutter, type ViewUpdate } from '@codemirror/view';
-import type { ListedInstruction } from '../../protocol.js';
+import type { ListedInstruction } from '../../protocol/listing.js';
 import { html } from '../dom.js';
 import { hex, hexWord } from '../format.js';
 

@@ -2,7 +2,7 @@
 import { type Diagnostic, forEachDiagnostic, setDiagnostics, setDiagnosticsEffect } from '@codemirror/lint';
 import { type EditorState, StateField, type Text, type TransactionSpec } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, WidgetType } from '@codemirror/view';
-import type { Problem } from '../../protocol.js';
+import type { Problem } from '../../protocol/listing.js';
 import { html } from '../dom.js';
 
 /** The operand at the problem's column, or else the whole statement. */

@@ -3,7 +3,8 @@
 import type { Measure } from '../../../inspect/kernels/diff.js';
 import { figure, gpuName, LIMIT_NAMES, MEASURE_HEADINGS } from '../../../inspect/report/kernel-table.js';
 import { grouped, safe } from '../../../inspect/report/table.js';
-import type { KernelRow, Query, SortKey } from '../../protocol.js';
+import type { Query, SortKey } from '../../protocol/library.js';
+import type { KernelRow } from '../../protocol/report.js';
 import { button, type Child, html } from '../dom.js';
 
 const ROW_HEIGHT = 30;

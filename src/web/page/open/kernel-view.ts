@@ -2,7 +2,7 @@
 import { EditorState } from '@codemirror/state';
 import { gpuName } from '../../../inspect/report/kernel-table.js';
 import { safe } from '../../../inspect/report/table.js';
-import type { KernelReport } from '../../protocol.js';
+import type { KernelReport } from '../../protocol/report.js';
 import { button, download, fill, html } from '../dom.js';
 import { branchLinks } from '../editor/branches.js';
 import { CodeView } from '../editor/code-view.js';
@@ -34,7 +34,6 @@ export class KernelView {
   private readonly diagram = new BitDiagram(async (instruction) => this.shown?.engine.call('bitLayout', instruction));
   private readonly code = new CodeView({
     label: 'Disassembly',
-    text: '',
     extensions: [EditorState.readOnly.of(true), addressGutter, branchLinks],
     onSelect: (instructions) => this.diagram.show(instructions),
   });

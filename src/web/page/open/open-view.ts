@@ -2,9 +2,11 @@
 
 import { gpuName } from '../../../inspect/report/kernel-table.js';
 import { counted, grouped, safe } from '../../../inspect/report/table.js';
-import type { KernelRow, Opened, Progress } from '../../protocol.js';
+import type { Opened, Progress } from '../../protocol/library.js';
+import type { KernelRow } from '../../protocol/report.js';
+import { coalesce } from '../coalesce.js';
 import { button, fill, html, labelled, option, svg } from '../dom.js';
-import { coalesce, Engine } from '../engine.js';
+import { Engine } from '../engine.js';
 import { byteSize, messageOf } from '../format.js';
 import { KernelTable } from './kernel-table.js';
 

@@ -1,9 +1,9 @@
 /** The panel under the code, which draws the selected instruction's words with a box for each field. */
 
 import { counted } from '../../../inspect/report/table.js';
-import type { BitLayout, BitRange, ListedInstruction, MachineInstruction } from '../../protocol.js';
+import type { BitLayout, BitRange, ListedInstruction, MachineInstruction } from '../../protocol/listing.js';
+import { coalesce } from '../coalesce.js';
 import { button, fill, html } from '../dom.js';
-import { coalesce } from '../engine.js';
 import { hexWord, messageOf } from '../format.js';
 
 const WORD_BITS = 32;

@@ -2,7 +2,7 @@
 
 import { figure, LIMIT_NAMES } from '../../../inspect/report/kernel-table.js';
 import { safe } from '../../../inspect/report/table.js';
-import type { Facts, KernelReport } from '../../protocol.js';
+import type { Facts, KernelReport } from '../../protocol/report.js';
 import { fill, html, section } from '../dom.js';
 import { byteSize } from '../format.js';
 import { occupancyChart } from './occupancy-chart.js';

@@ -1,7 +1,7 @@
 /** Occupancy against registers: a staircase, with the kernel on it and the way to the next step up. */
 
 import { counted } from '../../../inspect/report/table.js';
-import type { OccupancyCurve } from '../../protocol.js';
+import type { OccupancyCurve } from '../../protocol/report.js';
 import { html, svg } from '../dom.js';
 
 const [WIDTH, HEIGHT] = [328, 156];

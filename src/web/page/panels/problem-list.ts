@@ -1,5 +1,5 @@
 import { counted, grouped, safe } from '../../../inspect/report/table.js';
-import type { Problem } from '../../protocol.js';
+import type { Problem } from '../../protocol/listing.js';
 import { button, fill, html } from '../dom.js';
 import type { CodeView } from '../editor/code-view.js';
 

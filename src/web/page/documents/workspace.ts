@@ -1,0 +1,164 @@
+/** The documents of this tab, the one that is shown, and all that a user does with them. */
+import { EXAMPLES } from 'wavesmith:examples';
+import { download } from '../dom.js';
+import { Notices } from '../notices.js';
+import { IndexedDatabase } from './database.js';
+import { DEFAULT_GPU, type DocumentChange, type SourceDocument, withLineFeeds } from './document.js';
+import { DocumentList } from './document-list.js';
+import { FileLink } from './file-link.js';
+import { migrate } from './migration.js';
+import type { ServedFile } from './served-file.js';
+import { DocumentStore } from './store.js';
+
+/** Tabs that start at the same moment add one first document between them. */
+const FIRST_ID = 'first';
+
+export interface WorkspaceEvents {
+  /** The shown document, another one or the state of saving has changed. */
+  onChange(): void;
+  /** The user has gone to a document. */
+  onChoose(id: string): void;
+}
+
+export class Workspace {
+  readonly notices = new Notices();
+  readonly list = new DocumentList({
+    onChoose: (id) => this.events.onChoose(id),
+    onNew: () => this.add('untitled.s', ''),
+    onRename: (id, name) => this.rename(id, name),
+    onDelete: (id) => this.remove(id),
+  });
+  private readonly channel = new BroadcastChannel('wavesmith');
+  private readonly store = new DocumentStore(new IndexedDatabase(), {
+    onChange: () => this.changed(),
+    onConflict: (id, copy) => this.followCopy(id, copy),
+    onWritten: () => this.channel.postMessage('written'),
+  });
+  private link: FileLink | undefined;
+  private currentId = '';
+  private isLoaded = false;
+
+  constructor(private readonly events: WorkspaceEvents) {}
+
+  /** Reads what is stored. Nothing is shown before, so there is nothing that could be written over it. */
+  async load(file: ServedFile | undefined): Promise<void> {
+    const { store } = this;
+    await store.synchronize();
+    await migrate(store);
+    this.link = file && new FileLink(file, store, this.notices);
+    await this.link?.start();
+    this.currentId = this.link?.id ?? '';
+    this.isLoaded = true;
+    this.channel.addEventListener('message', store.synchronize);
+    // A tab that the browser has frozen misses messages.
+    addEventListener('focus', store.synchronize);
+    addEventListener('beforeunload', (event) => store.isSaved || event.preventDefault());
+  }
+
+  /** In place of one that is gone, the one that was edited last. There is always one. */
+  get current(): SourceDocument {
+    const document = this.store.get(this.currentId) ?? this.store.all.sort((a, b) => b.modified - a.modified).at(0);
+    this.currentId = document?.id ?? FIRST_ID;
+    return (
+      document ?? this.store.add({ id: FIRST_ID, name: EXAMPLES[0].name, text: EXAMPLES[0].text, gpu: DEFAULT_GPU })
+    );
+  }
+
+  get documents(): SourceDocument[] {
+    return this.store.all;
+  }
+
+  get isSaved(): boolean {
+    return this.store.isSaved;
+  }
+
+  /** The name of the file that `save` writes, if the shown document is that file's. */
+  get fileName(): string | undefined {
+    return this.link?.id === this.currentId ? this.link.name : undefined;
+  }
+
+  show(id: string | undefined): void {
+    if (id !== undefined && this.store.get(id)) this.currentId = id;
+    this.changed();
+  }
+
+  /** Adds a document, unless one has this name and this text already. */
+  open(name: string, text: string, gpu?: string): void {
+    const lines = withLineFeeds(text);
+    const same = this.store.all.find((document) => document.name === name && document.text === lines);
+    if (same) this.events.onChoose(same.id);
+    else this.add(name, lines, gpu);
+  }
+
+  update(change: DocumentChange): void {
+    this.store.update(this.currentId, change);
+  }
+
+  /** To the document's file if it has one, and otherwise as a download. */
+  save(): void {
+    const { name, text } = this.current;
+    if (this.fileName === undefined) download(name, text);
+    else this.link?.save();
+  }
+
+  private add(name: string, text: string, gpu = this.store.get(this.currentId)?.gpu ?? DEFAULT_GPU): void {
+    const { id } = this.quietly(() => this.store.add({ name, text, gpu }));
+    this.events.onChoose(id);
+  }
+
+  /** Holds back `onChange`, which would show some other document first. */
+  private quietly<Result>(action: () => Result): Result {
+    this.isLoaded = false;
+    const result = action();
+    this.isLoaded = true;
+    return result;
+  }
+
+  private rename(id: string, name: string): void {
+    this.notices.clear('rename');
+    if (this.store.all.some((other) => other.name === name && other.id !== id)) {
+      this.inform('rename', `Another document is called ${name}.`);
+    } else if (name !== this.store.get(id)?.name) {
+      this.store.update(id, { name });
+    }
+    this.events.onChoose(id);
+  }
+
+  private remove(id: string): void {
+    const document = this.store.get(id);
+    if (!document) return;
+    this.store.remove(id);
+    this.events.onChoose(this.current.id);
+    const undo = () => {
+      this.notices.clear('delete');
+      const { id: _, ...contents } = document;
+      this.events.onChoose(this.store.add(this.store.get(id) ? contents : document).id);
+    };
+    this.inform('delete', `${document.name} was deleted.`, { Undo: undo });
+  }
+
+  private followCopy(id: string, copy: SourceDocument): void {
+    const name = this.store.get(id)?.name;
+    this.inform('conflict', `Another tab changed ${name} at the same time, so this tab's text is now in ${copy.name}.`);
+    if (id === this.currentId) this.events.onChoose(copy.id);
+  }
+
+  private inform(topic: string, message: string, actions = {}): void {
+    this.notices.show(topic, 'note', message, { ...actions, Dismiss: () => this.notices.clear(topic) });
+  }
+
+  private changed(): void {
+    if (!this.isLoaded) return;
+    const { current, store } = this;
+    this.list.show(store.all, current.id);
+    if (store.failure === undefined) this.notices.clear('storage');
+    else {
+      const message = `Your changes are not stored, and will be lost when this tab closes: ${store.failure}.`;
+      this.notices.show('storage', 'error', message, {
+        'Try again': store.synchronize,
+        'Download this document': () => download(this.current.name, this.current.text),
+      });
+    }
+    this.events.onChange();
+  }
+}

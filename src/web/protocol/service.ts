@@ -1,0 +1,19 @@
+/** What the page and its workers say to each other. The page draws this data and works nothing out itself. */
+import type { LibraryService, Progress } from './library.js';
+import type { BitLayout, MachineInstruction } from './listing.js';
+import type { SourceService } from './source.js';
+
+export interface Service extends SourceService, LibraryService {
+  bitLayout(instruction: MachineInstruction): BitLayout | undefined;
+}
+
+export interface Request {
+  readonly id: number;
+  readonly method: keyof Service;
+  readonly args: unknown[];
+}
+
+export type Reply =
+  | { readonly id: number; readonly result: unknown }
+  | { readonly id: number; readonly error: string }
+  | { readonly progress: Progress };
