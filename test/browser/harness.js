@@ -34,17 +34,27 @@ export const test = base.extend({
     },
     { scope: 'file' },
   ],
-  /** Every test also holds that the page logs no error, which a breach of its content policy would, and uploads nothing. */
-  async page({ browser }, use) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  /** Patterns for the faults that a test expects, such as `/^PUT /` or the text of a console error. */
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  allowed: ({}, use) => use([]),
+  /**
+   * Opens a tab that shares its storage with the test's other tabs. The test fails if a tab uploads anything, or logs an
+   * error, which a breach of its content policy would.
+   */
+  async newTab({ browser, allowed }, use) {
+    const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
     const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-    page.on('request', (request) => isUpload(request) && faults.push(`${request.method()} ${request.url()}`));
-    await use(page);
-    await page.context().close();
-    expect(faults).toEqual([]);
+    await use(async () => {
+      const page = await context.newPage();
+      page.on('pageerror', (error) => faults.push(error.message));
+      page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+      page.on('request', (request) => isUpload(request) && faults.push(`${request.method()} ${request.url()}`));
+      return page;
+    });
+    await context.close();
+    expect(faults.filter((fault) => !allowed.some((pattern) => pattern.test(fault)))).toEqual([]);
   },
+  page: async ({ newTab }, use) => use(await newTab()),
 });
 
 /** The tab or the kernel that is shown. */
