@@ -65,3 +65,15 @@ test('the kernel on the first page of the guide is the first example', () => {
   const guide = readFileSync(new URL('../docs/writing-kernels.md', import.meta.url), 'utf8');
   expect(guide).toContain(sourceOf('vector-add-gfx942.s'));
 });
+
+test.each(['gfx942', 'gfx1201'])('softmax.ll gives the right results on %s, in a checked run', async (mcpu) => {
+  const [rows, columns] = [3, 200];
+  const [input, output] = [numbers(rows * columns, 1), new Float32Array(rows * columns)];
+  const launch = { mcpu, groups: rows, groupSize: 256, args: [input, output, columns], check: true };
+  expect((await run({ name: 'softmax.ll', contents: sourceOf('softmax.ll') }, launch)).findings).toEqual([]);
+  for (let start = 0; start < input.length; start += columns) {
+    const powers = Array.from(input.subarray(start, start + columns), Math.exp);
+    const total = powers.reduce((sum, power) => sum + power);
+    for (const [i, power] of powers.entries()) expect((output[start + i] * total) / power).toBeCloseTo(1, 4);
+  }
+});

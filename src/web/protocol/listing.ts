@@ -1,19 +1,7 @@
 /** Code as the page shows it, whether it comes from a source or from a file. */
-import type { Severity } from '../../core/diagnostics.js';
+import type { Problem } from '../../language/problems.js';
 
-/** An assembler's diagnostic or a checker's finding. */
-export interface Problem {
-  readonly severity: Severity;
-  readonly message: string;
-  /** The checker's rule. */
-  readonly rule?: string;
-  /** Both count from 1. Without a column it is about the whole line, and without a line about the whole text. */
-  readonly line?: number;
-  readonly column?: number;
-  /** Such as that of the macro call that led there. It is marked too. */
-  readonly relatedLine?: number;
-  readonly notes: readonly string[];
-}
+export type { Problem };
 
 export interface MachineInstruction {
   readonly gpu: string;

@@ -1,6 +1,9 @@
 /** What the Write tab asks of its worker. */
+import type { Project } from '../../language/project.js';
 import type { Listing } from './listing.js';
 import type { KernelReport } from './report.js';
+
+export type { Project };
 
 export interface Completion {
   readonly label: string;
@@ -11,18 +14,8 @@ export interface Build extends Listing {
   /** Missing after an assembler's or a linker's error. */
   readonly codeObject: Uint8Array | undefined;
   readonly kernels: readonly KernelReport[];
-}
-
-export interface SourceFile {
-  readonly name: string;
-  readonly text: string;
-}
-
-/** A document to build, and those that it may include. */
-export interface Project {
-  readonly main: SourceFile;
-  readonly gpu: string;
-  readonly others: readonly SourceFile[];
+  /** The assembly to run: the project itself, or what its IR compiles to. Missing if `codeObject` is. */
+  readonly program: Project | undefined;
 }
 
 export interface SourceService {

@@ -3,7 +3,7 @@ import { history, historyKeymap } from '@codemirror/commands';
 import type { Extension } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { findProcessor } from '../../../target/processors.js';
-import type { BitLayout, ListedInstruction, MachineInstruction } from '../../protocol/listing.js';
+import type { BitLayout, ListedInstruction, MachineInstruction, Problem } from '../../protocol/listing.js';
 import type { Build, Project } from '../../protocol/source.js';
 import { coalesce } from '../coalesce.js';
 import type { SourceDocument } from '../documents/document.js';
@@ -104,6 +104,14 @@ export class SourceEditor {
     return this.built;
   }
 
+  /** Adds the findings of a run, on lines of `assembly`, to those of the build. They stay until the next edit or run. */
+  showRunProblems(found: readonly Problem[]): void {
+    if (!this.built) return;
+    const problems = [...found, ...this.built.problems];
+    this.assembly.annotate({ ...this.built, problems });
+    this.problems.show(problems);
+  }
+
   /** A source that names its GPU has the last word, so the choice is written there. */
   private chooseGpu(gpu: string): void {
     const named = NAMED_GPU.exec(this.assembly.text);
@@ -135,6 +143,7 @@ export class SourceEditor {
         problems: [failure(messageOf(error))],
         codeObject: undefined,
         kernels: [],
+        program: undefined,
       }),
     );
     this.buildStart = undefined;

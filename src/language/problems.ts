@@ -1,0 +1,56 @@
+/** The assembler's diagnostics and the checker's findings, in the one form that an editor shows. */
+import { type AnyFinding, fullName, type Site } from '../check/findings.js';
+import type { Diagnostic, Severity, SourcePlace } from '../core/diagnostics.js';
+
+export interface Problem {
+  readonly severity: Severity;
+  readonly message: string;
+  /** The checker's rule. */
+  readonly rule?: string;
+  /** The included file that `line` and `column` are in. Without it they are in the main text. */
+  readonly file?: string;
+  /** Both count from 1. Without a column it is about the whole line, and without a line about the whole text. */
+  readonly line?: number;
+  readonly column?: number;
+  /** A line of the main text, such as that of the macro call or the `.include` that led there. It is marked too. */
+  readonly relatedLine?: number;
+  readonly notes: readonly string[];
+}
+
+type Place = Pick<SourcePlace, 'file' | 'line'>;
+
+const describe = ({ file, line }: Place, main: string): string => `${file === main ? '' : `${file}, `}line ${line}`;
+
+/** `callers` are the macro calls and includes that led to `place`, innermost first. */
+function locate(place: Place | undefined, callers: readonly (Place | undefined)[], main: string): Partial<Problem> {
+  return {
+    file: place?.file === main ? undefined : place?.file,
+    line: place?.line,
+    relatedLine: callers.findLast((caller) => caller?.file === main)?.line,
+  };
+}
+
+/** `main` is the name of the file that was built. */
+export function problemOfDiagnostic({ severity, message, place, notes = [] }: Diagnostic, main: string): Problem {
+  const callers = notes.map((note) => note.place);
+  return {
+    severity,
+    message,
+    ...locate(place, callers, main),
+    column: place?.column,
+    notes: notes.map((note) => (note.place ? `${describe(note.place, main)}: ${note.message}` : note.message)),
+  };
+}
+
+/** A finding of the checker or of a run, in code that was built from the source named `main`. */
+export function problemOfSourceFinding(finding: AnyFinding, main: string): Problem {
+  const { severity, message, fix, cause, source: [place, ...callers] = [] } = finding;
+  const where = ({ source, address }: Site) => (source?.[0] ? describe(source[0], main) : `at ${address.toString(16)}`);
+  return {
+    severity,
+    message,
+    rule: fullName(finding),
+    ...locate(place, callers, main),
+    notes: [...(cause ? [`${where(cause)}: ${cause.message}`] : []), `fix: ${fix}`],
+  };
+}

@@ -1,0 +1,41 @@
+/** A source with the files that it may include, and how the library is given them. */
+import type { SourceOptions } from '../api/build.js';
+import type { Limits } from '../asm/options.js';
+
+export interface SourceFile {
+  readonly name: string;
+  readonly text: string;
+}
+
+/** A document to build, and those that it may include. */
+export interface Project {
+  readonly main: SourceFile;
+  /** A processor or a target ID. */
+  readonly gpu: string;
+  readonly others: readonly SourceFile[];
+}
+
+/** Far below the command's, since a half-typed `.rept` or `.fill` is built too and must not hold up the next key. */
+const LIMITS: Partial<Limits> = { expansionSize: 2 ** 25, sectionSize: 2 ** 25, errors: 1000 };
+
+export const isIr = ({ name }: Pick<SourceFile, 'name'>): boolean => /\.ll$/i.test(name);
+
+/** Documents lie in no folder, so a path that is not itself a name stands for its last part. */
+export function findIncluded(path: string, files: readonly SourceFile[]): SourceFile | undefined {
+  const named = (wanted: string) => files.find(({ name }) => name === wanted);
+  return named(path) ?? named(path.replace(/^.*[\\/]/, ''));
+}
+
+const inputOf = ({ name, text }: SourceFile) => ({ name, contents: text });
+
+/** The first two arguments of `build`, `check` or `run`. */
+export function libraryInput({ main, gpu, others }: Project): {
+  input: { name: string; contents: string };
+  options: SourceOptions;
+} {
+  function include(path: string) {
+    const file = findIncluded(path, [main, ...others]);
+    return file && inputOf(file);
+  }
+  return { input: inputOf(main), options: { mcpu: gpu, include, limits: LIMITS } };
+}
