@@ -1,11 +1,15 @@
-// Starts the built `explore` command and the system's Chromium.
+// Starts the built `explore` command and the system's browser that the vitest project names.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { chromium } from 'playwright-core';
-import { test as base, expect } from 'vitest';
+import { readFileSync, rmSync } from 'node:fs';
+import { test as base, expect, inject } from 'vitest';
+import * as chromium from './drivers/chromium.js';
+import * as firefox from './drivers/firefox.js';
 
-const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+const browserName = inject('browserName');
+const driver = { chromium, firefox }[browserName];
+const executablePath =
+  process.env[browserName.toUpperCase()] ?? execFileSync('which', [driver.program], { encoding: 'utf8' }).trim();
 
 /** Runs `body` with the address that the command prints. */
 export async function exploring(args, body) {
@@ -28,7 +32,7 @@ export const test = base.extend({
   browser: [
     // biome-ignore lint/correctness/noEmptyPattern: as above
     async ({}, use) => {
-      const browser = await chromium.launch({ executablePath });
+      const browser = await driver.launch(executablePath);
       await use(browser);
       await browser.close();
     },
@@ -45,7 +49,7 @@ export const test = base.extend({
     const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
     const faults = [];
     await use(async () => {
-      const page = await context.newPage();
+      const page = await driver.newPage(context);
       page.on('pageerror', (error) => faults.push(error.message));
       page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
       page.on('request', (request) => isUpload(request) && faults.push(`${request.method()} ${request.url()}`));
@@ -55,6 +59,8 @@ export const test = base.extend({
     expect(faults.filter((fault) => !allowed.some((pattern) => pattern.test(fault)))).toEqual([]);
   },
   page: async ({ newTab }, use) => use(await newTab()),
+  /** Ends the test as skipped in Firefox. The reason says what its driver cannot do. */
+  skipInFirefox: ({ skip }, use) => use((reason) => skip(browserName === 'firefox', reason)),
 });
 
 /** The tab or the kernel that is shown. */
@@ -73,11 +79,14 @@ export const fields = (page) =>
   );
 
 export async function downloaded(page, label) {
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
+  const [{ name, path }] = await Promise.all([
+    driver.nextDownload(page),
     page.getByRole('button', { name: label }).click(),
   ]);
-  return { name: download.suggestedFilename(), bytes: new Uint8Array(readFileSync(await download.path())) };
+  const bytes = new Uint8Array(readFileSync(path));
+  // Firefox would number the next download of this name.
+  rmSync(path);
+  return { name, bytes };
 }
 
 export async function drop(page, name, contents) {

@@ -128,7 +128,8 @@ test('a mistyped GPU is an error on its line, and leaves the picker as it was', 
   expect(await view(page).getByLabel('GPU').inputValue()).toBe('gfx942');
 });
 
-test('the theme follows the system until it is switched', async ({ page, address }) => {
+test('the theme follows the system until it is switched', async ({ page, address, skipInFirefox }) => {
+  skipInFirefox('its driver cannot emulate a colour scheme');
   const isDark = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 128);
   await page.goto(address);
   expect(await isDark()).toBe(false);
