@@ -11,16 +11,20 @@ const driver = { chromium, firefox }[browserName];
 const executablePath =
   process.env[browserName.toUpperCase()] ?? execFileSync('which', [driver.program], { encoding: 'utf8' }).trim();
 
-/** Runs `body` with the address that the command prints. */
-export async function exploring(args, body) {
-  const child = spawn(process.execPath, ['dist/cli/main.cjs', 'explore', '--port', '0', ...args], {
+/** Runs `body` with the address that the command prints. Without `anyPort`, the command chooses its usual one. */
+export async function exploring(args, body, { anyPort = true } = {}) {
+  const port = anyPort ? ['--port', '0'] : [];
+  const child = spawn(process.execPath, ['dist/cli/main.cjs', 'explore', ...port, ...args], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
+  const exited = once(child, 'exit');
   try {
     const [line] = await once(child.stdout, 'data');
     await body(String(line).trim());
   } finally {
     child.kill();
+    // The next command may want the same port.
+    await exited;
   }
 }
 
