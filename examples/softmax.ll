@@ -4,7 +4,7 @@ target triple = "amdgcn-amd-amdhsa"
 
 @partial = internal addrspace(3) global [256 x float] poison, align 4
 
-define amdgpu_kernel void @softmax(ptr addrspace(1) %input, ptr addrspace(1) %output, i32 %columns) #0 {
+define amdgpu_kernel void @softmax(ptr addrspace(1) %input, ptr addrspace(1) %output, i32 %columns) #0 !kernel_arg_type !2 {
 entry:
   %row = call i32 @llvm.amdgcn.workgroup.id.x()
   %column = call i32 @llvm.amdgcn.workitem.id.x()
@@ -91,3 +91,5 @@ attributes #0 = { "amdgpu-flat-work-group-size"="256,256" }
 
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.unroll.disable"}
+; These go into the kernel's metadata, from which a launch knows what the arguments hold.
+!2 = !{!"float*", !"float*", !"uint"}

@@ -26,7 +26,7 @@ const examples = {
   setup(bundler) {
     bundler.onResolve({ filter: /^wavesmith:examples$/ }, ({ path }) => ({ path, namespace: 'examples' }));
     bundler.onLoad({ filter: /./, namespace: 'examples' }, () => {
-      const names = readdirSync('examples').filter((name) => name.endsWith('.s'));
+      const names = readdirSync('examples').filter((name) => /\.(s|ll)$/.test(name));
       const list = names
         .sort((a, b) => (b === FIRST_EXAMPLE) - (a === FIRST_EXAMPLE))
         .map((name) => ({ name, text: read(`examples/${name}`) }));

@@ -5,6 +5,7 @@
 import type { SourceFile } from '../asm/options.js';
 import { compileModule } from '../compile/compile.js';
 import { mergeModules } from '../compile/merge-modules.js';
+import type { OnPrint } from '../compile/output/print-code.js';
 import { debugLine, type Locate } from '../compile/output/source-lines.js';
 import { writeAssembly } from '../compile/output/write-assembly.js';
 import { writeObject } from '../compile/output/write-object.js';
@@ -24,12 +25,23 @@ export interface IrRequest {
   readonly wholeProgram: boolean;
   /** Where the IR has no debug information, the line table gives the lines of its own text. */
   readonly recordLines?: boolean;
+  /** With text as the output, fill in the result's `instructions`. */
+  readonly listInstructions?: boolean;
+}
+
+export interface PrintedInstruction {
+  /** Where its line starts in the text. */
+  readonly offset: number;
+  /** The line of the IR's own text that it was compiled from, whatever the debug information says. */
+  readonly irLine: number | undefined;
+  readonly wavefrontSize: 32 | 64;
 }
 
 export interface IrResult {
   /** Undefined after an error. */
   readonly bytes: Uint8Array | undefined;
   readonly diagnostics: readonly Diagnostic[];
+  readonly instructions?: readonly PrintedInstruction[];
 }
 
 /** The files are linked as IR, and become one object. */
@@ -37,11 +49,17 @@ export function compileIr(files: readonly SourceFile[], request: IrRequest): IrR
   const { output, wholeProgram, recordLines } = request;
   const reader = new IrFiles();
   const locate: Locate = recordLines ? (origin) => debugLine(origin) ?? reader.lineOf(origin.position) : debugLine;
+  const instructions: PrintedInstruction[] | undefined = request.listInstructions ? [] : undefined;
+  const onPrint: OnPrint | undefined =
+    instructions &&
+    ((offset, origin, { wavefrontSize }) =>
+      instructions.push({ offset, irLine: origin && reader.lineOf(origin.position)?.line, wavefrontSize }));
   try {
     const modules = files.map((file) => reader.read(file.name, unbundleIr(file, request.target.mcpu)));
     const module = mergeModules(modules, wholeProgram);
     const compiled = compileModule(module, chooseTarget(module, request.target, request.defaults), { wholeProgram });
-    return { bytes: (output === 'text' ? writeAssembly : writeObject)(compiled, locate), diagnostics: [] };
+    const bytes = output === 'text' ? writeAssembly(compiled, locate, onPrint) : writeObject(compiled, locate);
+    return { bytes, diagnostics: [], instructions };
   } catch (error) {
     if (error instanceof IrError) return { bytes: undefined, diagnostics: [reader.diagnosticOf(error)] };
     if (!(error instanceof InputError)) throw error;

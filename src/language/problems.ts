@@ -1,6 +1,7 @@
 /** The assembler's diagnostics and the checker's findings, in the one form that an editor shows. */
 import { type AnyFinding, fullName, type Site } from '../check/findings.js';
 import type { Diagnostic, Severity, SourcePlace } from '../core/diagnostics.js';
+import type { Compiled } from './compile.js';
 
 export interface Problem {
   readonly severity: Severity;
@@ -19,7 +20,11 @@ export interface Problem {
 
 type Place = Pick<SourcePlace, 'file' | 'line'>;
 
-const describe = ({ file, line }: Place, main: string): string => `${file === main ? '' : `${file}, `}line ${line}`;
+export const describePlace = ({ file, line }: Pick<Problem, 'file' | 'line'>): string =>
+  `${file === undefined ? '' : `${file}, `}line ${line}`;
+
+const describe = ({ file, line }: Place, main: string): string =>
+  describePlace({ file: file === main ? undefined : file, line });
 
 /** `callers` are the macro calls and includes that led to `place`, innermost first. */
 function locate(place: Place | undefined, callers: readonly (Place | undefined)[], main: string): Partial<Problem> {
@@ -38,7 +43,8 @@ export function problemOfDiagnostic({ severity, message, place, notes = [] }: Di
     message,
     ...locate(place, callers, main),
     column: place?.column,
-    notes: notes.map((note) => (note.place ? `${describe(note.place, main)}: ${note.message}` : note.message)),
+    // A macro that calls itself gives the same note at every level.
+    notes: [...new Set(notes.map((note) => (note.place ? `${describe(note.place, main)}: ` : '') + note.message))],
   };
 }
 
@@ -53,4 +59,10 @@ export function problemOfSourceFinding(finding: AnyFinding, main: string): Probl
     ...locate(place, callers, main),
     notes: [...(cause ? [`${where(cause)}: ${cause.message}`] : []), `fix: ${fix}`],
   };
+}
+
+/** A problem on a line of what IR was compiled to, as one of that IR. */
+export function problemOfIr(problem: Problem, { assembly, origins }: Compiled): Problem {
+  const { line } = problem;
+  return line === undefined ? problem : { ...problem, file: assembly.name, relatedLine: origins.get(line) };
 }

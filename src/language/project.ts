@@ -26,6 +26,27 @@ export function findIncluded(path: string, files: readonly SourceFile[]): Source
   return named(path) ?? named(path.replace(/^.*[\\/]/, ''));
 }
 
+/** The path is missing where only the assembler can tell what it is, as when a macro's argument gives it. */
+const INCLUDE = /\.inc(?:lude|bin)\b[ \t]*(?:"([^"\\\n]*)")?/gi;
+
+/** Those of `files` that `main` may reach, which are all that its build depends on. It errs towards too many. */
+export function includedFiles<File extends SourceFile>(main: SourceFile, files: readonly File[]): File[] {
+  const reached = new Set(isIr(main) ? [] : [main]);
+  for (const { text } of reached) {
+    for (const [, path] of text.matchAll(INCLUDE)) {
+      if (path === undefined) return [...files];
+      reached.add(findIncluded(path, files) ?? main);
+    }
+  }
+  return files.filter((file) => reached.has(file));
+}
+
+export function isSameProject(a: Project, b: Project): boolean {
+  const [own, other] = [a, b].map(({ main, others }) => [main, ...others]);
+  const isSameFile = ({ name, text }: SourceFile, i: number) => name === other[i].name && text === other[i].text;
+  return a.gpu === b.gpu && own.length === other.length && own.every(isSameFile);
+}
+
 const inputOf = ({ name, text }: SourceFile) => ({ name, contents: text });
 
 /** The first two arguments of `build`, `check` or `run`. */

@@ -98,6 +98,66 @@ test('the GPU picker and .amdgcn_target follow each other', async ({ page, addre
   await text(view(page).locator('.cm-line').first()).toBe('.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"');
 });
 
+test('another GPU keeps the settings that it has, and is undone in one step', async ({ page, address }) => {
+  const picker = view(page).getByLabel('GPU');
+  const lines = view(page).locator('.cm-line');
+  const named = (id) => [
+    '/*',
+    '.amdgcn_target "amdgcn-amd-amdhsa--gfx908"',
+    '*/',
+    `.amdgcn_target "amdgcn-amd-amdhsa--${id}"`,
+  ];
+  await write(page, address, named('gfx90a:sramecc+:xnack-').join('\n'));
+  await picker.selectOption('gfx1010');
+  await texts(lines).toEqual(named('gfx1010:xnack-'));
+  await picker.press('ControlOrMeta+z');
+  await texts(lines).toEqual(named('gfx90a:sramecc+:xnack-'));
+  expect(await picker.inputValue()).toBe('gfx90a');
+});
+
+test('Undo restores the GPU of a text that names none', async ({ page, address }) => {
+  const picker = view(page).getByLabel('GPU');
+  await write(page, address, 's_endpgm');
+  await picker.selectOption('gfx1100');
+  await texts(words(page)).toEqual(['BFB00000']);
+  await page.getByLabel('Assembly source').press('ControlOrMeta+z');
+  await texts(words(page)).toEqual(['BF810000']);
+  expect(await picker.inputValue()).toBe('gfx942');
+  await page.keyboard.press('ControlOrMeta+Shift+Z');
+  await texts(words(page)).toEqual(['BFB00000']);
+  expect(await picker.inputValue()).toBe('gfx1100');
+});
+
+test('Enter ends the line unless an offer was chosen, and macros are offered', async ({ page, address }) => {
+  const offers = view(page).locator('.cm-completionLabel');
+  await write(page, address, '.macro load_all\ns_nop 1\n.endm\n');
+  for (const keys of [['Enter'], ['ArrowDown', 'Enter']]) {
+    await page.keyboard.type('load_a');
+    await text(offers.first()).toBe('load_all');
+    await page.waitForTimeout(200);
+    for (const key of keys) await page.keyboard.press(key);
+  }
+  await text(view(page).locator('.cm-line')).toMatch(/\.endm\nload_a(?!ll).*\nload_all$/);
+});
+
+test('F8 goes from problem to problem, and selects nothing', async ({ page, address }) => {
+  await write(page, address, 'mov_b32 v0, 0\ns_nop 0\nendpgm');
+  await text(status(page)).toBe('2 errors');
+  await page.keyboard.press('F8');
+  await page.keyboard.press('F8');
+  await page.keyboard.insertText('s_');
+  await page.keyboard.press('Home');
+  await page.keyboard.press('Shift+F8');
+  await page.keyboard.insertText('v_');
+  await texts(words(page)).toEqual(['7E000280', 'BF800000', 'BF810000']);
+});
+
+test('on a phone the code has most of the width', async ({ page, address }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await write(page, address, 's_endpgm');
+  expect((await view(page).locator('.cm-gutters').boundingBox()).width).toBeLessThan(70);
+});
+
 test('a problem in the list leads to its place', async ({ page, address }) => {
   await write(page, address, `${'s_nop 0\n'.repeat(3)}  v_mov_b33 v0, 0\n${'s_nop 0\n'.repeat(200)}`);
   await view(page).getByRole('button', { name: 'line 4' }).click();
@@ -106,7 +166,7 @@ test('a problem in the list leads to its place', async ({ page, address }) => {
 
 test('every example builds without a problem', async ({ page, address }) => {
   await write(page, address, 'broken');
-  for (const name of readdirSync('examples').filter((each) => each.endsWith('.s'))) {
+  for (const name of readdirSync('examples').filter((each) => /\.(s|ll)$/.test(each))) {
     await page.getByLabel('Example').selectOption(name);
     await built(page);
     expect(await status(page).textContent(), name).toBe('No problems');

@@ -2,11 +2,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ElfFile } from '../../src/elf/file.js';
+import { gpuCompletions } from '../../src/language/completions.js';
 import { advice } from '../../src/web/page/panels/occupancy-chart.js';
 import { gpuFamilies } from '../../src/web/page/write/gpu-families.js';
 import { bitLayout } from '../../src/web/worker/bit-layout.js';
 import { buildSource as buildProject } from '../../src/web/worker/build.js';
-import { completions } from '../../src/web/worker/completions.js';
 import { listKernel } from '../../src/web/worker/listing.js';
 import { LOOP, source } from './kernels.js';
 
@@ -125,6 +125,6 @@ test('every GPU in the picker builds, and has completions', () => {
   expect(gpus).toEqual(expect.arrayContaining(['gfx600', 'gfx950', 'gfx12-generic']));
   for (const gpu of gpus) {
     expect(buildSource('s_endpgm', gpu).problems, gpu).toEqual([]);
-    expect(completions(gpu).find(({ label }) => label === 's_endpgm')?.detail, gpu).toContain('SOPP');
+    expect(gpuCompletions(gpu).find(({ label }) => label === 's_endpgm')?.detail, gpu).toContain('SOPP');
   }
 });

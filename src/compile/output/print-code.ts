@@ -4,6 +4,8 @@ import type { Sink } from '../../core/sink.js';
 import { RelocationType } from '../../elf/constants.js';
 import { formatName } from '../../expr/print.js';
 import { PrintingEncoder } from '../../syntax/printers.js';
+import type { Target } from '../../target/target.js';
+import type { Emitted } from '../compiled.js';
 import type { Code, Fixup } from './code.js';
 import type { Row } from './source-lines.js';
 import { type OutputSymbol, TEMPORARY_PREFIX, usesLocalLabel } from './symbols.js';
@@ -24,12 +26,18 @@ export const localLabel = ({ name }: OutputSymbol): string => quotedName(`${TEMP
 
 export const plus = (addend: number | bigint): string => (addend > 0 ? `+${addend}` : addend < 0 ? `${addend}` : '');
 
+/** Is told where in the text each instruction's line starts. */
+export type OnPrint = (textOffset: number, origin: Emitted['origin'], target: Target) => void;
+
 export class CodePrinter {
   /** It makes the labels of each function its own. */
   private count = -1;
   private readonly files = new Set<number>();
 
-  constructor(private readonly out: Sink) {}
+  constructor(
+    private readonly out: Sink,
+    private readonly onPrint?: OnPrint,
+  ) {}
 
   print(code: Code): void {
     const { out } = this;
@@ -43,8 +51,9 @@ export class CodePrinter {
     let [offset, nextFixup, nextRow] = [0, 0, 0];
     for (const [index, block] of blocks.entries()) {
       if (targets.has(index)) out.text(`${this.blockLabel(index)}:\n`);
-      for (const { instruction, target } of block) {
+      for (const { instruction, target, origin } of block) {
         if (rows[nextRow]?.offset === offset) this.printRow(rows[nextRow++]);
+        this.onPrint?.(out.length, origin, code.target);
         encoder.encode(instruction);
         if (draft.symbol !== undefined) draft.symbol = this.expression(fixups[nextFixup++]);
         out.u8(Char.Tab);

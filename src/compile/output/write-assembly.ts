@@ -14,7 +14,7 @@ import type { CompiledFunction, CompiledModule } from '../compiled.js';
 import type { Code } from './code.js';
 import type { Data } from './data.js';
 import { emitModule } from './emit-module.js';
-import { CodePrinter, localLabel, plus, quotedName } from './print-code.js';
+import { CodePrinter, localLabel, type OnPrint, plus, quotedName } from './print-code.js';
 import { resourceComments } from './resource-comments.js';
 import { BSS, DATA, TEXT } from './sections.js';
 import { debugLine, type Locate } from './source-lines.js';
@@ -37,11 +37,12 @@ const hex = (word: number): string => `0x${word.toString(16)}`;
 
 class TextStreamer implements Streamer {
   readonly out = new Sink(16384);
-  private readonly printer = new CodePrinter(this.out);
+  private readonly printer: CodePrinter;
   private current: Section | undefined = undefined;
   private readonly target: Target;
 
-  constructor({ target, functions }: CompiledModule) {
+  constructor({ target, functions }: CompiledModule, onPrint: OnPrint | undefined) {
+    this.printer = new CodePrinter(this.out, onPrint);
     this.target = target;
     const bothSizes = functions.some(({ settings }) => settings.target.wavefrontSize !== target.wavefrontSize);
     this.out.text(`${sourceHeading(target, bothSizes).join('\n')}\n`);
@@ -191,8 +192,8 @@ class TextStreamer implements Streamer {
 }
 
 /** The text is bytes, since a name need not be UTF-8. Throws an `IrError` for what an object file cannot hold. */
-export function writeAssembly(module: CompiledModule, locate: Locate = debugLine): Uint8Array {
-  const streamer = new TextStreamer(module);
+export function writeAssembly(module: CompiledModule, locate: Locate = debugLine, onPrint?: OnPrint): Uint8Array {
+  const streamer = new TextStreamer(module, onPrint);
   emitModule(module, streamer, locate);
   return streamer.out.view();
 }

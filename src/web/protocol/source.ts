@@ -1,16 +1,16 @@
 /** What the Write tab asks of its worker. */
+import type { Compiled } from '../../language/compile.js';
+import type { Completion } from '../../language/macros.js';
 import type { Project } from '../../language/project.js';
 import type { Listing } from './listing.js';
 import type { KernelReport } from './report.js';
 
 export type { Project };
 
-export interface Completion {
-  readonly label: string;
-  readonly detail: string;
-}
-
+/** For IR, the lines of its instructions are those of the compiler's assembly. */
 export interface Build extends Listing {
+  /** Missing unless the document is IR that compiles. */
+  readonly compiled?: Compiled;
   /** Missing after an assembler's or a linker's error. */
   readonly codeObject: Uint8Array | undefined;
   readonly kernels: readonly KernelReport[];

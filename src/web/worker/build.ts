@@ -1,57 +1,39 @@
-/** A source to everything that the Write tab shows of it. */
-
-import { assemble, check, InputError, inspect, link, type Placement } from '../../index.js';
-import { problemOfDiagnostic, problemOfSourceFinding } from '../../language/problems.js';
-import { libraryInput } from '../../language/project.js';
+/** A document to everything that the Write tab shows of it. */
+import { inspect, type Placement } from '../../index.js';
+import { analyze, unreadable } from '../../language/analyze.js';
 import type { ListedInstruction } from '../protocol/listing.js';
 import type { KernelReport } from '../protocol/report.js';
 import type { Build, Project } from '../protocol/source.js';
 import { wordsOf } from './machine-code.js';
 import { reportOf } from './report.js';
 
-const SOURCE_NAME = 'source';
-
-/** An instruction in a macro or a repeat is listed on its own line, and on the outermost line that led there. */
-function listed(placements: readonly Placement[], gpu: string): ListedInstruction[] {
+/** An instruction is listed on the innermost line of the document that led to it, and on the outermost one. */
+function listed(placements: readonly Placement[], { main, gpu }: Project): ListedInstruction[] {
   return placements
-    .flatMap(({ line, calls, offset, bytes, wavefrontSize }) => {
-      const instruction = { line, gpu, wavefrontSize, address: offset, words: wordsOf(bytes) };
-      const call = calls.at(-1);
-      return call && call.line !== line ? [instruction, { ...instruction, line: call.line }] : [instruction];
+    .flatMap((placement) => {
+      const { calls, offset, bytes, wavefrontSize } = placement;
+      const own = [placement, ...calls].filter(({ file }) => file === main.name).map(({ line }) => line);
+      const words = wordsOf(bytes);
+      const lines = new Set([own[0], own[own.length - 1]]);
+      return Array.from(lines, (line) => ({ line, gpu, wavefrontSize, address: offset, words }));
     })
     .sort((a, b) => a.line - b.line);
 }
 
-function kernelsOf(codeObject: Uint8Array): KernelReport[] {
-  const object = inspect({ name: SOURCE_NAME, contents: codeObject }, { details: true });
+function kernelsOf(name: string, codeObject: Uint8Array): KernelReport[] {
+  const object = inspect({ name, contents: codeObject }, { details: true });
   return object.kernels.map((kernel) => reportOf({ object, kernel }));
 }
 
 export function buildSource(project: Project): Build {
-  const { input: source, options } = libraryInput(project);
-  const assembled = assemble(source, { ...options, placements: true });
-  const { bytes: object, printed } = assembled;
-  const linked = object && link({ name: SOURCE_NAME, contents: object });
-  let problems = [...assembled.diagnostics, ...(linked?.diagnostics ?? [])].map((each) =>
-    problemOfDiagnostic(each, source.name),
-  );
-  if (printed) problems.push({ severity: 'note', message: printed.trimEnd(), notes: [] });
-
-  let kernels: KernelReport[] = [];
+  const { problems, compiled, program, placements, codeObject } = analyze(project);
+  const instructions = program ? listed(placements, program) : [];
+  const build = { codeObject, instructions, problems, compiled, program: codeObject && program, kernels: [] };
   try {
-    if (linked?.bytes) kernels = kernelsOf(linked.bytes);
-    const findings = object ? check(source, options).findings : [];
-    problems = problems.concat(findings.map((each) => problemOfSourceFinding(each, source.name)));
+    return codeObject ? { ...build, kernels: kernelsOf(project.main.name, codeObject) } : build;
   } catch (error) {
-    // A source can build into something that cannot be read back, such as a descriptor that is cut short.
-    if (!(error instanceof InputError)) throw error;
-    problems.push({ severity: 'warning', message: error.message, notes: [] });
+    const problem = unreadable(error);
+    // The checker reads the same headers, and may have said so already.
+    return { ...build, problems: [...problems.filter(({ message }) => message !== problem.message), problem] };
   }
-  return {
-    codeObject: linked?.bytes,
-    instructions: listed(assembled.placements, project.gpu),
-    problems,
-    kernels,
-    program: linked?.bytes && project,
-  };
 }

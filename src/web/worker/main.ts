@@ -1,16 +1,17 @@
 /** The worker's end of the conversation. */
 import { InputError } from '../../core/errors.js';
+import { gpuCompletions } from '../../language/completions.js';
 import type { Reply, Request, Service } from '../protocol/service.js';
 import { bitLayout } from './bit-layout.js';
 import { buildSource } from './build.js';
-import { completions } from './completions.js';
+
 import { Library } from './library.js';
 
 const reply = (message: Reply): void => postMessage(message);
 const library = new Library((progress) => reply({ progress }));
 
 const service: Service = {
-  completions,
+  completions: gpuCompletions,
   build: buildSource,
   bitLayout,
   open: (name, file) => library.open(name, file),

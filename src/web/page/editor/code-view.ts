@@ -1,5 +1,4 @@
 import { defaultKeymap } from '@codemirror/commands';
-import { lintKeymap } from '@codemirror/lint';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
 import { EditorState, type Extension } from '@codemirror/state';
 import {
@@ -14,15 +13,17 @@ import type { ListedInstruction, Listing, Problem } from '../../protocol/listing
 import { html } from '../dom.js';
 import { language } from './language.js';
 import { instructionsAt, machineCode, setInstructions, wordGutter } from './machine-code.js';
-import { inlineMessages, markProblems, rangeOf } from './problems.js';
+import { inlineMessages, markProblems, problemKeymap, rangeOf } from './problems.js';
 import { theme } from './theme.js';
 
 export interface CodeViewOptions {
   /** For screen readers. */
   readonly label: string;
   readonly extensions: Extension;
+  /** In place of the highlighting of assembly and the gutter with its words. */
+  readonly syntax?: Extension;
   /** Told of the instructions on the cursor's line, whenever those change. */
-  readonly onSelect: (instructions: readonly ListedInstruction[]) => void;
+  readonly onSelect?: (instructions: readonly ListedInstruction[]) => void;
 }
 
 /** Left to type over a selection itself, Chromium makes inline styles, which a strict policy reports as a breach. */
@@ -44,16 +45,15 @@ export class CodeView {
   private readonly hidden = new Map<string, { state: EditorState; scroll: ReturnType<EditorView['scrollSnapshot']> }>();
   private id: string | undefined;
 
-  constructor({ label, extensions, onSelect }: CodeViewOptions) {
+  constructor({ label, extensions, syntax = [language, wordGutter], onSelect }: CodeViewOptions) {
     // In a shadow root CodeMirror adopts its style sheet. Elsewhere it adds a <style>, which a strict policy forbids.
     const root = this.element.attachShadow({ mode: 'open' });
     let selected: readonly ListedInstruction[] | undefined;
     this.extensions = [
       extensions,
-      language,
       theme,
       machineCode,
-      wordGutter,
+      syntax,
       inlineMessages,
       typeOverSelection,
       drawSelection(),
@@ -62,24 +62,31 @@ export class CodeView {
       highlightSpecialChars(),
       highlightSelectionMatches({ wholeWords: true, minSelectionLength: 2 }),
       search({ top: true }),
-      keymap.of([...defaultKeymap, ...searchKeymap, ...lintKeymap]),
+      keymap.of([...defaultKeymap, ...searchKeymap, ...problemKeymap]),
       EditorView.contentAttributes.of({ 'aria-label': label }),
       EditorView.updateListener.of(({ state }) => {
         const instructions = instructionsAt(state, state.selection.main.head);
-        if (instructions !== selected) onSelect(instructions);
+        if (instructions !== selected) onSelect?.(instructions);
         selected = instructions;
       }),
     ];
     this.view = new EditorView({ root, parent: root, extensions: this.extensions });
   }
 
-  /** Shows another document as it was left, or else with `text`. Returns whether it was shown before. */
-  switchTo(id: string, text: string): boolean {
+  /** Puts the shown document aside. It must come before the element is moved, which loses the scroll position. */
+  leave(): void {
+    const { view, id } = this;
+    if (id !== undefined) this.hidden.set(id, { state: view.state, scroll: view.scrollSnapshot() });
+    this.id = undefined;
+  }
+
+  /** Shows another document as it was left, or else with `text` and `own`. Returns whether it was shown before. */
+  switchTo(id: string, text: string, own: Extension): boolean {
     const { view } = this;
-    if (this.id !== undefined) this.hidden.set(this.id, { state: view.state, scroll: view.scrollSnapshot() });
+    this.leave();
     this.id = id;
     const left = this.hidden.get(id);
-    view.setState(left?.state ?? EditorState.create({ doc: text, extensions: this.extensions }));
+    view.setState(left?.state ?? EditorState.create({ doc: text, extensions: [own, this.extensions] }));
     view.dispatch({ effects: left?.scroll ?? EditorView.scrollIntoView(0) });
     return left !== undefined;
   }
@@ -103,6 +110,16 @@ export class CodeView {
     this.view.dispatch({ changes: { from, to, insert } });
   }
 
+  get cursorLine(): number {
+    const { doc, selection } = this.view.state;
+    return doc.lineAt(selection.main.head).number;
+  }
+
+  /** Runs a CodeMirror command. */
+  run(command: (view: EditorView) => void): void {
+    command(this.view);
+  }
+
   annotate({ instructions, problems }: Listing): void {
     this.view.dispatch({ effects: setInstructions.of(instructions) }, markProblems(this.view.state, problems));
   }
@@ -112,6 +129,11 @@ export class CodeView {
     const { from } = rangeOf(this.view.state.doc, place);
     const effects = EditorView.scrollIntoView(from, { y, yMargin: 70, xMargin: this.element.clientWidth / 2 });
     this.view.dispatch({ selection: { anchor: from }, effects });
+  }
+
+  goTo(problem: Problem): void {
+    if (problem.line !== undefined) this.reveal(problem);
+    this.focus();
   }
 
   focus(): void {

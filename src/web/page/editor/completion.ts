@@ -4,15 +4,19 @@ import {
   type CompletionContext,
   type CompletionResult,
   closeCompletion,
+  currentCompletions,
   selectedCompletion,
+  setSelectedCompletion,
 } from '@codemirror/autocomplete';
 import { type Extension, Prec } from '@codemirror/state';
 import { type EditorView, keymap } from '@codemirror/view';
-import type { Completion } from '../../protocol/source.js';
+import { type Completion, mnemonicPrefix } from '../../../language/macros.js';
 
-/** A word is a mnemonic at the start of a line, after a label, and after the `::` of a dual-issue instruction. */
-const BEFORE_MNEMONIC = /^\s*(?:[\w.$]+:\s*)?$|^[^;]*::\s*$/;
-const WORD = /[\w.]*$/;
+export interface CompletionSources {
+  /** Those of the GPU. */
+  mnemonics(): Promise<readonly Completion[]>;
+  macros(): readonly Completion[];
+}
 
 /** With nothing left to complete, Enter is meant to end the line. */
 function closeIfTypedOut(view: EditorView): boolean {
@@ -23,22 +27,32 @@ function closeIfTypedOut(view: EditorView): boolean {
   return false;
 }
 
-export function mnemonicCompletion(completions: () => Promise<readonly Completion[]>): Extension {
+function acceptSelectedOrFirst(view: EditorView): boolean {
+  if (currentCompletions(view.state).length === 0) return false;
+  if (!selectedCompletion(view.state)) view.dispatch({ effects: setSelectedCompletion(0) });
+  acceptCompletion(view);
+  return true;
+}
+
+export function mnemonicCompletion({ mnemonics, macros }: CompletionSources): Extension {
   async function complete({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
-    const before = state.sliceDoc(state.doc.lineAt(pos).from, pos);
-    const start = before.search(WORD);
-    const word = before.slice(start);
+    const word = mnemonicPrefix(state.sliceDoc(state.doc.lineAt(pos).from, pos));
+    if (word === undefined) return null;
+    const from = pos - word.length;
     // Labels are words at the start of a line too, so wait for the `_` that every mnemonic has early on.
-    if (!BEFORE_MNEMONIC.test(before.slice(0, start)) || !(explicit || word.includes('_'))) return null;
-    return { from: pos - word.length, options: await completions(), validFor: /^[\w.]*$/ };
+    if (explicit || word.includes('_')) {
+      return { from, options: [...macros(), ...(await mnemonics())], validFor: /^[\w.$]*$/ };
+    }
+    return word.length < 2 ? null : { from, options: macros().filter(({ label }) => label.startsWith(word)) };
   }
   return [
     Prec.highest(
       keymap.of([
         { key: 'Enter', run: closeIfTypedOut },
-        { key: 'Tab', run: acceptCompletion },
+        { key: 'Tab', run: acceptSelectedOrFirst },
       ]),
     ),
-    autocompletion({ override: [complete], icons: false }),
+    // Nothing is selected until an arrow key selects it, so Enter never replaces a word by a guess.
+    autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
   ];
 }

@@ -21,7 +21,7 @@ const SCALAR_REGISTER = /^(?:s|ttmp)(?:\d+(?![\w.$])|\[[\d: ]+\]|(?=\[))/;
 const SPECIAL_REGISTER = /^(?:(?:vcc|exec|flat_scratch|xnack_mask)(?:_lo|_hi)?|m0|scc|null|off|src_\w+)(?![\w.$])/;
 const METADATA_START = /^\.(?:amdgpu_metadata|amdgpu_pal_metadata|amd_amdgpu_hsa_metadata)$/;
 
-function blockComment(stream: StringStream, state: State): string {
+export function blockComment(stream: StringStream, state: Pick<State, 'inComment'>): string {
   state.inComment = !stream.match(/^.*?\*\//);
   if (state.inComment) stream.skipToEnd();
   return 'comment';
@@ -85,4 +85,6 @@ const CLASSES = tagHighlighter([
   { tag: tags.punctuation, class: 'punctuation' },
 ]);
 
-export const language = new LanguageSupport(assembly, syntaxHighlighting(CLASSES));
+export const highlighting = syntaxHighlighting(CLASSES);
+
+export const language = new LanguageSupport(assembly, highlighting);

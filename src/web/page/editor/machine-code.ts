@@ -99,4 +99,7 @@ function wordsText({ 0: { words }, length }: Instructions): string {
 
 export const wordGutter = codeGutter('words', wordsText, '00000000 00000000'.length);
 
+/** For IR, where it only shows which lines have instructions. */
+export const dotGutter = codeGutter('dots', () => '•', 1);
+
 export const addressGutter = codeGutter('addresses', ([{ address }]) => hex(address, 4), 4);

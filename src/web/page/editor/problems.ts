@@ -1,7 +1,14 @@
 /** Problems in place: an underline, and the message after the end of the line. */
-import { type Diagnostic, forEachDiagnostic, setDiagnostics, setDiagnosticsEffect } from '@codemirror/lint';
+import {
+  type Diagnostic,
+  forEachDiagnostic,
+  openLintPanel,
+  setDiagnostics,
+  setDiagnosticsEffect,
+} from '@codemirror/lint';
 import { type EditorState, StateField, type Text, type TransactionSpec } from '@codemirror/state';
-import { Decoration, type DecorationSet, EditorView, WidgetType } from '@codemirror/view';
+import { Decoration, type DecorationSet, EditorView, type KeyBinding, WidgetType } from '@codemirror/view';
+import { describePlace } from '../../../language/problems.js';
 import type { Problem } from '../../protocol/listing.js';
 import { html } from '../dom.js';
 
@@ -16,11 +23,17 @@ export function rangeOf(
   return { from: from + start, to: from + start + marked.trimEnd().length };
 }
 
+/** A problem in another file is marked only on the line that led there, and says where it is. */
+function marksOf(problem: Problem): Problem[] {
+  const { file, line, relatedLine, message } = problem;
+  const related = { ...problem, line: relatedLine, column: undefined };
+  if (file !== undefined) return [{ ...related, message: `${describePlace(problem)}: ${message}` }];
+  return relatedLine === line ? [problem] : [problem, related];
+}
+
 export function markProblems(state: EditorState, problems: readonly Problem[]): TransactionSpec {
-  const related = problems.flatMap((problem) =>
-    problem.relatedLine === problem.line ? [] : { ...problem, line: problem.relatedLine, column: undefined },
-  );
-  const diagnostics = [...problems, ...related]
+  const diagnostics = problems
+    .flatMap(marksOf)
     .filter(({ line }) => line !== undefined)
     .map(
       (problem): Diagnostic => ({
@@ -32,6 +45,24 @@ export function markProblems(state: EditorState, problems: readonly Problem[]): 
     );
   return setDiagnostics(state, diagnostics);
 }
+
+/** CodeMirror's own command selects the marked text, which the next key would then replace. */
+function goToProblem(view: EditorView, forward: boolean): boolean {
+  const all: { from: number; message: string }[] = [];
+  forEachDiagnostic(view.state, ({ message }, from) => all.push({ from, message }));
+  all.sort((a, b) => (forward ? a.from - b.from : b.from - a.from));
+  const { head } = view.state.selection.main;
+  const next = all.find(({ from }) => (forward ? from > head : from < head)) ?? all.at(0);
+  if (!next) return false;
+  const effects = [EditorView.scrollIntoView(next.from, { yMargin: 70 }), EditorView.announce.of(next.message)];
+  view.dispatch({ selection: { anchor: next.from }, effects });
+  return true;
+}
+
+export const problemKeymap: readonly KeyBinding[] = [
+  { key: 'F8', run: (view) => goToProblem(view, true), shift: (view) => goToProblem(view, false) },
+  { key: 'Mod-Shift-m', run: openLintPanel, preventDefault: true },
+];
 
 class Message extends WidgetType {
   constructor(private readonly diagnostic: Diagnostic) {

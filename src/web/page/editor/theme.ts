@@ -22,12 +22,13 @@ export const theme = EditorView.theme({
 
   '&': { height: '100%', fontSize: '13px' },
   '&.cm-focused': { outline: 'none' },
-  '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '20px' },
+  '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '20px', containerType: 'inline-size' },
   '.cm-content': { padding: '10px 0' },
   '.cm-line': { padding: '0 16px' },
   '.cm-cursor': { borderLeft: '2px solid var(--accent)' },
   '.cm-activeLine, .cm-activeLineGutter': { background: 'var(--hover)' },
   '&.cm-focused .cm-activeLine, &.cm-focused .cm-activeLineGutter': { background: 'var(--current)' },
+  '.cm-line.linked': { background: 'var(--match)', boxShadow: 'inset 3px 0 var(--warning)' },
   '.cm-activeLineGutter': { color: 'var(--text)' },
   '.cm-selectionBackground, &.cm-focused > .cm-scroller > .cm-selectionLayer .cm-selectionBackground': {
     background: 'var(--selection)',
@@ -41,6 +42,14 @@ export const theme = EditorView.theme({
   '.addresses .cm-gutterElement': { padding: '0 2px 0 16px', textAlign: 'right' },
   '.words': { color: 'var(--soft)' },
   '.words .cm-gutterElement': { padding: '0 12px', whiteSpace: 'pre' },
+  '.dots .cm-gutterElement': { padding: '0 5px 0 1px' },
+  // The diagram has the words of the cursor's line, so a narrow view leaves its room to the code.
+  '@container (width < 560px)': {
+    '.cm-gutter.words': { display: 'none !important' },
+    '.cm-lineNumbers .cm-gutterElement': { padding: '0 6px', minWidth: '30px' },
+    '.addresses .cm-gutterElement': { padding: '0 6px' },
+    '.cm-line': { padding: '0 8px' },
+  },
 
   '.cm-lintRange-error': underline('--error'),
   '.cm-lintRange-warning': underline('--warning'),

@@ -1,4 +1,5 @@
 import { counted, grouped, safe } from '../../../inspect/report/table.js';
+import { describePlace } from '../../../language/problems.js';
 import type { Problem } from '../../protocol/listing.js';
 import { button, fill, html } from '../dom.js';
 import type { CodeView } from '../editor/code-view.js';
@@ -19,7 +20,7 @@ export class ProblemList {
   private readonly list = html('ul');
   readonly element = html('section', { class: 'problems', 'aria-label': 'Problems' }, this.status, this.list);
 
-  constructor(private readonly code: CodeView) {}
+  constructor(private readonly code: Pick<CodeView, 'goTo'>) {}
 
   /** Says what is under way, in place of the count. */
   wait(doing: string): void {
@@ -43,14 +44,10 @@ export class ProblemList {
 
   private item(problem: Problem): HTMLElement {
     const { severity, message, rule, line, notes } = problem;
-    const go = () => {
-      if (line !== undefined) this.code.reveal(problem);
-      this.code.focus();
-    };
-    const origin = [severity, rule, line !== undefined && `line ${line}`].filter(Boolean).join(' · ');
+    const origin = [severity, rule, line !== undefined && safe(describePlace(problem))].filter(Boolean).join(' · ');
     return button(
       { class: `problem ${severity}` },
-      go,
+      () => this.code.goTo(problem),
       html('span', { class: 'origin' }, origin),
       html('span', {}, safe(message)),
       ...notes.map((note) => html('span', { class: 'soft' }, safe(note))),

@@ -1,26 +1,29 @@
 /** The editor of the Write tab. It builds and checks its document as that is typed. */
 import { history, historyKeymap } from '@codemirror/commands';
 import type { Extension } from '@codemirror/state';
-import { EditorView, keymap, lineNumbers } from '@codemirror/view';
-import { findProcessor } from '../../../target/processors.js';
+import { EditorView, keymap, lineNumbers, runScopeHandlers, type ViewUpdate } from '@codemirror/view';
+import { macroCompletions } from '../../../language/macros.js';
+import { chosenGpu, retarget, withProcessor } from '../../../language/named-target.js';
+import { problemOfIr } from '../../../language/problems.js';
+import { includedFiles, isIr, isSameProject } from '../../../language/project.js';
 import type { BitLayout, ListedInstruction, MachineInstruction, Problem } from '../../protocol/listing.js';
 import type { Build, Project } from '../../protocol/source.js';
 import { coalesce } from '../coalesce.js';
 import type { SourceDocument } from '../documents/document.js';
-import { html, option } from '../dom.js';
+import { fill, html } from '../dom.js';
 import { CodeView } from '../editor/code-view.js';
 import { mnemonicCompletion } from '../editor/completion.js';
+import { changeGpu, gpuAfter, gpuHistory } from '../editor/gpu-history.js';
 import { Engine } from '../engine.js';
 import { messageOf } from '../format.js';
 import { failure, ProblemList } from '../panels/problem-list.js';
-import { gpuFamilies } from './gpu-families.js';
+import { GpuPicker } from './gpu-picker.js';
+import { IrView } from './ir-view.js';
 
 /** A pause in typing. Shorter, and every half-written word would flash an error. */
 const BUILD_DELAY_MS = 120;
 /** A build that has run so long, of a runaway repeat perhaps, is given up when the text changes. */
 const PATIENCE_MS = 2000;
-/** The processor and its settings in an `.amdgcn_target` directive. */
-const NAMED_GPU = /^([ \t]*\.amdgcn_target[ \t]+"[^"\n]*?-)(gfx[\da-f]+(?:(?:-\d+)?-generic)?)([^"\n]*)"/m;
 
 export interface SourceEditorEvents {
   /** The user has changed the shown document. `show` is called again with the result, before this returns. */
@@ -32,21 +35,52 @@ export interface SourceEditorEvents {
   onChoose(id: string): void;
 }
 
+const failedBuild = (error: unknown): Build => ({
+  instructions: [],
+  problems: [failure(messageOf(error))],
+  codeObject: undefined,
+  kernels: [],
+  program: undefined,
+});
+
+function firstLineWithCode({ compiled, instructions }: Build): number | undefined {
+  return compiled ? compiled.origins.values().next().value : instructions.at(0)?.line;
+}
+
 export class SourceEditor {
   readonly element = html('div', { class: 'editors' });
-  readonly gpuPicker = html('select');
-  readonly problems: ProblemList;
-  /** The view whose lines are instructions. */
+  private readonly picker = new GpuPicker({
+    onChoose: (processor) => this.chooseGpu(processor),
+    onHistoryKey: (event) =>
+      this.source.run((view) => runScopeHandlers(view, event, 'editor') && event.preventDefault()),
+  });
+  readonly gpuPicker = this.picker.element;
+  readonly problems = new ProblemList({ goTo: (problem) => this.goTo(problem) });
+  /** The view whose lines are instructions: the source itself, or the pane beside IR. */
   readonly assembly: CodeView;
+  private readonly ir: IrView;
+  private readonly editing: Extension = [
+    history(),
+    gpuHistory,
+    keymap.of(historyKeymap),
+    EditorView.updateListener.of((update) => this.updated(update)),
+  ];
+  private readonly completion = mnemonicCompletion({
+    mnemonics: () => this.engine.call('completions', this.project.gpu),
+    macros: () => macroCompletions(this.project),
+  });
   private engine = new Engine();
   private readonly rebuild = coalesce(() => this.build());
-  private id: string | undefined;
+  private document: SourceDocument | undefined;
+  private included: readonly SourceDocument[] = [];
   private project: Project = { main: { name: '', text: '' }, gpu: '', others: [] };
   private built: Build | undefined;
   private buildStart: number | undefined;
   private timer: number | undefined;
   /** A document opens at its first instruction. */
   private isNew = true;
+  /** A problem that the user has followed into a document which is yet to be shown. */
+  private followed: Problem | undefined;
 
   /** `extensions` are for the view whose lines are instructions. */
   constructor(
@@ -55,43 +89,32 @@ export class SourceEditor {
   ) {
     this.assembly = new CodeView({
       label: 'Assembly source',
-      onSelect: events.onSelect,
-      extensions: [
-        extensions,
-        lineNumbers(),
-        history(),
-        keymap.of(historyKeymap),
-        mnemonicCompletion(() => this.engine.call('completions', this.gpuPicker.value)),
-        EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
-          if (selectionSet) this.isNew = false;
-          const text = docChanged && state.doc.toString();
-          if (text !== false && text !== this.project.main.text) events.onEdit({ text });
-        }),
-      ],
+      onSelect: (instructions) => this.showsIr || events.onSelect(instructions),
+      extensions: [extensions, lineNumbers()],
     });
-    this.element.append(this.assembly.element);
-    this.problems = new ProblemList(this.assembly);
-    this.gpuPicker.addEventListener('change', () => this.chooseGpu(this.gpuPicker.value));
-    for (const { family, names } of gpuFamilies()) {
-      this.gpuPicker.append(html('optgroup', { label: family }, ...names.map((name) => option(name))));
-    }
+    this.ir = new IrView(this.assembly, events.onSelect);
   }
 
   /** Is called whenever any document changes, in this tab or in another. */
-  show({ id, name, text, gpu }: SourceDocument, others: readonly SourceDocument[]): void {
+  show(document: SourceDocument, others: readonly SourceDocument[]): void {
+    const { id, name, text } = document;
     const last = this.project;
-    const isOther = id !== this.id;
-    this.id = id;
-    this.project = { main: { name, text }, gpu, others: others.map((each) => ({ name: each.name, text: each.text })) };
-    if (isOther) this.isNew = !this.assembly.switchTo(id, text);
-    this.assembly.setText(text);
-    if (isOther || text !== last.main.text || gpu !== last.gpu || name !== last.main.name) {
-      this.changed(isOther ? 0 : BUILD_DELAY_MS);
-    }
+    const isOther = id !== this.document?.id || isIr(document) !== this.showsIr;
+    this.document = document;
+    this.included = includedFiles(document, others);
+    const files = { main: { name, text }, others: this.included.map((each) => ({ name: each.name, text: each.text })) };
+    const { gpu, file } = chosenGpu({ ...files, gpu: document.gpu });
+    this.project = { ...files, gpu };
+    this.picker.show(gpu, file === files.main ? undefined : file?.name);
+    if (isOther) this.switchTo(document);
+    if (isOther || !isSameProject(last, this.project)) this.changed(isOther ? 0 : BUILD_DELAY_MS);
+    this.source.setText(text);
+    if (this.followed?.file === name) this.source.reveal(this.followed);
+    if (isOther) this.followed = undefined;
   }
 
   focus(): void {
-    this.assembly.focus();
+    this.source.focus();
   }
 
   bitLayout(instruction: MachineInstruction): Promise<BitLayout | undefined> {
@@ -106,21 +129,59 @@ export class SourceEditor {
 
   /** Adds the findings of a run, on lines of `assembly`, to those of the build. They stay until the next edit or run. */
   showRunProblems(found: readonly Problem[]): void {
-    if (!this.built) return;
-    const problems = [...found, ...this.built.problems];
-    this.assembly.annotate({ ...this.built, problems });
+    const { built } = this;
+    if (!built) return;
+    const { compiled } = built;
+    const problems = [...found.map((each) => (compiled ? problemOfIr(each, compiled) : each)), ...built.problems];
+    if (this.showsIr) this.ir.annotate(built, problems);
+    else this.assembly.annotate({ ...built, problems });
     this.problems.show(problems);
   }
 
-  /** A source that names its GPU has the last word, so the choice is written there. */
-  private chooseGpu(gpu: string): void {
-    const named = NAMED_GPU.exec(this.assembly.text);
-    if (named) this.assembly.replace(gpu, named.index + named[1].length, named.index + named[0].length - 1);
-    else this.events.onEdit({ gpu });
+  private get showsIr(): boolean {
+    return isIr(this.project.main);
+  }
+
+  /** The view that holds the document's text. */
+  private get source(): CodeView {
+    return this.showsIr ? this.ir.source : this.assembly;
+  }
+
+  private switchTo({ id, text }: SourceDocument): void {
+    this.events.onSelect([]);
+    for (const view of [this.assembly, this.ir.source]) view.leave();
+    fill(this.element, ...(this.showsIr ? this.ir.open(id) : [this.assembly.element]));
+    this.isNew = !this.source.switchTo(id, text, this.showsIr ? this.editing : [this.editing, this.completion]);
+  }
+
+  private updated(update: ViewUpdate): void {
+    if (update.selectionSet) this.isNew = false;
+    const stored = this.document;
+    const text = update.docChanged ? update.state.doc.toString() : stored?.text;
+    const gpu = gpuAfter(update) ?? stored?.gpu;
+    if (text !== stored?.text || gpu !== stored?.gpu) this.events.onEdit({ text, gpu });
+  }
+
+  /** A text that names its GPU has the last word, so the choice is written there too. */
+  private chooseGpu(processor: string): void {
+    const from = this.document?.gpu ?? '';
+    const change = { from, to: withProcessor(from, processor) };
+    this.source.run((view) => changeGpu(view, change, retarget(this.project.main, processor)));
+  }
+
+  private goTo(problem: Problem): void {
+    const other = this.included.find(({ name }) => name === problem.file);
+    if (other) {
+      this.followed = problem;
+      this.events.onChoose(other.id);
+    } else {
+      (problem.file === undefined ? this.source : this.assembly).goTo(problem);
+    }
   }
 
   private changed(delay: number): void {
     this.built = undefined;
+    this.ir.unlink();
     this.events.onBuild(undefined);
     if (this.buildStart !== undefined && performance.now() - this.buildStart > PATIENCE_MS) {
       this.engine.stop();
@@ -133,25 +194,15 @@ export class SourceEditor {
   private async build(): Promise<void> {
     if (this.built) return;
     const { engine, project, timer } = this;
-    // A name that is half typed is left for the assembler to report, on its line.
-    const gpu = findProcessor(NAMED_GPU.exec(project.main.text)?.[2] ?? '')?.name ?? project.gpu;
-    this.gpuPicker.value = gpu;
     this.buildStart = performance.now();
-    const built = await engine.call('build', { ...project, gpu }).catch(
-      (error): Build => ({
-        instructions: [],
-        problems: [failure(messageOf(error))],
-        codeObject: undefined,
-        kernels: [],
-        program: undefined,
-      }),
-    );
+    const built = await engine.call('build', project).catch(failedBuild);
     this.buildStart = undefined;
     if (timer !== this.timer) return;
     this.built = built;
-    this.assembly.annotate(built);
+    if (this.showsIr) this.ir.show(built);
+    else this.assembly.annotate(built);
     this.problems.show(built.problems);
     this.events.onBuild(built);
-    if (this.isNew) this.assembly.reveal({ line: built.instructions[0]?.line }, 'nearest');
+    if (this.isNew) this.source.reveal({ line: firstLineWithCode(built) }, 'nearest');
   }
 }

@@ -1,15 +1,15 @@
 /** The words that a GPU takes at the start of a line. */
-import { type Definition, ENCODINGS, InstructionSet } from '../../isa/instruction-set.js';
-import { DIRECTIVE_PREFIX, descriptorDirectives } from '../../object/headers/kernel-descriptor.js';
-import { makeTarget } from '../../target/target.js';
-import type { Completion } from '../protocol/source.js';
+import { type Definition, ENCODINGS, InstructionSet } from '../isa/instruction-set.js';
+import { DIRECTIVE_PREFIX, descriptorDirectives } from '../object/headers/kernel-descriptor.js';
+import { makeTarget } from '../target/target.js';
+import type { Completion } from './macros.js';
 
 function signature({ results, sources, encoding }: Definition): string {
   const [written, read] = [results, sources].map((specs) => specs.map(({ type }) => type).join(', '));
   return `${written}${written && read && ' ← '}${read}${(written || read) && ' · '}${encoding}`;
 }
 
-export function completions(gpu: string): Completion[] {
+export function gpuCompletions(gpu: string): Completion[] {
   const target = makeTarget({ mcpu: gpu });
   const set = new InstructionSet(target.processor, target.wavefrontSize);
   const names = new Set(ENCODINGS.flatMap((encoding) => set.names(encoding)));

@@ -1,0 +1,12 @@
+/** Lets a pattern search a text's code without reading all of its syntax. */
+import { isIr, type SourceFile } from './project.js';
+
+// The first group is a comment. Strings are matched so that a comment's sign in one counts for nothing.
+const ASSEMBLY = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'\\?.'|((?:;|\/\/|^[ \t]*#).*|\/\*[\s\S]*?(?:\*\/|(?![\s\S])))/gm;
+const IR = /"[^"\n]*"|(;.*|\/\*[\s\S]*?(?:\*\/|$))/g;
+
+const blank = (line: string): string => ' '.repeat(line.length);
+
+/** The text with spaces in place of its comments, so that every offset and line stays. */
+export const withoutComments = (file: SourceFile): string =>
+  file.text.replace(isIr(file) ? IR : ASSEMBLY, (token, comment?: string) => comment?.replace(/.+/g, blank) ?? token);
