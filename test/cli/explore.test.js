@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +8,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vite
 import { run as explore } from '../../src/cli/commands/explore.js';
 import { openInput } from '../../src/cli/io/files.js';
 import { serve } from '../../src/cli/io/page-server.js';
+import { ServedSource } from '../../src/cli/io/served-source.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'wavesmith-'));
 const given = join(folder, 'a b.hsaco');
@@ -35,9 +36,9 @@ afterAll(() => {
   rmSync(folder, { recursive: true });
 });
 
-async function ask(path, options = {}) {
-  const { address: host, port } = server.address();
-  const [response] = await once(request({ host, port, path, agent: false, ...options }).end(), 'response');
+async function ask(path, { body, to = server, ...options } = {}) {
+  const { address: host, port } = to.address();
+  const [response] = await once(request({ host, port, path, agent: false, ...options }).end(body), 'response');
   return { status: response.statusCode, headers: response.headers, body: await buffer(response) };
 }
 
@@ -72,6 +73,57 @@ describe('the server', () => {
     rmSync(given);
     expect((await ask(filePath)).status).toBe(500);
     expect((await ask('/')).status).toBe(200);
+  });
+});
+
+describe('saving a source back', () => {
+  const [source, link] = [join(folder, 'k.s'), join(folder, 'link.s')];
+  let to;
+  let path;
+  const tag = async () => (await ask(path, { to, method: 'HEAD' })).headers.etag;
+  const put = (body, headers, target = path) => ask(target, { to, method: 'PUT', body, headers });
+
+  beforeAll(async () => {
+    writeFileSync(source, 'old');
+    symlinkSync(source, link);
+    const file = { name: 'link.s', open: () => openInput(link), source: new ServedSource(link) };
+    const served = await serve({ folder: join(folder, 'page'), port: 0, file });
+    to = served.server;
+    path = `/${served.address.split('?file=')[1]}`;
+  });
+
+  afterAll(() => to.close());
+
+  test('replaces the file behind a link, and keeps its permissions', async () => {
+    chmodSync(source, 0o666);
+    expect((await put('new', { 'If-Match': await tag() })).status).toBe(204);
+    expect(readFileSync(source, 'utf8')).toBe('new');
+    expect(statSync(source).mode & 0o777).toBe(0o666);
+  });
+
+  test('names the file in the same way in every run', async () => {
+    expect((await ask(path, { to })).headers['wavesmith-file-id']).toBe(new ServedSource(source).id);
+    expect(new ServedSource(join(folder, 'other.txt')).id).not.toBe(new ServedSource(source).id);
+  });
+
+  test('is refused once the file has changed, and without its version', async () => {
+    const seen = await tag();
+    expect((await ask(path, { to, headers: { 'If-None-Match': seen } })).status).toBe(304);
+    writeFileSync(source, 'changed');
+    expect((await ask(path, { to, headers: { 'If-None-Match': seen } })).status).toBe(200);
+    expect((await put('lost', { 'If-Match': seen })).status).toBe(412);
+    expect((await put('lost', {})).status).toBe(412);
+    expect(readFileSync(source, 'utf8')).toBe('changed');
+  });
+
+  test('writes no other file, nothing too large, and over no binary', async () => {
+    const headers = { 'If-Match': await tag() };
+    expect((await put('x', headers, '/index.html')).status).toBe(405);
+    expect((await put('x', headers, path.replace('link.s', 'other.txt'))).status).toBe(404);
+    expect((await put('x', { ...headers, 'Content-Length': 2 ** 24 + 1 })).status).toBe(413);
+    writeFileSync(source, '\x7fELF\0');
+    expect((await put('x', headers)).status).toBe(405);
+    expect(readFileSync(source, 'utf8')).toBe('\x7fELF\0');
   });
 });
 
