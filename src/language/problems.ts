@@ -15,6 +15,8 @@ export interface Problem {
   readonly column?: number;
   /** A line of the main text, such as that of the macro call or the `.include` that led there. It is marked too. */
   readonly relatedLine?: number;
+  /** Said in place of the line, where the text has no line numbers. */
+  readonly location?: string;
   readonly notes: readonly string[];
 }
 

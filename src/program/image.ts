@@ -222,7 +222,8 @@ export class Image {
     }
   }
 
-  private int32At(address: number): number {
+  /** NaN unless one section has all four bytes. */
+  int32At(address: number): number {
     return this.bytesAt(address, 4)?.reduceRight((value, byte) => (value << 8) | byte, 0) ?? Number.NaN;
   }
 }

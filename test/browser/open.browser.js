@@ -6,8 +6,9 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { writeArchive } from '../../src/elf/archive.js';
 import { compressBundle } from '../../src/object/containers/compressed-bundle.js';
-import { bundle, codeObject, LOOP } from '../web/kernels.js';
+import { bundle, CALLER, codeObject, HASTY_HELPER, LOOP, linked, source, unlinked } from '../web/kernels.js';
 import { downloaded, drop, exploring, fields, test, text, texts, view } from './harness.js';
 
 const KERNELS = [
@@ -23,7 +24,7 @@ const summary = (page) => view(page).locator('.summary');
 const currentLine = (page) => view(page).locator('.cm-activeLine');
 
 async function open(page, address, contents, name = 'kernels.hipfb') {
-  await page.goto(address);
+  await page.goto(`${address}#open`);
   await drop(page, name, contents);
 }
 
@@ -77,15 +78,109 @@ test('a kernel is found, read and left by keyboard alone', async ({ page, addres
   await text(page.locator('.kernels:focus [aria-selected="true"]')).toContain('scale');
 });
 
-test('a branch is followed by a click, and Back returns to the table', async ({ page, address }) => {
+test('a branch is followed by a click, and Back returns to it and then to the table', async ({ page, address }) => {
   await open(page, address, BUNDLE);
   await column(page, 'name').first().click();
   await view(page).locator('.link').click();
   await page.keyboard.press('ArrowDown');
   await text(currentLine(page)).toBe('  s_sub_u32 s2, s2, 1');
-  expect(await downloaded(page, 'Download code object')).toEqual({ name: 'gfx942.hsaco', bytes: CDNA });
+  expect(await downloaded(page, 'Download code object')).toEqual({ name: 'kernels.hipfb.0.gfx942.hsaco', bytes: CDNA });
+  await page.goBack();
+  await text(currentLine(page)).toMatch(/^ {2}s_cbranch_scc0/);
   await page.goBack();
   await text(summary(page)).toContain('5 kernels');
+});
+
+test('Back and its keys retrace each jump before they leave the kernel', async ({ page, address }) => {
+  await open(page, address, linked(source('gfx942', [{ name: 'k', code: CALLER }]) + HASTY_HELPER));
+  await text(summary(page)).toContain('1 kernel and 1 function');
+  await page.keyboard.press('Enter');
+  await text(view(page).locator('.origin')).toMatch(/^error · missing-wait · at 0x[\da-f]+ in helper$/);
+  for (const back of [() => page.goBack(), () => page.keyboard.press('Alt+ArrowLeft')]) {
+    await view(page).locator('.link').click();
+    await text(currentLine(page)).toBe('helper:');
+    await back();
+    await text(currentLine(page)).toMatch(/s_swappc_b64 .*; helper$/);
+  }
+  await page.keyboard.press('Backspace');
+  await page.keyboard.press('Alt+ArrowRight');
+  await text(currentLine(page)).toBe('helper:');
+  await page.goBack();
+  await page.goBack();
+  await text(summary(page)).toContain('1 kernel');
+});
+
+test('keys work after a sort and after a click elsewhere', async ({ page, address }) => {
+  const selected = page.locator('.kernels:focus [aria-selected="true"] [data-column="name"]');
+  await open(page, address, CDNA);
+  await page.getByRole('button', { name: 'VGPRs' }).click();
+  await texts(column(page, 'vgprs')).toEqual(['130', '70', '12']);
+  await page.keyboard.press('End');
+  await text(selected).toBe('copy');
+  await summary(page).click();
+  await page.keyboard.press('ArrowUp');
+  await text(selected).toContain('scale');
+  await summary(page).click();
+  await page.keyboard.type('/red');
+  await text(summary(page)).toContain('1 of 3');
+  await page.keyboard.press('Escape');
+  await text(summary(page)).toMatch(/^3 kernels/);
+
+  await column(page, 'name').nth(1).click();
+  await text(currentLine(page)).toBe('  s_mov_b32 s2, 4');
+  await view(page).locator('.badge').first().click();
+  await page.keyboard.press('ArrowDown');
+  await text(currentLine(page)).toMatch(/^\.L/);
+  await view(page).locator('.headline').click();
+  await page.keyboard.press('Escape');
+  await text(selected).toContain('scale');
+});
+
+test('the members of an archive are named, and a GPU is picked with all its settings', async ({ page, address }) => {
+  const member = (name, gpu) => ({ name, bytes: unlinked(source(gpu, [{ name: 'k' }])) });
+  const members = [member('a.o', 'gfx900:xnack+'), member('b.o', 'gfx900:xnack-'), member('c.o', 'gfx1100')];
+  await open(page, address, writeArchive(members), 'lib.a');
+  await view(page).getByLabel('GPU').selectOption('gfx900');
+  await texts(column(page, 'member').locator('visible=true')).toEqual(['0 a.o', '1 b.o']);
+  await column(page, 'name').last().click();
+  const { name, bytes } = await downloaded(page, 'Download code object');
+  expect([name, bytes]).toEqual(['b.o.1.gfx900_xnack-.o', members[1].bytes]);
+
+  await drop(page, 'other.hsaco', CDNA);
+  await text(summary(page)).toContain('3 kernels');
+  await page.goBack();
+  expect([page.url(), await summary(page).count()]).toEqual([expect.stringMatching(/#open\/1$/), 1]);
+});
+
+test('each of several texts becomes a document, and the one that includes is shown', async ({ page, address }) => {
+  await page.goto(`${address}#open`);
+  const file = (name, buffer) => ({ name, mimeType: 'text/plain', buffer });
+  await view(page)
+    .locator('input[type="file"]')
+    .setInputFiles([
+      file('main.s', Buffer.from('.include "stop.inc"\nstop\n')),
+      file('stop.inc', Buffer.from('\ufeff.macro stop\r\ns_endpgm\r\n.endm\r\n', 'utf16le')),
+    ]);
+  await text(view(page).locator('.words span:visible')).toBe('BF810000');
+  await text(view(page).locator('.cm-line').first()).toBe('.include "stop.inc"');
+});
+
+test('a drop on an element that takes files is left to it', async ({ page, address }) => {
+  await page.goto(`${address}#open`);
+  const isTakenByPage = (isMarked) =>
+    page.locator('.welcome').evaluate((element, marked) => {
+      element.toggleAttribute('data-takes-files', marked);
+      const event = new Event('dragover', { bubbles: true, cancelable: true });
+      return !element.firstChild.dispatchEvent(Object.assign(event, { dataTransfer: { types: ['Files'] } }));
+    }, isMarked);
+  expect([await isTakenByPage(false), await isTakenByPage(true)]).toEqual([true, false]);
+});
+
+test('the table fits a phone', async ({ page, address }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await open(page, address, BUNDLE);
+  await text(summary(page)).toContain('5 kernels');
+  expect(await page.getByRole('grid').evaluate((grid) => grid.scrollWidth - grid.clientWidth)).toBe(0);
 });
 
 test("a kernel's findings are its own", async ({ page, address }) => {
@@ -145,7 +240,7 @@ test('damage is reported, and what is sound stays listed', async ({ page, addres
   await text(page.getByRole('alert')).toMatch(/^kernels\.hipfb at offset \d+: /);
   await text(summary(page)).toContain('3 kernels');
   await drop(page, 'photo.png', new Uint8Array(100));
-  await text(page.getByRole('alert')).toMatch(/^photo\.png: not a code object/);
+  await text(page.getByRole('alert')).toMatch(/^photo\.png: not a code object.*kernels\.hipfb at offset \d+: /);
   await texts(column(page, 'gpu')).toEqual(['gfx942', 'gfx942', 'gfx942']);
 });
 

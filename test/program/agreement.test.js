@@ -5,7 +5,8 @@ import { ElfFile } from '../../src/elf/file.js';
 import { KernelInspector } from '../../src/inspect/kernels/inspector.js';
 import { Image } from '../../src/program/image.js';
 import { findKernels } from '../../src/program/kernels.js';
-import { listKernel } from '../../src/web/worker/listing.js';
+import { CallGraph } from '../../src/web/worker/open/call-graph.js';
+import { listCode } from '../../src/web/worker/open/listing.js';
 import { disasm, image, linked } from '../disasm/harness.js';
 import { listing } from '../readers/harness.js';
 
@@ -56,6 +57,7 @@ function expectAgreement(bytes, lanes) {
   const object = new KernelInspector().inspect(file);
   const [kernel] = object.kernels;
   const { header } = kernelOf(bytes);
+  const graph = new CallGraph(file);
   const { text } = disasm(bytes);
   const finding = check('k.co', bytes).find(({ rule }) => rule === 'register-count');
   expect({
@@ -63,7 +65,7 @@ function expectAgreement(bytes, lanes) {
     info: kernel.wavefrontSize,
     check: lanesIn(finding.instruction),
     disasm: lanesIn(text),
-    page: lanesIn(listKernel(file, { object, kernel }).text),
+    page: lanesIn(listCode(graph, graph.entryOf({ ...kernel, occurrence: 0 })).text),
   }).toEqual({ image: lanes, info: lanes, check: lanes, disasm: lanes, page: lanes });
 
   // The size of a block of VGPRs follows from the wave size.

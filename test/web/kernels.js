@@ -1,6 +1,6 @@
 // Sources, code objects and bundles for the explorer's tests.
 import { bytesSource } from '../../src/core/byte-source.js';
-import { build } from '../../src/index.js';
+import { assemble, build } from '../../src/index.js';
 import { writeBundle } from '../../src/object/containers/bundle.js';
 
 export const LOOP = `
@@ -10,6 +10,24 @@ export const LOOP = `
   s_cmp_eq_u32 s2, 0
   s_cbranch_scc0 .Lagain
   s_endpgm`;
+
+export const addressOf = (name) => `
+  s_getpc_b64 s[4:5]
+  s_add_u32 s4, s4, ${name}@rel32@lo+4
+  s_addc_u32 s5, s5, ${name}@rel32@hi+12`;
+export const call = (name) => `${addressOf(name)}\n  s_swappc_b64 s[6:7], s[4:5]`;
+export const CALLER = `${call('helper')}\n  s_endpgm`;
+
+export const functionSource = (name, code) => `
+.text
+.type ${name},@function
+${name}:
+${code}
+  s_setpc_b64 s[6:7]
+.size ${name}, . - ${name}
+`;
+export const MISSING_WAIT = 's_load_dword s8, s[0:1], 0\nv_mov_b32 v1, s8';
+export const HASTY_HELPER = functionSource('helper', MISSING_WAIT);
 
 /** Each kernel is `{ name, code, vgprs, sgprs, lds, argument }`, of which only the name is needed. */
 export function source(gpu, kernels) {
@@ -53,11 +71,14 @@ amdhsa.kernels:${all.map(entry).join('')}
 `;
 }
 
-export function codeObject(gpu, kernels) {
-  const { bytes, diagnostics } = build(source(gpu, kernels));
+function bytesOf({ bytes, diagnostics }) {
   if (!bytes) throw new Error(diagnostics[0].message);
   return bytes;
 }
+
+export const linked = (text) => bytesOf(build(text));
+export const unlinked = (text) => bytesOf(assemble(text));
+export const codeObject = (gpu, kernels) => linked(source(gpu, kernels));
 
 /** Takes the code object of each GPU. */
 export const bundle = (objects) =>

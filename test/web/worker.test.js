@@ -1,14 +1,12 @@
 // What the explorer's worker works out. The page itself is tested in test/browser.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ElfFile } from '../../src/elf/file.js';
 import { gpuCompletions } from '../../src/language/completions.js';
 import { advice } from '../../src/web/page/panels/occupancy-chart.js';
 import { gpuFamilies } from '../../src/web/page/write/gpu-families.js';
 import { bitLayout } from '../../src/web/worker/bit-layout.js';
 import { buildSource as buildProject } from '../../src/web/worker/build.js';
-import { listKernel } from '../../src/web/worker/listing.js';
-import { LOOP, source } from './kernels.js';
+import { source } from './kernels.js';
 
 const buildSource = (text, gpu) => buildProject({ main: { name: 'k.s', text }, gpu, others: [] });
 
@@ -100,24 +98,6 @@ describe('a build', () => {
     expect(problems[0].message).toContain('absent');
     expect([codeObject, instructions.length]).toEqual([undefined, 2]);
   });
-});
-
-test("a kernel's listing labels its own branch targets, and shows other words as data", () => {
-  const code = `${LOOP}\ns_branch 100\n.long 0xffffffff`;
-  const { codeObject, kernels } = buildSource(source('gfx900', [{ name: 'first' }, { name: 'é', code }]), 'gfx900');
-  const { text, instructions } = listKernel(new ElfFile('k', codeObject), kernels[1]);
-  const label = `.L${instructions[1].address.toString(16)}`;
-  expect(text.split('\n')).toEqual([
-    'é:',
-    '  s_mov_b32 s2, 4',
-    `${label}:`,
-    '  s_sub_u32 s2, s2, 1',
-    '  s_cmp_eq_u32 s2, 0',
-    `  s_cbranch_scc0 ${label}`,
-    '  s_endpgm',
-    '  s_branch 100',
-    '  .long 0xffffffff',
-  ]);
 });
 
 test('every GPU in the picker builds, and has completions', () => {

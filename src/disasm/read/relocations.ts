@@ -27,7 +27,7 @@ interface Kind {
 
 const kind = (size: number, specifier: string, isPcRelative: boolean): Kind => ({ size, specifier, isPcRelative });
 
-const KINDS: Partial<Record<RelocationType, Kind>> = {
+export const RELOCATION_KINDS: Partial<Record<RelocationType, Kind>> = {
   [RelocationType.Abs32Lo]: kind(4, '@abs32@lo', false),
   [RelocationType.Abs32Hi]: kind(4, '@abs32@hi', false),
   [RelocationType.Abs32]: kind(4, '', false),
@@ -54,7 +54,7 @@ function readRelocation(program: Program, table: ElfSection, record: RelocationR
   const home = linked ? undefined : program.sectionOf(elf.linked(table, table.info));
   if (!linked && !home) return [];
   const place = home ? { section: home, offset: record.offset } : program.placeAt(record.offset);
-  const size = KINDS[type]?.size ?? 0;
+  const size = RELOCATION_KINDS[type]?.size ?? 0;
   if (!place || place.offset + size > place.section.bytes.length) {
     return elf.failIn(table, `relocates ${hex(record.offset)}, where the file has no bytes`);
   }
@@ -87,7 +87,7 @@ function placeOf(program: Program, { type, symbol, addend }: Relocation, skew: n
 }
 
 function referenceOf(type: RelocationType, base: string, rest: string, isAnchored: boolean): Reference {
-  const { size, specifier, isPcRelative } = KINDS[type] as Kind;
+  const { size, specifier, isPcRelative } = RELOCATION_KINDS[type] as Kind;
   const text = base + specifier + rest;
   if (specifier || isAnchored) return { size, asData: text, asOperand: text };
   // In an operand a bare symbol is relative to the field, and in data it is not.
@@ -98,7 +98,7 @@ function referenceOf(type: RelocationType, base: string, rest: string, isAnchore
 
 /** Whether an expression in the field's place can stand for the relocation. */
 function fitsExpression({ section, offset, type, symbol, addend, hasResidue }: Relocation): boolean {
-  const size = KINDS[type]?.size;
+  const size = RELOCATION_KINDS[type]?.size;
   if (!size || (!symbol && type !== RelocationType.Relative64)) return false;
   if (type === RelocationType.Rel16) {
     const isLabel = symbol?.section && (addend === 0n || symbol.entry.type === SymbolType.Section);
@@ -129,7 +129,7 @@ export function addRelocation(program: Program, names: Names, relocation: Reloca
     }
     program.warnInexact(cause);
   }
-  const from = fits && anchor !== undefined && KINDS[type]?.isPcRelative ? anchor : offset;
+  const from = fits && anchor !== undefined && RELOCATION_KINDS[type]?.isPcRelative ? anchor : offset;
   const skew = offset - from;
   const found = placeOf(program, relocation, skew);
   const place = found && baseOf(found);

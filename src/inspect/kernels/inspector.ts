@@ -52,8 +52,8 @@ export class KernelInspector {
     this.metadata = new MsgpackReader(new Set(options.details ? [] : DETAIL_KEYS));
   }
 
-  /** Throws an `InputError` that names the file. */
-  inspect(file: ElfFile): CodeObjectInfo {
+  /** Throws an `InputError` that names the file. A caller that has read its symbols may pass them on. */
+  inspect(file: ElfFile, symbols?: Symbols): CodeObjectInfo {
     const target = targetOf(file);
     const { os } = target.triple;
     const isKnown = target.isa.major !== 0;
@@ -63,14 +63,13 @@ export class KernelInspector {
       codeObjectVersion: os === 'amdhsa' ? target.codeObjectVersion : null,
       loadable: file.header.type !== FileType.Rel,
       maxOccupancy: isKnown ? resourcesOf(target.processor).wavesPerSimd : null,
-      kernels: blaming(file, () => this.facts(file, target))
+      kernels: blaming(file, () => this.facts(file, target, symbols))
         .filter((facts) => this.isWanted(facts))
         .map((facts) => this.kernel(facts, target)),
     };
   }
 
-  private facts(file: ElfFile, target: Target): KernelFacts[] {
-    const symbols = new Symbols(file);
+  private facts(file: ElfFile, target: Target, symbols = new Symbols(file)): KernelFacts[] {
     const notes = notesOf(file);
     const contents = (kind: NoteKind) => notes.filter((note) => isNote(note, kind)).map((note) => note.description);
     const documents = contents(NOTE_KINDS.NT_AMDGPU_METADATA).map((bytes) => asMap(this.metadata.decode(bytes)));

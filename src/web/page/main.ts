@@ -1,6 +1,8 @@
 /** The frame of the page: its tabs, its theme, and the ways in which a file comes in. */
 import { ServedFile } from './documents/served-file.js';
 import { button, html, svg } from './dom.js';
+import { acceptDrops } from './open/dropped-files.js';
+import { currentRoute, pushJump, pushKernel, undoJump } from './open/kernel-routes.js';
 import { KernelView } from './open/kernel-view.js';
 import { OpenView } from './open/open-view.js';
 import { recall, remember } from './storage.js';
@@ -34,17 +36,30 @@ class App {
   private served: ServedFile | undefined;
   /** Of a file that the address names and that cannot be saved back. */
   private addressedName: string | undefined;
-  private readonly open = new OpenView({
-    onKernel: (kernel) => this.go(`#open/${kernel}`),
+  private readonly open: OpenView = new OpenView({
+    onKernel: (kernel) => {
+      pushKernel(this.open.fileId, kernel);
+      this.route();
+    },
+    onShow: () => this.go('#open'),
     onSource: (name, text) => {
       // The text is now a document, and a reload must show that and not fetch the text again.
       if (name === this.addressedName) history.replaceState(null, '', location.pathname + location.hash);
-      this.edit(name, text);
+      return this.edit(name, text);
     },
   });
   private readonly kernel = new KernelView({
     onClose: () => this.go('#open'),
-    onEdit: (name, text) => this.edit(name, text),
+    onSearch: () => {
+      this.go('#open');
+      this.open.focusSearch();
+    },
+    onJump: (from, to) => {
+      pushJump(from, to);
+      this.route();
+    },
+    onReturn: undoJump,
+    onEdit: (name, text, gpu) => this.edit(name, text, gpu),
   });
   private readonly writeTab = html('a', { href: '#write' }, 'Write');
   private readonly openTab = html('a', { href: '#open' }, 'Open');
@@ -60,7 +75,7 @@ class App {
     const path = new URLSearchParams(location.search).get('file');
     if (path) await this.openAddressed(path);
     addEventListener('popstate', () => this.route());
-    this.acceptDrops();
+    acceptDrops((files) => this.open.openFiles(files));
     this.route();
   }
 
@@ -70,11 +85,11 @@ class App {
     if (this.served) return;
     if (!location.hash.startsWith('#write')) history.replaceState(null, '', '#open');
     this.addressedName = name;
-    this.open.open(name, address);
+    this.open.openAddress(name, address);
   }
 
-  private edit(name: string, text: string, gpu?: string): void {
-    this.writeView().open(name, text, gpu);
+  private edit(name: string, text: string, gpu?: string): Promise<void> {
+    return this.writeView().open(name, text, gpu);
   }
 
   private go(hash: string): void {
@@ -94,12 +109,13 @@ class App {
   private route(): void {
     const [tab, item] = location.hash.split('/');
     const isOpen = tab === '#open';
-    const engine = isOpen ? this.open.engineFor(Number(item)) : undefined;
-    const view = engine ? this.kernel : isOpen ? this.open : this.writeView();
+    const place = currentRoute(this.open.fileId);
+    const chosen = place && this.open.kernelAt(place.index);
+    const view = chosen ? this.kernel : isOpen ? this.open : this.writeView();
     for (const each of this.main.children) each.toggleAttribute('inert', each !== view.element);
     this.writeTab.ariaCurrent = isOpen ? null : 'page';
     this.openTab.ariaCurrent = isOpen ? 'page' : null;
-    if (engine) this.kernel.show(engine, Number(item));
+    if (chosen) this.kernel.show(chosen, place.line);
     if (view instanceof WriteView) this.showDocument(view, item);
     else view.focus();
   }
@@ -109,23 +125,6 @@ class App {
     const { hash } = location;
     const shown = await view.show(id);
     if (location.hash === hash) history.replaceState(null, '', `#write/${shown}`);
-  }
-
-  /** In the capture phase, since the editor would paste a dropped file into its text. */
-  private acceptDrops(): void {
-    for (const type of ['dragover', 'dragleave', 'drop'] as const) {
-      const listener = (event: DragEvent) => {
-        if (!event.dataTransfer?.types.includes('Files')) return;
-        event.preventDefault();
-        event.stopPropagation();
-        document.body.classList.toggle('dragging', type === 'dragover');
-        const file = event.dataTransfer.files.item(0);
-        if (type !== 'drop' || !file) return;
-        this.go('#open');
-        this.open.open(file.name, file);
-      };
-      addEventListener(type, listener, { capture: true });
-    }
   }
 }
 

@@ -4,8 +4,7 @@ import { gpuCompletions } from '../../language/completions.js';
 import type { Reply, Request, Service } from '../protocol/service.js';
 import { bitLayout } from './bit-layout.js';
 import { buildSource } from './build.js';
-
-import { Library } from './library.js';
+import { Library } from './open/library.js';
 
 const reply = (message: Reply): void => postMessage(message);
 const library = new Library((progress) => reply({ progress }));
@@ -14,6 +13,7 @@ const service: Service = {
   completions: gpuCompletions,
   build: buildSource,
   bitLayout,
+  readText: (name, file) => library.readText(name, file),
   open: (name, file) => library.open(name, file),
   query: (query) => library.query(query),
   report: (kernel) => library.report(kernel),

@@ -1,101 +1,52 @@
-/** In a disassembly, a label that an instruction names is a link. Backspace goes back along the jumps. */
-import { type EditorState, type Extension, Prec, StateEffect, StateField, type Text } from '@codemirror/state';
-import { Decoration, EditorView, keymap, MatchDecorator, ViewPlugin, type ViewUpdate } from '@codemirror/view';
-import { NAME } from './language.js';
+/** In a disassembly, the label of a branch and the name of a callee are links. */
+import { type Extension, Prec } from '@codemirror/state';
+import { Decoration, type DecorationSet, EditorView, keymap } from '@codemirror/view';
+import type { Link } from '../../protocol/library.js';
 
-const DEFINITION = new RegExp(`^(${NAME.source}):`);
-const USE = new RegExp(`(?<=[\\s(,+-])${NAME.source}`, 'g');
-
-function findLabels(doc: Text): Map<string, number> {
-  const positions = new Map<string, number>();
-  let position = 0;
-  for (const line of doc.iterLines()) {
-    const name = DEFINITION.exec(line)?.[1];
-    if (name) positions.set(name, position);
-    position += line.length + 1;
-  }
-  return positions;
+export interface LinkHost {
+  /** Those of the text, which must be known before the text is shown. */
+  links(): readonly Link[];
+  follow(link: Link): void;
+  /** Returns to where the last jump started, if there was one. */
+  back(): void;
 }
 
-const labels = StateField.define<ReadonlyMap<string, number>>({
-  create: ({ doc }) => findLabels(doc),
-  update: (known, { docChanged, newDoc }) => (docChanged ? findLabels(newDoc) : known),
-});
+const MARKS = { up: Decoration.mark({ class: 'link up' }), down: Decoration.mark({ class: 'link down' }) };
 
-const setTrail = StateEffect.define<readonly number[]>();
-
-/** Where each jump so far started. */
-const trail = StateField.define<readonly number[]>({
-  create: () => [],
-  update: (origins, { docChanged, effects }) =>
-    docChanged ? [] : (effects.find((effect) => effect.is(setTrail))?.value ?? origins),
-});
-
-function moveTo(view: EditorView, position: number, origins: readonly number[]): boolean {
-  view.dispatch({
-    selection: { anchor: position },
-    effects: [setTrail.of(origins), EditorView.scrollIntoView(position, { y: 'center' })],
-  });
-  view.focus();
+const handled = (action: () => void) => () => {
+  action();
   return true;
-}
+};
 
-function follow(view: EditorView, origin: number, name: string | undefined): boolean {
-  const target = name === undefined ? undefined : view.state.field(labels).get(name);
-  return target !== undefined && moveTo(view, target, [...view.state.field(trail), origin]);
-}
-
-function labelOnLine(state: EditorState, position: number): string | undefined {
-  const names = state.doc.lineAt(position).text.match(USE);
-  return names?.find((name) => state.field(labels).has(name));
-}
-
-function followAtCursor(view: EditorView): boolean {
-  const { head } = view.state.selection.main;
-  return follow(view, head, labelOnLine(view.state, head));
-}
-
-function goBack(view: EditorView): boolean {
-  const origins = view.state.field(trail);
-  return origins.length > 0 && moveTo(view, origins[origins.length - 1], origins.slice(0, -1));
-}
-
-const linker = new MatchDecorator({
-  regexp: USE,
-  decoration([name], { state }, position) {
-    const target = state.field(labels).get(name);
-    if (target === undefined) return null;
-    const direction = target < position ? 'up' : 'down';
-    return Decoration.mark({ class: `link ${direction}`, attributes: { 'data-label': name } });
-  },
-});
-
-const links = ViewPlugin.define(
-  (view) => ({
-    marks: linker.createDeco(view),
-    update(update: ViewUpdate) {
-      this.marks = update.docChanged ? linker.createDeco(update.view) : linker.updateDeco(update, this.marks);
+export function branchLinks(host: LinkHost): Extension {
+  function followAt({ state }: EditorView, position: number): boolean {
+    const { number } = state.doc.lineAt(position);
+    const link = host.links().find(({ line }) => line === number);
+    if (link) host.follow(link);
+    return link !== undefined;
+  }
+  // Outer, so that highlighting does not cut a link into several, each with its own arrow.
+  const marks = EditorView.outerDecorations.compute(['doc'], ({ doc }): DecorationSet => {
+    const ranges = host.links().map(({ line, from, to, target }) => {
+      const start = doc.line(line).from;
+      return MARKS[target <= line ? 'up' : 'down'].range(start + from, start + to);
+    });
+    return Decoration.set(ranges);
+  });
+  const clicks = EditorView.domEventHandlers({
+    mousedown({ target, button }, view) {
+      const link = button === 0 && target instanceof Element && target.closest('.link');
+      return link ? followAt(view, view.posAtDOM(link)) : false;
     },
-  }),
-  {
-    decorations: ({ marks }) => marks,
-    eventHandlers: {
-      mousedown({ target, button }, view) {
-        const link = button === 0 && target instanceof Element && target.closest<HTMLElement>('.link');
-        return link ? follow(view, view.posAtDOM(link), link.dataset.label) : false;
-      },
-    },
-  },
-);
-
-export const branchLinks: Extension = [
-  labels,
-  trail,
-  links,
-  Prec.high(
-    keymap.of([
-      { key: 'Enter', run: followAtCursor },
-      { key: 'Backspace', run: goBack },
-    ]),
-  ),
-];
+  });
+  const keys = keymap.of([
+    { key: 'Enter', run: (view) => followAt(view, view.state.selection.main.head) },
+    { key: 'Backspace', run: handled(() => host.back()) },
+    // The editor would take the browser's own keys for moves of the cursor.
+    { key: 'Alt-ArrowLeft', mac: 'Cmd-[', run: handled(() => history.back()) },
+    { key: 'Alt-ArrowRight', mac: 'Cmd-]', run: handled(() => history.forward()) },
+  ]);
+  // A link in a comment keeps its own colour.
+  const colour = EditorView.theme({ '.link span': { color: 'inherit' } });
+  return [marks, colour, clicks, Prec.high(keys)];
+}

@@ -3,39 +3,28 @@
 import type { Measure } from '../../../inspect/kernels/diff.js';
 import { figure, gpuName, LIMIT_NAMES, MEASURE_HEADINGS } from '../../../inspect/report/kernel-table.js';
 import { grouped, safe } from '../../../inspect/report/table.js';
-import type { Query, SortKey } from '../../protocol/library.js';
-import type { KernelRow } from '../../protocol/report.js';
+import { FUNCTION_KEYS, type LibraryRow, type Query, type SortKey } from '../../protocol/library.js';
 import { button, type Child, html } from '../dom.js';
+import { roomIn, showName } from './name-label.js';
+import { KernelNames } from './names.js';
 
-const ROW_HEIGHT = 30;
 /** Rows that are drawn beyond each edge, so that quick scrolling shows no gap. */
 const SPARE_ROWS = 12;
 
 interface Column {
   readonly key: SortKey;
   readonly title: string;
-  readonly cell: (row: KernelRow) => Child[];
+  readonly cell: (row: LibraryRow) => Child[];
   /** Which way its first order runs. */
   readonly ascends?: boolean;
 }
 
-const SCOPES = /(?:\b\w+|\(anonymous namespace\))::/g;
-/** More than the widest screen shows. */
-const LONGEST_NAME = 400;
-
-/** Kernels mostly differ in their template arguments, so namespaces give way to those. */
-function nameCell({ kernel }: KernelRow): Child[] {
-  const name = safe(kernel.demangledName);
-  const short = name
-    .slice(0, 4 * LONGEST_NAME)
-    .replace(/^void /, '')
-    .replace(SCOPES, '')
-    .slice(0, LONGEST_NAME);
-  const end = short.search(/[<(]|$/);
-  return [html('span', { title: name }, html('b', {}, short.slice(0, end)), short.slice(end))];
+/** Members of an archive may share a name, and a member may have several code objects. */
+function memberCell({ member: { index, name } }: LibraryRow): Child[] {
+  return name === undefined ? [`${index}`] : [html('span', { title: safe(name) }, `${index} ${safe(name)}`)];
 }
 
-function occupancyCell({ object: { maxOccupancy }, kernel: { occupancy } }: KernelRow): Child[] {
+function occupancyCell({ object: { maxOccupancy }, kernel: { occupancy } }: LibraryRow): Child[] {
   if (occupancy === null || maxOccupancy === null) return ['-'];
   const bar = html('i');
   bar.style.width = `${(100 * occupancy) / maxOccupancy}%`;
@@ -49,7 +38,8 @@ const measure = (key: Measure): Column => ({
 });
 
 const COLUMNS: readonly Column[] = [
-  { key: 'name', title: 'Kernel', cell: nameCell, ascends: true },
+  { key: 'name', title: 'Kernel', cell: () => [html('span', { class: 'name' })], ascends: true },
+  { key: 'member', title: 'Member', cell: memberCell, ascends: true },
   { key: 'gpu', title: 'GPU', cell: ({ object }) => [gpuName(object.target)], ascends: true },
   ...(['vgprs', 'agprs', 'sgprs', 'lds', 'scratch', 'spills'] as const).map(measure),
   { key: 'wave', title: 'Wave', cell: ({ kernel }) => [`${kernel.wavefrontSize}`] },
@@ -62,9 +52,10 @@ const COLUMNS: readonly Column[] = [
   },
 ];
 
-function cellOf({ key, cell }: Column, row: KernelRow): HTMLElement {
-  const children = cell(row);
-  const isNothing = children[0] === '0' || children[0] === '-';
+function cellOf({ key, cell }: Column, row: LibraryRow): HTMLElement {
+  const isBlank = row.isFunction && !FUNCTION_KEYS.includes(key);
+  const children = !isBlank ? cell(row) : key === 'occupancy' ? [html('span', { class: 'soft' }, 'function')] : [];
+  const isNothing = key !== 'member' && (children[0] === '0' || children[0] === '-');
   return html('div', { role: 'gridcell', 'data-column': key, class: isNothing && 'zero' }, ...children);
 }
 
@@ -89,7 +80,11 @@ export class KernelTable {
     html('div', { class: 'head', role: 'row', 'aria-rowindex': 1 }, ...this.headers),
     this.body,
   );
-  private rows: readonly KernelRow[] = [];
+  private rows: readonly LibraryRow[] = [];
+  private names = new KernelNames();
+  /** In pixels and in characters. Both follow the width of the window. */
+  private rowHeight = 1;
+  private nameRoom = 0;
   /** Which of `rows` are shown, and in what order. The other numbers here are places in this list. */
   private order: Uint32Array = new Uint32Array();
   private readonly drawn = new Map<number, HTMLElement>();
@@ -97,26 +92,36 @@ export class KernelTable {
 
   constructor(private readonly events: TableEvents) {
     this.element.addEventListener('scroll', () => this.draw(), { passive: true });
-    this.element.addEventListener('keydown', (event) => this.onKey(event));
-    new ResizeObserver(() => this.draw()).observe(this.element);
+    const observer = new ResizeObserver(() => this.layOut());
+    for (const element of [this.element, this.headers[0]]) observer.observe(element);
   }
 
-  show(rows: readonly KernelRow[], order: Uint32Array): void {
+  /** For another file. */
+  reset(names: KernelNames): void {
+    this.names = names;
+    this.element.classList.remove('with-members');
+    this.show([], new Uint32Array());
+  }
+
+  showMembers(): void {
+    this.element.classList.add('with-members');
+  }
+
+  show(rows: readonly LibraryRow[], order: Uint32Array): void {
     // Rows that stay are left alone, since more arrive all the while that a large file is read.
     this.erase((place) => rows[order[place]] !== this.rows[this.order[place]]);
     this.rows = rows;
     this.order = order;
     this.current = Math.max(0, Math.min(this.current, order.length - 1));
     this.element.ariaRowCount = `${order.length + 1}`;
-    this.body.style.height = `${order.length * ROW_HEIGHT}px`;
-    this.draw();
+    this.layOut();
   }
 
   moveTo(place: number): void {
     const { element } = this;
     this.current = Math.max(0, Math.min(place, this.order.length - 1));
-    const top = this.current * ROW_HEIGHT;
-    const lowest = top + ROW_HEIGHT + this.body.offsetTop - element.clientHeight;
+    const top = this.current * this.rowHeight;
+    const lowest = top + this.rowHeight + this.body.offsetTop - element.clientHeight;
     element.scrollTop = Math.min(top, Math.max(lowest, element.scrollTop));
     this.draw();
   }
@@ -134,9 +139,9 @@ export class KernelTable {
     this.events.onSort();
   }
 
-  private onKey(event: KeyboardEvent): void {
-    if (event.target !== this.element || event.altKey) return;
-    const page = Math.floor(this.element.clientHeight / ROW_HEIGHT) - 2;
+  /** Says whether the key is one of the table's. Enter on a button or a link is that control's own. */
+  takeKey({ key, target }: KeyboardEvent): boolean {
+    const page = Math.floor(this.element.clientHeight / this.rowHeight) - 2;
     const moves: Partial<Record<string, number>> = {
       ArrowDown: 1,
       ArrowUp: -1,
@@ -145,11 +150,30 @@ export class KernelTable {
       End: Infinity,
       Home: -Infinity,
     };
-    const move = moves[event.key];
-    if (move !== undefined) this.moveTo(this.current + move);
-    else if (event.key === 'Enter') this.openCurrent();
-    else return;
-    event.preventDefault();
+    const move = moves[key];
+    if (move !== undefined) {
+      this.element.focus();
+      this.moveTo(this.current + move);
+    } else if (key === 'Enter' && (target === this.element || target === document.body)) this.openCurrent();
+    else return false;
+    return true;
+  }
+
+  /** Also after new rows, since they may change what tells the names in sight apart. */
+  private layOut(): void {
+    this.rowHeight = Number.parseFloat(getComputedStyle(this.element).getPropertyValue('--row-height'));
+    this.nameRoom = roomIn(this.headers[0]);
+    this.body.style.height = `${this.order.length * this.rowHeight}px`;
+    for (const [place, row] of this.drawn) this.fit(row, place);
+    this.draw();
+  }
+
+  private fit(row: HTMLElement, place: number): void {
+    const { demangledName } = this.rows[this.order[place]].kernel;
+    row.style.top = `${place * this.rowHeight}px`;
+    for (const label of row.querySelectorAll<HTMLElement>('.name')) {
+      showName(label, demangledName, this.names.wrap(demangledName, this.nameRoom));
+    }
   }
 
   private erase(isOutdated: (place: number) => boolean): void {
@@ -162,8 +186,8 @@ export class KernelTable {
 
   private draw(): void {
     const { scrollTop, clientHeight } = this.element;
-    const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
-    const end = Math.min(this.order.length, Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + SPARE_ROWS);
+    const first = Math.max(0, Math.floor(scrollTop / this.rowHeight) - SPARE_ROWS);
+    const end = Math.min(this.order.length, Math.ceil((scrollTop + clientHeight) / this.rowHeight) + SPARE_ROWS);
     this.erase((place) => place < first || place >= end);
     // The elements are kept in the order of their rows, which is the order in which a screen reader takes them.
     for (let place = end - 1, next: HTMLElement | null = null; place >= first; place--) {
@@ -179,8 +203,7 @@ export class KernelTable {
     const kernel = this.rows[this.order[place]];
     const cells = COLUMNS.map((column) => cellOf(column, kernel));
     const row = html('div', { role: 'row', id: `row-${place}`, 'aria-rowindex': place + 2 }, ...cells);
-    row.style.top = `${place * ROW_HEIGHT}px`;
-    row.style.height = `${ROW_HEIGHT}px`;
+    this.fit(row, place);
     row.addEventListener('click', () => {
       this.moveTo(place);
       this.openCurrent();

@@ -44,7 +44,8 @@ export class ProblemList {
 
   private item(problem: Problem): HTMLElement {
     const { severity, message, rule, line, notes } = problem;
-    const origin = [severity, rule, line !== undefined && safe(describePlace(problem))].filter(Boolean).join(' · ');
+    const place = line !== undefined && safe(problem.location ?? describePlace(problem));
+    const origin = [severity, rule, place].filter(Boolean).join(' · ');
     return button(
       { class: `problem ${severity}` },
       () => this.code.goTo(problem),

@@ -1,5 +1,5 @@
-import type { ByteSource } from '../../core/byte-source.js';
-import { InputError } from '../../core/errors.js';
+import type { ByteSource } from '../../../core/byte-source.js';
+import { InputError } from '../../../core/errors.js';
 
 /**
  * Each read is a slow call into the browser, so small reads share one. An ELF file is read around its two ends by turns,
