@@ -147,7 +147,7 @@ test('the members of an archive are named, and a GPU is picked with all its sett
   expect([name, bytes]).toEqual(['b.o.1.gfx900_xnack-.o', members[1].bytes]);
 
   await drop(page, 'other.hsaco', CDNA);
-  await text(summary(page)).toContain('3 kernels');
+  await text(view(page).locator('.file-name')).toBe('other.hsaco');
   await page.goBack();
   expect([page.url(), await summary(page).count()]).toEqual([expect.stringMatching(/#open\/1$/), 1]);
 });
@@ -174,6 +174,18 @@ test('a drop on an element that takes files is left to it', async ({ page, addre
       return !element.firstChild.dispatchEvent(Object.assign(event, { dataTransfer: { types: ['Files'] } }));
     }, isMarked);
   expect([await isTakenByPage(false), await isTakenByPage(true)]).toEqual([true, false]);
+});
+
+test('a kernel that cannot be listed shows nothing of the one before', async ({ page, address }) => {
+  const MACH_OFFSET = 48;
+  await open(page, address, bundle({ gfx942: CDNA, gfx9999: CDNA.with(MACH_OFFSET, 0xfe) }));
+  await column(page, 'name').first().click();
+  await text(view(page).getByRole('status')).toBe('No problems');
+  await page.keyboard.press('Escape');
+  await column(page, 'name').last().click();
+  await text(view(page).getByRole('status')).toBe('1 error');
+  await texts(view(page).locator('.toolbar :is(.badge, h1)')).toEqual(['unknown', 'reduce']);
+  await texts(view(page).locator('.cm-line')).toEqual(['']);
 });
 
 test('the table fits a phone', async ({ page, address }) => {
