@@ -44,3 +44,5 @@
   .endr
   s_endpgm
 .end_kernel
+
+; wavesmith run matrix-multiply-gfx90a.s --groups 3,2 --group-size 16,4 'f32[32,8]=random(1)' 'f32[8,48]=random(2)' 'f32[32,48]' 48 8

@@ -19,3 +19,5 @@
   global_store_b32 v1, v3, s[6:7]
   s_endpgm
 .end_kernel
+
+; wavesmith run saxpy-gfx1201.s --groups 4 --group-size 64 'f32[256]=arange' 'f32[256]=random' 0.02 250

@@ -36,3 +36,5 @@ ROW_BYTES = 4 * (TILE + 1)      ; the spare element spreads a column over the LD
   global_store_b32 v2, v4, s[6:7]
   s_endpgm
 .end_kernel
+
+; wavesmith run transpose-gfx1100.s --groups 4,2 --group-size 16,16 'u32[32,64]=arange' 'u32[64,32]' 64 32

@@ -19,3 +19,5 @@
   global_store_dword v1, v2, s[8:9]
   s_endpgm
 .end_kernel
+
+; wavesmith run vector-add-gfx942.s --groups 4 --group-size 256 'f32[1024]=arange' 'f32[1024]=100' 'f32[1024]' 1000

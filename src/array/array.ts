@@ -1,4 +1,4 @@
-import { type NumberType, type Numeric, viewOf } from './elements.js';
+import { type NumberType, type Numeric, TYPES, viewOf } from './elements.js';
 
 /** An array of any number of dimensions, in row-major order. */
 export interface NdArray {
@@ -31,3 +31,7 @@ export function numberReader({ type, bytes }: NdArray): (position: number) => Nu
   const view = viewOf(bytes);
   return (position) => type.read(view, position * type.size);
 }
+
+/** NumPy has no bfloat16, so integers of 16 bits stand for it. */
+export const asBfloat = (array: NdArray): NdArray | undefined =>
+  array.type.size === 2 && array.type.kind !== 'float' ? { ...array, type: TYPES.bf16 } : undefined;

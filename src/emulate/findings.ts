@@ -1,5 +1,6 @@
 import type { Site, Sites } from './sites.js';
 import {
+  CHECK_RULES,
   type CheckRule,
   coordinatesOf,
   type FaultRule,
@@ -31,6 +32,9 @@ export interface RunFinding extends WaveSite {
   /** The other party, such as the access that this one races with. */
   readonly cause?: WaveSite & { readonly message: string };
 }
+
+/** A launch goes on after what only a checked run finds. */
+export const endsLaunch = ({ rule }: RunFinding): boolean => !CHECK_RULES.some((each) => each === rule);
 
 export function describeFault(fault: PlacedFault, file: string, groups: Triple, sites: Sites): RunFinding {
   const { rule, message, fix, lane, memoryAddress, cause, count = 1, isCertain = true } = fault;

@@ -1,9 +1,13 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Emulator, type LaunchSettings } from '../../api/emulator.js';
+import { Call, emulatorLimit } from '../../api/launch/call.js';
+import { profileRows } from '../../api/launch/profile.js';
+import { parseArgument, parseCount, parseNumber, parseSizes } from '../../api/launch/syntax.js';
 import type { NdArray } from '../../array/array.js';
 import { type Changes, findChanges } from '../../array/changes.js';
 import { writeNpy } from '../../array/npy.js';
+import { endsLaunch } from '../../emulate/findings.js';
 import { DEFAULT_MAX_INSTRUCTIONS, DEFAULT_STACK_SIZE } from '../../emulate/launch/request.js';
 import { CallError } from '../../emulate/launch/signature.js';
 import { CHECK_RULES } from '../../emulate/state/plan.js';
@@ -17,13 +21,12 @@ import { outputStyle, Progress, print, printLines } from '../io/terminal.js';
 import { readIgnored } from '../options/check.js';
 import { includeSearch } from '../options/limits.js';
 import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js';
-import { Call } from '../run/call.js';
+import { NPY_FILES } from '../run/arrays.js';
 import { judge, loadExpectation, parseExpectation } from '../run/expect.js';
 import { launch } from '../run/launch.js';
 import { load } from '../run/load.js';
-import { profileRows, profileTable } from '../run/profile.js';
+import { profileTable } from '../run/profile.js';
 import { reportJson, reportText } from '../run/report.js';
-import { parseArgument, parseCount, parseNumber } from '../run/syntax.js';
 import { jsonTrace, Tracer, textTrace } from '../run/trace.js';
 
 const HELP = `usage: wavesmith run FILE [--kernel NAME] --groups X[,Y,Z] --group-size X[,Y,Z] [OPTIONS] ARG...
@@ -36,6 +39,7 @@ Give an ARG for each of the kernel's arguments, in order or as NAME=ARG, where N
   u32:7, f32:1,2,u64:3        Typed numbers, laid out as a C struct; bytes:00ff gives the bytes themselves
   in.npy                      A buffer with a copy of a NumPy array; bf16:in.npy reads uint16 as bfloat16
   f32[1024], u8[16,16]        A buffer of zeros. Add =1.5 to fill it, =1,2,3 to list it, or =arange to count from 0
+  f32[1024]=random(7)         Random numbers from a seed: floats from 0 to 1, or integers below 100
   in.npy:out.npy              Save the buffer afterwards; so does f32[1024]:out.npy
   lds:BYTES, null             LDS for a pointer to it, and the null pointer
 
@@ -111,8 +115,9 @@ type Flags = ReturnType<typeof readCommandLine>['flags'];
 type TextFlag = { [Flag in keyof Flags]-?: Flags[Flag] extends string | undefined ? Flag : never }[keyof Flags];
 
 function readSizes(flags: Flags, flag: TextFlag, least: number): number[] | undefined {
-  const values = flags[flag]?.split(',').map((text) => parseCount(text) ?? -1);
-  if (!values || (values.length <= 3 && values.every((value) => value >= least))) return values;
+  const text = flags[flag];
+  const values = text === undefined ? undefined : parseSizes(text, least);
+  if (text === undefined || values) return values;
   return refuse(`--${flag} takes one to three whole numbers of ${least} or more, not '${flags[flag]?.trim()}'`);
 }
 
@@ -159,7 +164,7 @@ async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: rea
   if (path === undefined) refuse('no input file');
   if (/\.npy$/i.test(path)) refuse(`name the kernel's file before its arguments, such as ${path}`);
   const [options, tolerance, traced] = [launchOptions(flags), readTolerance(flags), readTraced(flags)];
-  const written = texts.map(parseArgument);
+  const written = texts.map((text) => parseArgument(text, (problem) => refuse(`the argument ${text}: ${problem}`)));
   const expected = (flags.expect ?? []).map(parseExpectation);
   const outputs = written.flatMap(({ output }) => output ?? []);
   const arrayFiles = [...written.filter((each) => each.kind === 'file'), ...expected].map((each) => each.path);
@@ -180,7 +185,7 @@ async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: rea
   for (const output of outputs) refuseToOverwrite(output, included);
 
   const kernel = runnable.program.kernel(flags.kernel);
-  const call = new Call(kernel, written, flags.check === true);
+  const call = new Call(kernel, written, NPY_FILES, emulatorLimit(flags.check === true));
   const expectations = expected.map((each) => loadExpectation(call, each));
   const { wavefrontSize } = kernel.header;
   if ((traced?.lane ?? 0) >= wavefrontSize) refuse(`there is no lane ${traced?.lane} in a wave of ${wavefrontSize}`);
@@ -200,7 +205,7 @@ async function runKernel(emulator: Emulator, flags: Flags, [path, ...texts]: rea
   process.exitCode = Exit.BadInput;
   const result = await launch(emulator, runnable, settings, progress);
 
-  const endedEarly = result.findings.some(({ rule }) => !CHECK_RULES.some((each) => each === rule));
+  const endedEarly = result.findings.some(endsLaunch);
   const buffers = call.buffers.map((buffer) => {
     const { array, output } = buffer;
     const isSaved = output !== undefined && !endedEarly;

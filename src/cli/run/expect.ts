@@ -1,13 +1,14 @@
 /** `run --expect`: the arrays that buffers must equal afterwards. */
-import { formatShape, type NdArray, numberCount } from '../../array/array.js';
+
+import type { BufferArgument, Call } from '../../api/launch/call.js';
+import { type NpyPath, parseNpyPath } from '../../api/launch/syntax.js';
+import { asBfloat, formatShape, type NdArray, numberCount } from '../../array/array.js';
 import { type Comparison, compareArrays, type Tolerance } from '../../array/compare.js';
 import { TYPES } from '../../array/elements.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { refuse } from '../command.js';
-import { asBfloat, loadArray } from './arrays.js';
-import type { BufferArgument, Call } from './call.js';
-import { type NpyPath, parseNpyPath } from './syntax.js';
+import { loadArray } from './arrays.js';
 
 export interface WrittenExpectation extends NpyPath {
   readonly name: string;

@@ -1,5 +1,7 @@
 /** What `run` says of a launch, as text and as JSON. */
 import type { RunResult } from '../../api/emulator.js';
+import type { BufferArgument } from '../../api/launch/call.js';
+import type { ProfileEntry } from '../../api/launch/profile.js';
 import { formatShape, indicesOf, type NdArray, numberCount, numberReader, numberShape } from '../../array/array.js';
 import type { Changes } from '../../array/changes.js';
 import { formatNumber, type Numeric } from '../../array/elements.js';
@@ -8,9 +10,7 @@ import { asciiJson } from '../../inspect/report/json.js';
 import { counted, grouped, safe } from '../../inspect/report/table.js';
 import type { LoadedKernel } from '../../program/kernels.js';
 import { formatFinding } from '../options/check.js';
-import type { BufferArgument } from './call.js';
 import type { Verdict } from './expect.js';
-import type { ProfileEntry } from './profile.js';
 
 export interface BufferOutcome extends BufferArgument {
   readonly changes: Changes | undefined;

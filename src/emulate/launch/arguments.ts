@@ -99,7 +99,7 @@ export function bindArguments(kernel: LoadedKernel, args: readonly Argument[]): 
     const argument = args[index];
     const description = nameOf(parameter, index);
     const refuse = (problem: string): never => {
-      throw new CallError(kernel, `${description} ${problem}`);
+      throw new CallError(kernel, `${description} ${problem}`, index);
     };
     if (kind === 'value') return { kind: 'bytes', offset, bytes: valueBytes(argument, parameter, refuse) };
     if (kind === 'lds') {

@@ -73,11 +73,13 @@ export function parametersOf(kernel: LoadedKernel): readonly Parameter[] | undef
 export const nameOf = ({ name }: Pick<Parameter, 'name'>, index: number): string =>
   name ? `the argument '${name}'` : `argument ${index + 1}`;
 
-function describe({ name, kind, type, size }: Parameter): string {
+export function describeType({ kind, type, size }: Parameter): string {
   const shape = { pointer: 'pointer', lds: 'LDS pointer', value: `${size}-byte value`, other: 'object' }[kind];
-  const described = type ? `${kind === 'lds' ? 'local ' : ''}${type}` : shape;
-  return name ? `${name}: ${described}` : described;
+  return type ? `${kind === 'lds' ? 'local ' : ''}${type}` : shape;
 }
+
+const describe = (parameter: Parameter): string =>
+  parameter.name ? `${parameter.name}: ${describeType(parameter)}` : describeType(parameter);
 
 /** Demangled, and without parameters. */
 export const shortName = ({ name }: LoadedKernel): string => demangleFunction(name)?.name ?? name;
@@ -87,7 +89,12 @@ export const formatSignature = (kernel: LoadedKernel): string =>
 
 /** A call that does not suit the kernel. The message ends with the kernel's signature. */
 export class CallError extends InputError {
-  constructor(kernel: LoadedKernel, problem: string) {
+  /** `argument` is the index of the one that is at fault, if one is. */
+  constructor(
+    kernel: LoadedKernel,
+    readonly problem: string,
+    readonly argument?: number,
+  ) {
     super(printable(`${problem}; the kernel is ${formatSignature(kernel)}`));
   }
 }

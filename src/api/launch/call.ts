@@ -1,13 +1,14 @@
 /** Matches the ARGs of `run` to a kernel's parameters, and makes the library's arguments of them. */
-import { formatShape, type NdArray } from '../../array/array.js';
+import { asBfloat, formatShape, type NdArray, product } from '../../array/array.js';
 import { type NumberType, TYPES } from '../../array/elements.js';
+import { newArray } from '../../array/fill.js';
+import { leastNpyData } from '../../array/npy.js';
 import { type Argument, floatBytes } from '../../emulate/launch/arguments.js';
 import { MAX_BUFFER_BYTES, MAX_CHECKED_BYTES } from '../../emulate/launch/request.js';
 import { CallError, nameOf, type Parameter, parametersOf } from '../../emulate/launch/signature.js';
 import { counted } from '../../inspect/report/table.js';
 import type { LoadedKernel } from '../../program/kernels.js';
-import { asBfloat, leastSize, loadArray, newArray } from './arrays.js';
-import type { WrittenArgument } from './syntax.js';
+import type { NpyPath, WrittenArgument } from './syntax.js';
 
 export interface BufferArgument {
   /** Among the kernel's explicit arguments, from 0. */
@@ -17,6 +18,23 @@ export interface BufferArgument {
   readonly array: NdArray;
   readonly output: string | undefined;
 }
+
+export interface NpyFiles {
+  /** It reads nothing, since a pipe can be read only once. */
+  size(path: string): number;
+  load(file: NpyPath, maxBytes: number): NdArray;
+}
+
+/** On the bytes of all buffers together. */
+export interface BufferLimit {
+  readonly bytes: number;
+  readonly description: string;
+}
+
+export const emulatorLimit = (isChecked: boolean): BufferLimit =>
+  isChecked
+    ? { bytes: MAX_CHECKED_BYTES, description: `a checked run's limit of ${MAX_CHECKED_BYTES / 2 ** 20} MiB` }
+    : { bytes: MAX_BUFFER_BYTES, description: `the limit of ${MAX_BUFFER_BYTES / 2 ** 30} GiB` };
 
 type Refuse = (problem: string) => never;
 
@@ -52,13 +70,14 @@ export class Call {
   constructor(
     readonly kernel: LoadedKernel,
     written: readonly WrittenArgument[],
-    isChecked: boolean,
+    private readonly files: NpyFiles,
+    limit: BufferLimit,
   ) {
     this.parameters = parametersOf(kernel);
     // With no metadata, a name only labels its argument.
     this.names = (this.parameters ?? written).map(({ name }) => (/^\d+$/.test(name ?? '') ? undefined : name));
     const ordered = this.inOrder(written);
-    this.checkSizes(ordered, isChecked);
+    this.checkSizes(ordered, limit);
     this.args = ordered.map((argument, index) => this.convert(argument, index));
   }
 
@@ -68,8 +87,8 @@ export class Call {
     return this.buffers.find((each) => each.index === index) ?? this.refuse(`${this.describe(index)} is no buffer`);
   }
 
-  private refuse(problem: string): never {
-    throw new CallError(this.kernel, problem);
+  private refuse(problem: string, index?: number): never {
+    throw new CallError(this.kernel, problem, index);
   }
 
   private describe(index: number): string {
@@ -100,20 +119,18 @@ export class Call {
   }
 
   /** This comes before any array is read or filled, which may take seconds. */
-  private checkSizes(ordered: readonly WrittenArgument[], isChecked: boolean): void {
-    const [most, limit] = isChecked
-      ? [MAX_CHECKED_BYTES, `a checked run's limit of ${MAX_CHECKED_BYTES / 2 ** 20} MiB`]
-      : [MAX_BUFFER_BYTES, `the limit of ${MAX_BUFFER_BYTES / 2 ** 30} GiB`];
+  private checkSizes(ordered: readonly WrittenArgument[], { bytes, description }: BufferLimit): void {
     let total = 0;
     for (const [index, argument] of ordered.entries()) {
-      total += leastSize(argument);
-      if (total > most) this.refuse(`${this.describe(index)} takes the buffers past ${limit}`);
+      if (argument.kind === 'new') total += product(argument.shape) * argument.type.size;
+      if (argument.kind === 'file') total += leastNpyData(this.files.size(argument.path));
+      if (total > bytes) this.refuse(`${this.describe(index)} takes the buffers past ${description}`, index);
     }
   }
 
   private convert(argument: WrittenArgument, index: number): Argument {
     const parameter = this.parameters?.[index];
-    const refuse: Refuse = (problem) => this.refuse(`${this.describe(index)} ${problem}`);
+    const refuse: Refuse = (problem) => this.refuse(`${this.describe(index)} ${problem}`, index);
     const expect = (...kinds: Parameter['kind'][]) => {
       if (parameter && !kinds.includes(parameter.kind)) refuse(`takes ${WANTED[parameter.kind]}, not ${argument.text}`);
     };
@@ -148,7 +165,7 @@ export class Call {
   /** For a value, an array is its bytes. */
   private convertArray(argument: WrittenArgument & { kind: 'file' | 'new' }, index: number, refuse: Refuse): Argument {
     const parameter = this.parameters?.[index];
-    const stored = argument.kind === 'new' ? newArray(argument) : loadArray(argument, MAX_BUFFER_BYTES);
+    const stored = argument.kind === 'new' ? newArray(argument) : this.files.load(argument, MAX_BUFFER_BYTES);
     const wanted = parameter?.element;
     const array = (wanted === TYPES.bf16 && asBfloat(stored)) || stored;
     if (wanted && !suits(array.type, wanted)) {

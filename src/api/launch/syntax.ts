@@ -1,9 +1,9 @@
 /** How an ARG of `run` is written. What it means depends on the kernel, which is read later. */
 import { product } from '../../array/array.js';
 import { holds, type NumberType, type Numeric, TYPES, typeNamed, viewOf } from '../../array/elements.js';
+import type { Fill } from '../../array/fill.js';
 import { MAX_DIMENSIONS } from '../../array/npy.js';
 import { alignUp } from '../../core/align.js';
-import { refuse } from '../command.js';
 
 /** A number of a struct, or the only one of a value. */
 export interface Field {
@@ -28,8 +28,7 @@ export type Meaning =
       readonly kind: 'new';
       readonly type: NumberType;
       readonly shape: readonly number[];
-      /** None for zeros, one for every element, or one for each. */
-      readonly fill: readonly Numeric[] | 'arange';
+      readonly fill: Fill;
     };
 
 export type WrittenArgument = Meaning & {
@@ -45,6 +44,7 @@ const NPY = /\.npy$/i;
 /** The first part is a file or a new buffer, so that a colon elsewhere in a path is no separator. */
 const SAVED = /^(.+?\.npy|\w+\[[^\]]*\](?:=[^:]*)?):(.+\.npy)$/is;
 const NEW_BUFFER = /^(\w+)\[([^\]]*)\](?:=([^:]*))?$/;
+const RANDOM = /^random(?:\((.*)\))?$/;
 const INTEGER = /^([-+]?)(0x[\da-f]+|0b[01]+|\d+)$/i;
 const FLOAT = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const SPECIAL_FLOATS = new Map(Object.entries({ inf: Infinity, '+inf': Infinity, '-inf': -Infinity, nan: NaN }));
@@ -63,6 +63,12 @@ const looksLikeBits = (text: string): boolean => /^[-+]?0[xb]/i.test(text.trim()
 export function parseCount(text: string): number | undefined {
   const count = Number(parseNumber(text.trim()));
   return Number.isSafeInteger(count) && count >= 0 ? count : undefined;
+}
+
+/** Of a grid or a work-group, or a place in one. Undefined unless it is one to three counts of `least` or more. */
+export function parseSizes(text: string, least: number): number[] | undefined {
+  const values = text.split(',').map((each) => parseCount(each) ?? -1);
+  return values.length <= 3 && values.every((value) => value >= least) ? values : undefined;
 }
 
 export function parseNpyPath(text: string): NpyPath {
@@ -106,6 +112,12 @@ function parseNewBuffer([, name, sizes, values]: RegExpExecArray, fail: Fail): M
     if (count > 0 && !holds(type, count - 1)) fail(`${type.name} cannot hold ${count - 1}`);
     return { kind: 'new', type, shape, fill: values };
   }
+  const [isRandom, written = '0'] = RANDOM.exec(values ?? '') ?? [];
+  if (isRandom) {
+    const seed = parseCount(written) ?? Number.POSITIVE_INFINITY;
+    if (seed >= 2 ** 32) fail(`a seed is a whole number below 2^32, not '${written}'`);
+    return { kind: 'new', type, shape, fill: { seed } };
+  }
   const fill = values?.split(',').map((each) => parseElement(type, each, fail)) ?? [];
   if (fill.length > 1 && fill.length !== count) fail(`give one number or all ${count}, not ${fill.length}`);
   return { kind: 'new', type, shape, fill };
@@ -123,15 +135,18 @@ function parseMeaning(text: string, fail: Fail): Meaning {
   if (prefix === 'lds') return { kind: 'lds', size: parseCount(rest) ?? fail('lds: takes a number of bytes') };
   if (prefix === 'bytes') {
     if (!/^([\da-f]{2})+$/i.test(rest)) fail('bytes: takes two hexadecimal digits for each byte');
-    return { kind: 'value', bytes: new Uint8Array(Buffer.from(rest, 'hex')), fields: [] };
+    return {
+      kind: 'value',
+      bytes: Uint8Array.from(rest.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16)),
+      fields: [],
+    };
   }
   if (prefix) return parseFields(text, fail);
   return fail('expected a number, a .npy file, a buffer such as f32[1024], a value such as u32:7, lds:BYTES or null');
 }
 
-/** Throws a `UsageError` that quotes the argument. */
-export function parseArgument(text: string): WrittenArgument {
+export function parseArgument(text: string, fail: Fail): WrittenArgument {
   const [, name, unnamed = text] = NAMED.exec(text) ?? [];
   const [, given = unnamed, output] = SAVED.exec(unnamed) ?? [];
-  return { ...parseMeaning(given, (problem) => refuse(`the argument ${text}: ${problem}`)), text, name, output };
+  return { ...parseMeaning(given, fail), text, name, output };
 }
