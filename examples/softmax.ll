@@ -93,3 +93,5 @@ attributes #0 = { "amdgpu-flat-work-group-size"="256,256" }
 !1 = !{!"llvm.loop.unroll.disable"}
 ; These go into the kernel's metadata, from which a launch knows what the arguments hold.
 !2 = !{!"float*", !"float*", !"uint"}
+
+; wavesmith run softmax.ll --mcpu gfx942 --groups 16 --group-size 256 'f32[16,48]=random' 'f32[16,48]' 48

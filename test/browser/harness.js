@@ -93,7 +93,7 @@ export async function downloaded(page, label) {
   return { name, bytes };
 }
 
-export async function drop(page, name, contents) {
+export async function drop(page, name, contents, target = 'body') {
   const dataTransfer = await page.evaluateHandle(
     ([fileName, base64]) => {
       const transfer = new DataTransfer();
@@ -102,7 +102,7 @@ export async function drop(page, name, contents) {
     },
     [name, Buffer.from(contents).toString('base64')],
   );
-  await page.dispatchEvent('body', 'drop', { dataTransfer });
+  await page.dispatchEvent(target, 'drop', { dataTransfer });
 }
 
 export const status = (page) => view(page).getByRole('status');

@@ -43,7 +43,7 @@ export const section = (title: string, ...children: Child[]): HTMLElement =>
 /** Long enough for the browser to have taken the contents over. */
 const DOWNLOAD_LIFETIME_MS = 60_000;
 
-export function download(name: string, contents: Uint8Array | string): void {
+export function download(name: string, contents: Uint8Array | Blob | string): void {
   const href = URL.createObjectURL(new Blob([contents as BlobPart], { type: 'application/octet-stream' }));
   html('a', { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFETIME_MS);

@@ -1,4 +1,5 @@
 import type { Progress } from '../protocol/library.js';
+import type { RunProgress } from '../protocol/run.js';
 import type { Reply, Request, Service } from '../protocol/service.js';
 
 type Result<Method extends keyof Service> = Awaited<ReturnType<Service[Method]>>;
@@ -15,9 +16,10 @@ export class Engine {
   private calls = 0;
   private failure: Error | undefined;
 
-  constructor(onProgress?: (progress: Progress) => void) {
+  constructor(onProgress?: (progress: Progress) => void, onRunProgress?: (progress: RunProgress) => void) {
     this.worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => {
       if ('progress' in data) return onProgress?.(data.progress);
+      if ('running' in data) return onRunProgress?.(data.running);
       const waiter = this.waiting.get(data.id);
       this.waiting.delete(data.id);
       if ('error' in data) waiter?.reject(new Error(data.error));

@@ -1,3 +1,4 @@
+import { formatNumber, type NumberType, type Numeric } from '../../array/elements.js';
 import { grouped } from '../../inspect/report/table.js';
 
 export const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, '0');
@@ -13,3 +14,10 @@ export function byteSize(bytes: number | null): string {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** A large float has an exponent in place of a long row of zeros, and a small one too. */
+export function compactNumber(type: NumberType, value: Numeric): string {
+  const text = formatNumber(type, value);
+  const scientific = type.kind === 'float' && Number.isFinite(value) ? Number(text).toExponential() : text;
+  return text.length > 10 && scientific.length < text.length ? scientific : text;
+}

@@ -1,9 +1,10 @@
 /** What the page and its workers say to each other. The page draws this data and works nothing out itself. */
 import type { LibraryService, Progress } from './library.js';
 import type { BitLayout, MachineInstruction } from './listing.js';
+import type { RunProgress, RunService } from './run.js';
 import type { SourceService } from './source.js';
 
-export interface Service extends SourceService, LibraryService {
+export interface Service extends SourceService, LibraryService, RunService {
   bitLayout(instruction: MachineInstruction): BitLayout | undefined;
 }
 
@@ -16,4 +17,5 @@ export interface Request {
 export type Reply =
   | { readonly id: number; readonly result: unknown }
   | { readonly id: number; readonly error: string }
-  | { readonly progress: Progress };
+  | { readonly progress: Progress }
+  | { readonly running: RunProgress };

@@ -6,14 +6,22 @@ import { bitLayout } from './bit-layout.js';
 import { buildSource } from './build.js';
 import { Library } from './open/library.js';
 
+import { Runner } from './run/runner.js';
+import { signatures } from './run/signatures.js';
+
 const reply = (message: Reply): void => postMessage(message);
 const library = new Library((progress) => reply({ progress }));
+const runner = new Runner((running) => reply({ running }));
 
 const service: Service = {
   completions: gpuCompletions,
   build: buildSource,
   bitLayout,
   readText: (name, file) => library.readText(name, file),
+  signatures,
+  launch: (program, request, watch) => runner.launch(program, request, watch),
+  resume: (how) => runner.resume(how),
+  setBreakpoints: (lines) => runner.setBreakpoints(lines),
   open: (name, file) => library.open(name, file),
   query: (query) => library.query(query),
   report: (kernel) => library.report(kernel),

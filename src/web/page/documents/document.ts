@@ -1,3 +1,5 @@
+import type { StoredLaunch } from './launch.js';
+
 /** A text that the page keeps between visits. Its fields are a stored format, so later ones must be optional. */
 export interface SourceDocument {
   readonly id: string;
@@ -12,6 +14,8 @@ export interface SourceDocument {
   readonly modified: number;
   /** Of a file that `explore` was given: what it held when the document was last read from it or saved to it. */
   readonly fileText?: string;
+  /** Missing until the user changes a field of the Run view. */
+  readonly launch?: StoredLaunch;
 }
 
 export type Documents = ReadonlyMap<string, SourceDocument>;

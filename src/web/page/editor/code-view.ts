@@ -1,6 +1,6 @@
 import { defaultKeymap } from '@codemirror/commands';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
-import { EditorState, type Extension } from '@codemirror/state';
+import { EditorState, type Extension, type TransactionSpec } from '@codemirror/state';
 import {
   drawSelection,
   EditorView,
@@ -100,6 +100,14 @@ export class CodeView {
     while (start < shortest && old[start] === text[start]) start++;
     while (start + end < shortest && old[old.length - 1 - end] === text[text.length - 1 - end]) end++;
     this.replace(text.slice(start, text.length - end), start, old.length - end);
+  }
+
+  get state(): EditorState {
+    return this.view.state;
+  }
+
+  dispatch(transaction: TransactionSpec): void {
+    this.view.dispatch(transaction);
   }
 
   get text(): string {

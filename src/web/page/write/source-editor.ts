@@ -121,6 +121,10 @@ export class SourceEditor {
     return this.engine.call('bitLayout', instruction);
   }
 
+  signatures(codeObject: Uint8Array) {
+    return this.engine.call('signatures', codeObject);
+  }
+
   /** The build of the text as it stands, with the last keys in it. */
   async latestBuild(): Promise<Build> {
     while (!this.built) await this.rebuild();

@@ -2,10 +2,15 @@
 import { EXAMPLES } from 'wavesmith:examples';
 import { safe } from '../../../inspect/report/table.js';
 import type { Build } from '../../protocol/source.js';
+import type { Phase } from '../debug/debug-panel.js';
+import { debugMarks } from '../debug/marks.js';
 import type { ServedFile } from '../documents/served-file.js';
 import { Workspace } from '../documents/workspace.js';
 import { button, download, fill, html, labelled, option } from '../dom.js';
 import { BitDiagram } from '../panels/bit-diagram.js';
+import { LaunchControl } from '../run/launch-control.js';
+import { profileGutter } from '../run/profile-gutter.js';
+import { Dock } from './dock.js';
 import { KernelFigures } from './kernel-figures.js';
 import { SourceEditor } from './source-editor.js';
 
@@ -27,9 +32,25 @@ export class WriteView {
       onSelect: (instructions) => this.diagram.show(instructions),
       onChoose: (id) => this.events.onChoose(id),
     },
-    [],
+    [debugMarks(() => this.launches.breakpointsChanged()), profileGutter],
   );
   private readonly diagram = new BitDiagram((instruction) => this.editor.bitLayout(instruction));
+  private readonly launches: LaunchControl = new LaunchControl(this.editor, {
+    onLaunchChange: (launch) => this.workspace.update({ launch }),
+    onPhase: (phase) => this.showPhase(phase),
+    onShow: (view) => this.dock.show(view),
+  });
+  private readonly dock = new Dock({
+    Encoding: this.diagram.element,
+    Run: this.launches.runView,
+    Debug: this.launches.debug.element,
+  });
+  private readonly runButton = button(
+    { class: 'primary run-button', title: 'Ctrl+Enter', 'aria-keyshortcuts': 'Control+Enter' },
+    () => this.runOrStop(),
+    'Run',
+  );
+  private readonly debugButton = button({}, () => this.launches.start('debug'), 'Debug');
   private readonly figures = new KernelFigures();
   private readonly examplePicker = html('select');
   private readonly saveButton = button({ 'aria-keyshortcuts': 'Control+S' }, () => this.workspace.save());
@@ -48,11 +69,8 @@ export class WriteView {
       this.examplePicker.value = '';
       if (example) this.workspace.open(example.name, example.text);
     });
-    addEventListener('keydown', (event) => {
-      if (event.key !== 's' || !(event.ctrlKey || event.metaKey) || this.element.inert) return;
-      event.preventDefault();
-      this.workspace.save();
-    });
+    // In the capture phase, since the editor has a use of its own for Ctrl+Enter.
+    addEventListener('keydown', (event) => this.takeKey(event), { capture: true });
   }
 
   /** Without an ID, the document that was shown last. Resolves to the ID of the one that is shown. */
@@ -69,6 +87,34 @@ export class WriteView {
     this.workspace.open(name, text, gpu);
   }
 
+  private takeKey(event: KeyboardEvent): void {
+    const { launches } = this;
+    const actions: Record<string, (() => void) | false> = {
+      'Control+s': () => this.workspace.save(),
+      'Control+Enter': () => event.repeat || this.runOrStop(),
+      F9: () => launches.toggleBreakpoint(),
+      // A key that is held down stops at the end of the launch, and does not start another.
+      F10: () => (event.repeat && launches.phase === 'idle') || launches.resume('step'),
+      // Otherwise it reloads the page.
+      F5: launches.phase !== 'idle' && (() => launches.resume('continue')),
+    };
+    const action = actions[`${event.ctrlKey || event.metaKey ? 'Control+' : ''}${event.key}`];
+    if (!action || event.shiftKey || event.altKey || this.element.inert || this.loading) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }
+
+  private runOrStop(): void {
+    if (this.launches.phase === 'idle') this.launches.start('run');
+    else this.launches.stop();
+  }
+
+  private showPhase(phase: Phase): void {
+    this.runButton.textContent = phase === 'idle' ? 'Run' : 'Stop';
+    this.element.dataset.phase = phase;
+  }
+
   private layOut(): void {
     const { workspace, editor } = this;
     this.loading = undefined;
@@ -77,6 +123,8 @@ export class WriteView {
       html(
         'div',
         { class: 'toolbar' },
+        this.runButton,
+        this.debugButton,
         labelled('GPU', editor.gpuPicker),
         labelled('Example', this.examplePicker),
         html('span', { class: 'spacer' }),
@@ -92,7 +140,7 @@ export class WriteView {
           'div',
           { class: 'bench' },
           editor.element,
-          this.diagram.element,
+          this.dock.element,
           html('aside', {}, this.figures.element, editor.problems.element),
         ),
       ),
@@ -105,6 +153,7 @@ export class WriteView {
     this.shownId = current.id;
     this.element.dataset.stored = `${isSaved}`;
     this.saveButton.textContent = fileName === undefined ? 'Save source' : `Save to ${safe(fileName)}`;
+    this.launches.showDocument(current);
     this.editor.show(
       current,
       documents.filter((document) => document !== current),
@@ -113,6 +162,7 @@ export class WriteView {
 
   private showBuild(build: Build | undefined): void {
     this.element.ariaBusy = `${!build}`;
+    this.launches.showBuild(build);
     if (!build) return;
     this.downloadButton.disabled = !build.codeObject;
     this.figures.show(build);
