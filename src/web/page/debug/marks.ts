@@ -54,6 +54,7 @@ const tint = (share: number) => `color-mix(in srgb, var(--good) ${share}%, trans
 
 const theme = EditorView.theme({
   '.breakpoints': { width: '16px', marginRight: '-8px', zIndex: '1' },
+  '.cm-gutters .cm-gutter.breakpoints .cm-activeLineGutter': { backgroundClip: 'content-box', paddingRight: '8px' },
   '.breakpoints, .cm-lineNumbers': { cursor: 'pointer' },
   '.breakpoint': { ...DOT, background: 'var(--error)' },
   '.breakpoint.idle': { background: 'none', boxShadow: '0 0 0 1.5px var(--faint) inset' },

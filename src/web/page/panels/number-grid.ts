@@ -21,7 +21,7 @@ export interface GridModel {
 const ROW_HEIGHT = 20;
 /** No monospaced font of 12 pixels is wider. */
 const CHARACTER_WIDTH = 7.3;
-const CELL_PADDING = 14;
+const CELL_PADDING = 10;
 /** Browsers limit the size of an element, so a longer table scrolls by more than its rows' height. */
 const MAX_SCROLL = 4e6;
 const ARROWS: Readonly<Record<string, readonly [number, number]>> = {

@@ -56,7 +56,7 @@ export const profileGutter: Extension = [
   EditorView.theme({
     '.heat': {
       display: 'block',
-      width: '6ch',
+      width: '5ch',
       marginLeft: '4px',
       paddingRight: '4px',
       background: `linear-gradient(to left, ${BAR} var(--share), transparent var(--share)) center / 100% 16px no-repeat`,
