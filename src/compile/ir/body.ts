@@ -1,5 +1,6 @@
 import { copyShort, mapShort } from '../../core/lists.js';
 import { Graph } from '../../graph/graph.js';
+import type { Instruction } from '../../llvm-ir/module.js';
 import { MOST_NODES, MOST_PREDECESSORS, TooLarge } from '../size-limits.js';
 import { BOOL, Node, Op } from './node.js';
 
@@ -16,6 +17,8 @@ export class Block {
   /** With two, the first is taken if `condition` holds. */
   successors: Block[] = [];
   condition: Node | undefined = undefined;
+  /** What its branch was compiled from, for the line table. */
+  origin: Instruction | undefined = undefined;
   /** Of the header of a loop: what the program says of unrolling it. */
   unroll: 'never' | 'wanted' | undefined = undefined;
   /** As of the last `arrange`: its immediate dominator and its innermost loop. */

@@ -24,6 +24,7 @@ function absorb(block: Block, next: Block): void {
   }
   block.successors = next.successors;
   block.condition = next.condition;
+  block.origin = next.origin;
   for (const { predecessors } of next.successors) predecessors[predecessors.indexOf(next)] = block;
   next.predecessors = [];
 }

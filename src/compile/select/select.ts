@@ -88,6 +88,7 @@ export function select(
       if (node.op === Op.Return) entry.end(node);
       else if (node.op !== Op.Input) selectNode(s, node);
     }
+    s.origin = block.origin ?? s.origin;
     control.end(block);
   }
   control.finish();

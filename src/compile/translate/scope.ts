@@ -46,7 +46,7 @@ class Scope {
   private readonly values: (Values | undefined)[];
   private readonly starts: (Start | undefined)[] = [];
   private readonly phis: { phi: Instruction; start: Start; nodes: Node[] }[] = [];
-  private readonly returns: { block: Block; values: Values | undefined }[] = [];
+  private readonly returns: { block: Block; values: Values | undefined; origin: Block['origin'] }[] = [];
   private source: IrBlock;
   /** That of the call which is being inlined. */
   private readonly location: Metadata;
@@ -123,7 +123,8 @@ class Scope {
     if (opcode === 'br') this.branch(values[0]?.[0], blocks);
     else if (opcode === 'switch') this.switchOn(instruction, values);
     // Lanes that get to `unreachable` may do anything, and returning keeps the rest of the wave going.
-    else if (opcode === 'ret' || opcode === 'unreachable') this.returns.push({ block: t.b.block, values: values[0] });
+    else if (opcode === 'ret' || opcode === 'unreachable')
+      this.returns.push({ block: t.b.block, values: values[0], origin: t.b.origin });
     else return translateInstruction(t, instruction, values);
     return undefined;
   }
@@ -163,6 +164,7 @@ class Scope {
     this.starts[target.index] ??= { block: this.t.body.addBlock(), sources: [], isTranslated: false };
     const start = this.starts[target.index] as Start;
     this.t.b.block.connect(start.block);
+    this.t.b.block.origin = this.t.b.origin;
     start.sources.push(this.source);
     const hints = this.t.b.origin?.metadata?.get('llvm.loop');
     if (start.isTranslated && Array.isArray(hints)) start.block.unroll = unrollingOf(hints);
@@ -221,6 +223,7 @@ class Scope {
   private leave(): Values {
     const { t, returns } = this;
     const nothing = undefinedOf(t.b, this.func.valueType.result);
+    if (returns.length > 0) t.b.origin = returns[returns.length - 1].origin;
     if (returns.length === 1) {
       t.b.block = returns[0].block;
       return returns[0].values ?? nothing;

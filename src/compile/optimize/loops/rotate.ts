@@ -36,6 +36,7 @@ function rotate(body: Body, isa: InstructionSet, loop: Loop, renamings: Map<Node
   for (const node of header.nodes) copies.set(node, b.copy(node, node.args.map(copyOf)));
   preheader.successors = [];
   preheader.condition = copyOf(header.condition as Node);
+  preheader.origin = header.origin;
   for (const successor of header.successors) preheader.connect(successor);
   const { nodes } = first;
   first.nodes = [];

@@ -96,6 +96,7 @@ class Unroller {
     for (const [i, phi] of phis.entries()) phi.args.push(this.incoming[i]);
     header.predecessors.push(this.last);
     this.last.condition = this.copyOf(loop.latch.condition as Node);
+    this.last.origin = loop.latch.origin;
     this.last.successors = loop.latch.successors.map((each) => (each === exit ? exit : header));
     this.finish();
   }
@@ -121,6 +122,7 @@ class Unroller {
       for (const node of block.nodes) copies.set(node, b.copy(node, node.args.map(copyOf)));
       const successors = block === this.exiting ? [this.inside] : block.successors;
       twin.successors = successors.filter((each) => each !== header).map(twinOf);
+      twin.origin = block.origin;
       if (twin.successors.length === 2) twin.condition = copyOf(block.condition as Node);
     }
     for (const block of blocks.slice(1))
