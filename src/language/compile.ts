@@ -9,7 +9,7 @@ import { libraryInput, type Project, type SourceFile } from './project.js';
 
 export interface Compiled {
   readonly assembly: SourceFile;
-  /** The line of IR that a line of the assembly came from. Some instructions, such as waits, have none. */
+  /** The line of IR that a line of the assembly came from. Some instructions, such as the loads of arguments, have none. */
   readonly origins: ReadonlyMap<number, number>;
 }
 

@@ -12,6 +12,8 @@ const METADATA_KEY = /\bamdhsa\.target["']?[ \t]*:\s+["']?([\w.:+-]+)/g;
 /** `generic` leaves the choice open. */
 const IR_ATTRIBUTE = /"target-cpu"\s*=\s*"(?!generic)([^"\n]+)(?=")/g;
 
+const MENTION = /(?:amdgcn_target|amd_amdgpu_isa|target-cpu).*/gi;
+
 /** A triple if there is one, the processor, and its settings. */
 const ID_PARTS = /^((?:[^-:]*-){4})?[^:+]*(.*)$/;
 /** As `:xnack-`, or as code object V3 spells it. */
@@ -56,7 +58,10 @@ function processorNamedBy(id: string, file: SourceFile): string | undefined {
 }
 
 function namedProcessors(file: SourceFile): string[] {
-  const mentions = withoutComments(file).matchAll(isIr(file) ? IR_ATTRIBUTE : DIRECTIVE);
+  // This runs at every key, and the target is usually at the top, so what follows its last mention is not read.
+  const last = [...file.text.matchAll(MENTION)].at(-1);
+  const text = last ? file.text.slice(0, last.index + last[0].length) : '';
+  const mentions = withoutComments({ name: file.name, text }).matchAll(isIr(file) ? IR_ATTRIBUTE : DIRECTIVE);
   return [...new Set([...mentions].flatMap(([, id]) => processorNamedBy(id, file) ?? []))];
 }
 

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { build } from '../../src/index.js';
-import { built, currentLine, downloaded, goToLine, status, test, text, texts, view, words, write } from './harness.js';
+import { built, currentLine, downloaded, status, test, text, texts, view, words, write } from './harness.js';
 
 const SOFTMAX = readFileSync('examples/softmax.ll', 'utf8');
 const SMALL = `define amdgpu_kernel void @k(ptr addrspace(1) %out) "target-cpu"="gfx1100" {
@@ -32,7 +32,11 @@ test('the lines of IR and of its assembly lead to each other', async ({ page, ad
   await write(page, address, '');
   await page.getByLabel('Example').selectOption('softmax.ll');
   await text(assembly(page)).toContain('softmax:');
-  await goToLine(page, SOFTMAX.split('\n').findIndex((line) => line.includes('store float %share')) + 1);
+  await built(page);
+  await page.keyboard.press('ControlOrMeta+f');
+  await page.keyboard.type('float %share');
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Escape');
   const store = assembly(page).locator('.linked');
   await text(store).toContain('global_store_dword');
   await expect.poll(() => isInSight(store.first())).toBe(true);
@@ -64,7 +68,7 @@ test('pasted IR compiles once it is renamed, for the GPU that it names, and its 
   await text(ir(page)).toContain('"target-cpu"="gfx900"');
 
   await ir(page).focus();
-  await goToLine(page, 2);
+  for (const key of ['ControlOrMeta+End', 'ArrowUp', 'ArrowUp', 'End']) await page.keyboard.press(key);
   await page.keyboard.type('put');
   await texts(ir(page).locator('.cm-lintRange-error')).toEqual(['%output']);
   await texts(view(page).locator('.problem .origin')).toEqual(['error · line 2']);

@@ -125,6 +125,8 @@ done:
       [...origins].flatMap(([at, line]) => (line === lineOf(SOFTMAX, part) + 1 ? lines[at - 1] : []));
     expect(from('%loaded = load').join()).toContain('global_load_dword');
     expect(from('store float %share').join()).toContain('global_store_dword');
+    expect(from('br i1 %more').join()).toContain('s_cbranch_scc');
+    expect(from('ret void')).toEqual(['\ts_endpgm']);
     expect(new Set(from('call void @llvm.amdgcn.s.barrier'))).toEqual(new Set(['\ts_barrier']));
   });
 

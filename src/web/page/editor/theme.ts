@@ -25,6 +25,9 @@ export const theme = EditorView.theme({
   '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '20px', containerType: 'inline-size' },
   '.cm-content': { padding: '10px 0' },
   '.cm-line': { padding: '0 16px' },
+  '&.compact': { fontSize: '12px' },
+  // A line that wraps goes on indented.
+  '&.compact .cm-line': { padding: '0 4px 0 calc(8px + 6ch)', textIndent: '-6ch' },
   '.cm-cursor': { borderLeft: '2px solid var(--accent)' },
   '.cm-activeLine, .cm-activeLineGutter': { background: 'var(--hover)' },
   '&.cm-focused .cm-activeLine, &.cm-focused .cm-activeLineGutter': { background: 'var(--current)' },

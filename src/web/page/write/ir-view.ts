@@ -9,6 +9,13 @@ import { irLanguage } from '../editor/ir-language.js';
 import { highlightLines, linkedLines } from '../editor/linked-lines.js';
 import { dotGutter } from '../editor/machine-code.js';
 
+/** Each pane has half the room, and lines of IR are long. */
+const COMPACT: Extension = [
+  EditorState.tabSize.of(2),
+  EditorView.lineWrapping,
+  EditorView.editorAttributes.of({ class: 'compact' }),
+];
+
 const byLine = (a: ListedInstruction, b: ListedInstruction): number => a.line - b.line;
 
 export class IrView {
@@ -27,7 +34,7 @@ export class IrView {
     private readonly assembly: CodeView,
     private readonly onSelect: (instructions: readonly ListedInstruction[]) => void,
   ) {
-    const extensions = [lineNumbers(), this.linking(() => this.source)];
+    const extensions = [COMPACT, lineNumbers(), this.linking(() => this.source)];
     this.source = new CodeView({ label: 'LLVM IR', extensions, syntax: [irLanguage, dotGutter] });
     this.sourcePane = html('div', { class: 'pane' }, html('p', { class: 'caption' }, 'LLVM IR'), this.source.element);
     this.leader = this.source;
@@ -38,6 +45,7 @@ export class IrView {
     this.unlink();
     this.leader = this.source;
     this.assembly.switchTo(`${id}/assembly`, '', [
+      COMPACT,
       EditorState.readOnly.of(true),
       EditorView.contentAttributes.of({ 'aria-label': 'Compiled assembly' }),
       this.linking(() => this.assembly),
