@@ -83,11 +83,16 @@ test('a macro is marked with its call, and an edit or another document ends the 
 test('IR is stepped in the assembly beside it', async ({ page, address }) => {
   await page.goto(address);
   await chooseExample(page, 'softmax.ll');
-  await page.keyboard.press('F10');
+  await view(page).locator('.cm-line', { hasText: '%loaded = load' }).click();
+  await page.keyboard.press('F9');
+  await press(page, 'Debug');
   await text(outcome(page)).toMatch(/^Stopped at line \d+, before/);
+  expect(await stopLine(page).getAttribute('class')).toContain('linked');
   const first = await stopLine(page).textContent();
   await page.keyboard.press('F10');
   await text(stopLine(page)).toSatisfy((line) => /^\s*[sv]_/.test(line) && line !== first);
+  await page.getByRole('checkbox', { name: 'LDS' }).check();
+  await text(cells(page, 0).first()).toBe('deadbeef');
   await page.keyboard.press('F5');
   await text(outcome(page)).toMatch(/^Ran .* in 64 waves/);
 });

@@ -131,3 +131,21 @@ test('a kernel with no metadata is given its arguments by hand', async ({ page, 
   await press(page, 'Run');
   await texts(view(page).locator('td.changed')).toEqual(['-2.5']);
 });
+
+test('each kernel keeps its own launch, and a long table reaches its last number', async ({ page, address }) => {
+  await write(page, address, ['one', 'two'].map((name) => `.kernel ${name}(p: ptr)\ns_endpgm\n.end_kernel`).join('\n'));
+  await page.getByRole('tab', { name: 'Run' }).click();
+  await field(page, 'Shape of p').fill('3e6');
+  await field(page, 'Kernel to run').selectOption('two');
+  expect(await field(page, 'Shape of p').inputValue()).toBe('256');
+  await field(page, 'Kernel to run').selectOption('one');
+  await press(page, 'Run');
+  const table = page.getByRole('region', { name: 'Numbers of the buffer' });
+  await text(facts(page)).toBe('f32[3000000] · unchanged · min 0 · max 2999999 · 0 NaN');
+  await table.press('End');
+  await text(table.locator('td').last()).toBe('2999999');
+
+  const rows = await table.locator('tr').count();
+  await page.getByRole('separator', { name: 'Height of the views' }).press('ArrowUp');
+  await expect.poll(() => table.locator('tr').count()).toBe(rows + 2);
+});

@@ -112,6 +112,7 @@ describe('a wrong call exits with 2', () => {
     [`${SAXPY} f32[-4]`, "'-4' is no number of elements"],
     [`${SAXPY} f32[4]=1,2`, 'give one number or all 4, not 2'],
     [`${SAXPY} u8[300]=arange`, 'u8 cannot hold 299'],
+    [`${SAXPY} f32[4]=random(x)`, "a seed is a whole number below 2^32, not 'x'"],
     [`${SAXPY} u8:256`, 'u8 cannot hold 256'],
     [`${SAXPY} bytes:123`, 'two hexadecimal digits'],
     [`${SAXPY} x.npy:out.txt`, 'a buffer is saved to a file whose name ends in .npy'],

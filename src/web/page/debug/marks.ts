@@ -49,7 +49,7 @@ const domEventHandlers = {
   },
 };
 
-const DOT = { display: 'block', width: '10px', height: '10px', margin: '5px 0 0 6px', borderRadius: '50%' };
+const DOT = { display: 'block', width: '10px', height: '10px', margin: '5px 0 0 4px', borderRadius: '50%' };
 const tint = (share: number) => `color-mix(in srgb, var(--good) ${share}%, transparent)`;
 
 const theme = EditorView.theme({

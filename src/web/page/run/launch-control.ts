@@ -1,5 +1,7 @@
 /** Starts, steps and stops the launches of the shown document, and keeps the views and the editor's marks in step. */
 import { EditorView } from '@codemirror/view';
+import { isIr } from '../../../language/project.js';
+import type { ListedInstruction } from '../../protocol/listing.js';
 import type { Finished, LaunchRequest, Resumption, RunEvent, WatchRequest } from '../../protocol/run.js';
 import type { Build } from '../../protocol/source.js';
 import { breakpointsOf, toggleBreakpoint } from '../debug/breakpoints.js';
@@ -140,9 +142,12 @@ export class LaunchControl {
     if (session.isDebug) this.debug.say(message);
   }
 
-  toggleBreakpoint(): void {
+  /** `selected` are the instructions that the cursor stands for. A line of IR has its breakpoint on the first. */
+  toggleBreakpoint(selected: readonly ListedInstruction[]): void {
     const { assembly } = this.editor;
-    assembly.dispatch({ effects: toggleBreakpoint.of(assembly.cursorLine) });
+    const line = this.document && isIr(this.document) ? selected.at(0)?.line : assembly.cursorLine;
+    if (line !== undefined && line <= assembly.state.doc.lines)
+      assembly.dispatch({ effects: toggleBreakpoint.of(line) });
   }
 
   breakpointsChanged(): void {

@@ -1,6 +1,7 @@
 /** The Write tab: the documents, the editor, and the panels around it. */
 import { EXAMPLES } from 'wavesmith:examples';
 import { safe } from '../../../inspect/report/table.js';
+import type { ListedInstruction } from '../../protocol/listing.js';
 import type { Build } from '../../protocol/source.js';
 import type { Phase } from '../debug/debug-panel.js';
 import { debugMarks } from '../debug/marks.js';
@@ -29,7 +30,10 @@ export class WriteView {
     {
       onEdit: (change) => this.workspace.update(change),
       onBuild: (build) => this.showBuild(build),
-      onSelect: (instructions) => this.diagram.show(instructions),
+      onSelect: (instructions) => {
+        this.selected = instructions;
+        this.diagram.show(instructions);
+      },
       onChoose: (id) => this.events.onChoose(id),
     },
     [debugMarks(() => this.launches.breakpointsChanged()), profileGutter],
@@ -56,6 +60,7 @@ export class WriteView {
   private readonly saveButton = button({ 'aria-keyshortcuts': 'Control+S' }, () => this.workspace.save());
   private readonly downloadButton = button({ disabled: true }, () => this.download(), 'Download code object');
   private loading: Promise<void> | undefined;
+  private selected: readonly ListedInstruction[] = [];
   private shownId: string | undefined;
 
   constructor(
@@ -92,7 +97,7 @@ export class WriteView {
     const actions: Record<string, (() => void) | false> = {
       'Control+s': () => this.workspace.save(),
       'Control+Enter': () => event.repeat || this.runOrStop(),
-      F9: () => launches.toggleBreakpoint(),
+      F9: () => launches.toggleBreakpoint(this.selected),
       // A key that is held down stops at the end of the launch, and does not start another.
       F10: () => (event.repeat && launches.phase === 'idle') || launches.resume('step'),
       // Otherwise it reloads the page.
