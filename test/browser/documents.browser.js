@@ -54,6 +54,15 @@ describe('what is opened adds a document', () => {
     await expectBoth(page, 'vector-add-gfx942-2.s');
   });
 
+  test('a newer version of a file, which can take over the name', async ({ page, address }) => {
+    await write(page, address, 's_nop 7');
+    await drop(page, FIRST, 's_nop 8');
+    await press(page, `Call this one ${FIRST}, and the other vector-add-gfx942-old.s`);
+    await reload(page);
+    await names(page).toEqual(['vector-add-gfx942-old.s', FIRST]);
+    await shown(page).toBe('s_nop 8');
+  });
+
   test('a kernel from Edit in Write', async ({ page, address }) => {
     await write(page, address, 's_nop 7');
     await drop(page, 'k.hsaco', build(source('gfx90a', [{ name: 'shipped' }]), { mcpu: 'gfx90a' }).bytes);

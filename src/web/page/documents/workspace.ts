@@ -1,9 +1,17 @@
 /** The documents of this tab, the one that is shown, and all that a user does with them. */
 import { EXAMPLES } from 'wavesmith:examples';
+import { safe } from '../../../inspect/report/table.js';
 import { download } from '../dom.js';
 import { Notices } from '../notices.js';
 import { IndexedDatabase } from './database.js';
-import { DEFAULT_GPU, type DocumentChange, type SourceDocument, withLineFeeds } from './document.js';
+import {
+  DEFAULT_GPU,
+  type DocumentChange,
+  freeName,
+  type SourceDocument,
+  withLineFeeds,
+  withSuffix,
+} from './document.js';
 import { DocumentList } from './document-list.js';
 import { FileLink } from './file-link.js';
 import { migrate } from './migration.js';
@@ -85,9 +93,24 @@ export class Workspace {
   /** Adds a document, unless one has this name and this text already. */
   open(name: string, text: string, gpu?: string): void {
     const lines = withLineFeeds(text);
-    const same = this.store.all.find((document) => document.name === name && document.text === lines);
-    if (same) this.events.onChoose(same.id);
-    else this.add(name, lines, gpu);
+    const namesake = this.store.all.find((document) => document.name === name);
+    if (!namesake) this.add(name, lines, gpu);
+    else if (namesake.text === lines) this.events.onChoose(namesake.id);
+    else this.offerName(namesake, this.add(name, lines, gpu));
+  }
+
+  /** Without a word, a source would go on including the older of the two. */
+  private offerName({ id, name }: SourceDocument, added: SourceDocument): void {
+    const topic = `name ${name}`;
+    const older = freeName(withSuffix(name, 'old'), this.store.all);
+    const message = `Another document is called ${name}, so this one is ${added.name}. An .include of ${name} finds the other.`;
+    this.inform(topic, message, {
+      [`Call this one ${safe(name)}, and the other ${safe(older)}`]: () => {
+        this.notices.clear(topic);
+        this.store.update(id, { name: older });
+        this.store.update(added.id, { name });
+      },
+    });
   }
 
   update(change: DocumentChange): void {
@@ -101,17 +124,10 @@ export class Workspace {
     else this.link?.save();
   }
 
-  private add(name: string, text: string, gpu = this.store.get(this.currentId)?.gpu ?? DEFAULT_GPU): void {
-    const { id } = this.quietly(() => this.store.add({ name, text, gpu }));
-    this.events.onChoose(id);
-  }
-
-  /** Holds back `onChange`, which would show some other document first. */
-  private quietly<Result>(action: () => Result): Result {
-    this.isLoaded = false;
-    const result = action();
-    this.isLoaded = true;
-    return result;
+  private add(name: string, text: string, gpu = this.store.get(this.currentId)?.gpu ?? DEFAULT_GPU): SourceDocument {
+    const document = this.store.add({ name, text, gpu });
+    this.events.onChoose(document.id);
+    return document;
   }
 
   private rename(id: string, name: string): void {
