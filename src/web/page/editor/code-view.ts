@@ -80,15 +80,17 @@ export class CodeView {
     this.id = undefined;
   }
 
-  /** Shows another document as it was left, or else with `text` and `own`. Returns whether it was shown before. */
+  /** Shows another document as it was left, or else with `text` and `own`. Returns whether it kept a cursor. */
   switchTo(id: string, text: string, own: Extension): boolean {
     const { view } = this;
     this.leave();
     this.id = id;
     const left = this.hidden.get(id);
-    view.setState(left?.state ?? EditorState.create({ doc: text, extensions: [own, this.extensions] }));
-    view.dispatch({ effects: left?.scroll ?? EditorView.scrollIntoView(0) });
-    return left !== undefined;
+    // After a conflict between tabs, a copy takes over while its user types, so the cursor must stay where it is.
+    const selection = text === this.text ? view.state.selection : undefined;
+    view.setState(left?.state ?? EditorState.create({ doc: text, selection, extensions: [own, this.extensions] }));
+    view.dispatch({ effects: left?.scroll ?? EditorView.scrollIntoView(view.state.selection.main) });
+    return left !== undefined || selection !== undefined;
   }
 
   /** Replaces only the part that differs, so that the cursor and the marks around it stay. */
