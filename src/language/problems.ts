@@ -66,5 +66,6 @@ export function problemOfSourceFinding(finding: AnyFinding, main: string): Probl
 /** A problem on a line of what IR was compiled to, as one of that IR. */
 export function problemOfIr(problem: Problem, { assembly, origins }: Compiled): Problem {
   const { line } = problem;
-  return line === undefined ? problem : { ...problem, file: assembly.name, relatedLine: origins.get(line) };
+  const notes = problem.notes.map((note) => (/^line \d/.test(note) ? `${assembly.name}, ${note}` : note));
+  return line === undefined ? problem : { ...problem, file: assembly.name, relatedLine: origins.get(line), notes };
 }

@@ -79,6 +79,24 @@ test('pasted IR compiles once it is renamed, for the GPU that it names, and its 
   expect(await view(page).locator('.cm-editor').count()).toBe(1);
 });
 
+test("a run's finding marks the instruction and its line of IR, until the next edit", async ({ page, address }) => {
+  await write(
+    page,
+    address,
+    SMALL.replace('  store', '  %far = getelementptr i32, ptr addrspace(1) %out, i32 9999999\n$&').replace(
+      '%out\n',
+      '%far\n',
+    ),
+  );
+  await rename(page, 'k.ll');
+  await view(page).getByRole('button', { name: 'Run', exact: true }).click();
+  await text(view(page).locator('.problem .origin')).toMatch(/^error · out-of-bounds · assembly, line \d+$/);
+  await text(ir(page).locator('.cm-line:has(.message)')).toMatch(/^ {2}store i32 7/);
+  await text(assembly(page).locator('.cm-line:has(.message)')).toContain('global_store_b32');
+  await ir(page).press('Space');
+  await texts(view(page).locator('.message')).toEqual([]);
+});
+
 test('a problem in an included document marks the call, and leads there', async ({ page, address }) => {
   await write(page, address, '\n.macro pause\n  s_nop v0\n.endm');
   await rename(page, 'macros.s');

@@ -66,6 +66,18 @@ export const theme = EditorView.theme({
     fontSize: '12px',
     background: 'color-mix(in srgb, currentColor 11%, transparent)',
   },
+  // It takes at most one row. The list and the tooltip have all of it.
+  '&.compact .message': {
+    display: 'inline-block',
+    maxWidth: 'calc(100cqw - 170px)',
+    marginLeft: '1ch',
+    verticalAlign: 'top',
+    padding: '0 8px',
+    overflow: 'hidden',
+    textIndent: '0',
+    textOverflow: 'ellipsis',
+    whiteSpace: 'nowrap',
+  },
   '.message.error': { color: 'var(--error)' },
   '.message.warning': { color: 'var(--warning)' },
 
