@@ -11,8 +11,10 @@ const SMALL = `define amdgpu_kernel void @k(ptr addrspace(1) %out) "target-cpu"=
 }`;
 
 const documents = (page) => page.getByRole('region', { name: 'Documents' });
-const ir = (page) => view(page).locator('.cm-content[aria-label="LLVM IR"]');
-const assembly = (page) => view(page).getByLabel('Compiled assembly');
+// Firefox crashes when its driver both reads texts and acts through `getByLabel` on one page.
+const pane = (page, label) => view(page).locator(`.cm-content[aria-label="${label}"]`);
+const ir = (page) => pane(page, 'LLVM IR');
+const assembly = (page) => pane(page, 'Compiled assembly');
 
 async function rename(page, name) {
   await documents(page).getByRole('button', { name: 'Rename' }).click();
@@ -75,7 +77,7 @@ test('pasted IR compiles once it is renamed, for the GPU that it names, and its 
   await text(view(page).locator('.outdated .cm-content')).toContain('global_store_dword');
 
   await rename(page, 'k.s');
-  await text(view(page).getByLabel('Assembly source')).toContain('%output');
+  await text(pane(page, 'Assembly source')).toContain('%output');
   expect(await view(page).locator('.cm-editor').count()).toBe(1);
 });
 
