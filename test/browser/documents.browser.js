@@ -11,7 +11,7 @@ const folder = mkdtempSync(join(tmpdir(), 'wavesmith-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-const names = (page) => texts(page.locator('.documents .name'));
+const names = (page) => texts(page.locator('.documents .choose'));
 const shown = (page) => text(view(page).locator('.cm-line'));
 const banner = (page) => text(page.locator('.banner p'));
 const stored = (page) => page.locator('.write[data-stored="true"]').waitFor();
@@ -37,7 +37,7 @@ describe('what is opened adds a document', () => {
   async function expectBoth(page, name) {
     await names(page).toEqual([FIRST, name]);
     await reload(page);
-    await text(page.locator('[aria-current] .name')).toBe(name);
+    await text(page.locator('[aria-current] .choose')).toBe(name);
     await press(page, FIRST);
     await shown(page).toBe('s_nop 7');
   }

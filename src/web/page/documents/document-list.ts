@@ -62,7 +62,7 @@ export class DocumentList {
     return html(
       'li',
       { 'aria-current': isCurrent && 'true' },
-      button({ class: 'name', title: name }, () => this.events.onChoose(id), name),
+      button({ class: 'choose', title: name }, () => this.events.onChoose(id), name),
       differsFromFile(document) && html('span', { class: 'edited', role: 'img', title: 'Not saved to its file' }, '●'),
       tool('Rename', '✎', () => this.setRenamed(id)),
       tool('Delete', '✕', () => this.events.onDelete(id)),
