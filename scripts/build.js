@@ -1,6 +1,6 @@
 // Bundles the library, and each command on its own, so that a run parses only the code it needs.
 // The commands are CommonJS because Node starts those faster than ES modules.
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './build-notices.js';
@@ -66,6 +66,8 @@ const buildEntries = () =>
 
 const buildHelper = () => buildPrograms(['threads/helper']);
 
+const buildPythonServer = () => buildPrograms(['python/server', 'python/watchdog']);
+
 const buildCommands = () =>
   buildPrograms([...commands.map((name) => `cli/commands/${name}`), 'api/compile-ir'], {
     banner: { js: '(function (require, module, exports, __filename, __dirname) {' },
@@ -90,7 +92,9 @@ const [, ...metafiles] = await Promise.all([
   buildPage(),
   buildEntries(),
   buildHelper(),
+  buildPythonServer(),
   buildCommands(),
   buildLibrary(),
 ]);
 writeFileSync('dist/licences.txt', notices(metafiles));
+writeFileSync('dist/python/version.txt', JSON.parse(readFileSync('package.json', 'utf8')).version);

@@ -16,7 +16,7 @@ const LAYERS = [
   ['index'],
   ['language'],
   ['threads'],
-  ['cli', 'web'],
+  ['cli', 'python', 'web'],
 ];
 const PROGRAMS = LAYERS.findIndex((line) => line.includes('threads'));
 

@@ -25,7 +25,7 @@ export interface LaunchSettings extends LaunchOptions, Controls, Observation {
   readonly ignore?: readonly string[];
 }
 
-export interface RunOptions extends Omit<LaunchSettings, 'onCopyBack'>, SourceOptions {}
+export interface RunOptions extends Omit<LaunchSettings, 'onCopyBack' | 'transfer'>, SourceOptions {}
 
 export type { RunResult, Statistics } from '../emulate/launcher.js';
 

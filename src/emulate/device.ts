@@ -2,7 +2,7 @@
 import type { Memory } from '../wasm/engine.js';
 import { newMemory } from '../wasm/linker.js';
 import { AddressMap } from './launch/address-map.js';
-import { Buffers, type CopyBackListener } from './launch/buffers.js';
+import { Buffers, type CopyBackListener, type Transfer } from './launch/buffers.js';
 import { prepare } from './launch/prepare.js';
 import type { Program } from './launch/program.js';
 import type { Request } from './launch/request.js';
@@ -38,6 +38,7 @@ export interface Controls {
   /** It is called about ten times a second. */
   readonly onProgress?: (progress: Progress) => void;
   readonly onCopyBack?: CopyBackListener;
+  readonly transfer?: Transfer;
 }
 
 export interface Inspection {
@@ -89,7 +90,7 @@ export class Device {
     );
     const map = new AddressMap(core.heap, inspection.straddles);
     try {
-      const buffers = new Buffers(core.heap, map, request.args.bound);
+      const buffers = new Buffers(core.heap, map, request.args.bound, controls.transfer);
       // The number must fit beside a count of threads in one word.
       this.launches = (this.launches % 2 ** 22) + 1;
       const plan = prepare(program, request, { core, map, buffers, number: this.launches, threads });

@@ -46,7 +46,7 @@ const WANTED: Readonly<Record<Parameter['kind'], string>> = {
 };
 
 /** Bytes stand for anything, signs do not matter, and integers of 16 bits often carry floats. */
-function suits(given: NumberType, wanted: NumberType): boolean {
+export function suits(given: NumberType, wanted: NumberType): boolean {
   if (given === wanted || given === TYPES.u8 || wanted.size === 1) return true;
   const floats = [given, wanted].filter(({ kind }) => kind === 'float').length;
   return given.size === wanted.size && (floats === 0 || (floats === 1 && given.size === 2));
@@ -55,10 +55,9 @@ function suits(given: NumberType, wanted: NumberType): boolean {
 /** With no metadata, the library aligns a value as its elements are. */
 const VIEWS = [Uint8Array, Uint16Array, Uint32Array, BigUint64Array];
 
-function typedValue({ bytes, fields }: WrittenArgument & { kind: 'value' }): Argument {
-  const alignment = fields.reduce((most, { type }) => Math.max(most, type.size), 1);
-  return { value: new VIEWS[Math.log2(alignment)](bytes.slice().buffer) };
-}
+export const typedValue = (bytes: Uint8Array, alignment: number): Argument => ({
+  value: new VIEWS[Math.log2(alignment)](bytes.slice().buffer),
+});
 
 export class Call {
   readonly args: readonly Argument[];
@@ -154,7 +153,8 @@ export class Call {
         expect('value');
         const wanted = parameter?.element;
         const wrong = wanted && argument.fields.find(({ type }) => !suits(type, wanted));
-        return wrong ? refuse(`takes ${wanted.name}, not ${wrong.type.name}`) : typedValue(argument);
+        const alignment = argument.fields.reduce((most, { type }) => Math.max(most, type.size), 1);
+        return wrong ? refuse(`takes ${wanted.name}, not ${wrong.type.name}`) : typedValue(argument.bytes, alignment);
       }
       default:
         expect('pointer', ...(argument.output === undefined ? (['value'] as const) : []));

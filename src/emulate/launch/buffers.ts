@@ -30,6 +30,17 @@ function spansOf(bound: readonly Bound[]): Span[] {
 /** It sees a buffer that was written, as it was and as it will be, so that comparing the two needs no third copy. */
 export type CopyBackListener = (before: Uint8Array, after: Uint8Array) => void;
 
+/** Moves bytes between an array and the emulator's memory. A caller whose data lies elsewhere saves a copy with its own. */
+export interface Transfer {
+  copyIn(array: Uint8Array, memory: Uint8Array): void;
+  copyBack(array: Uint8Array, memory: Uint8Array): void;
+}
+
+const IN_PLACE: Transfer = {
+  copyIn: (array, memory) => memory.set(array),
+  copyBack: (array, memory) => array.set(memory),
+};
+
 export class Buffers {
   private readonly addresses = new Map<Bound, number>();
   private readonly copies: { readonly original: Uint8Array; readonly mapped: Mapped }[];
@@ -38,6 +49,7 @@ export class Buffers {
     private readonly heap: Heap,
     private readonly map: AddressMap,
     bound: readonly Bound[],
+    private readonly transfer = IN_PLACE,
   ) {
     const spans = spansOf(bound);
     const total = spans.reduce((sum, { start, end }) => sum + end - start, 0);
@@ -46,7 +58,7 @@ export class Buffers {
       const original = new Uint8Array(store, start, end - start);
       const mapped = map.map(members[0].description, original.length, [[0, original.length]]);
       for (const member of members) this.addresses.set(member, mapped.address + member.bytes.byteOffset - start);
-      heap.bytes.set(original, mapped.host);
+      transfer.copyIn(original, heap.bytes.subarray(mapped.host, mapped.host + original.length));
       return { original, mapped };
     });
   }
@@ -60,7 +72,7 @@ export class Buffers {
       if (!this.map.wasWritten(mapped)) continue;
       const result = this.heap.bytes.subarray(mapped.host, mapped.host + mapped.size);
       onCopyBack?.(original, result);
-      original.set(result);
+      this.transfer.copyBack(original, result);
     }
   }
 }
