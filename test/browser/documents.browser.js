@@ -2,8 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect } from 'vitest';
-import { build } from '../../src/index.js';
-import { source } from '../web/kernels.js';
+import { codeObject } from '../web/kernels.js';
 import { built, drop, exploring, test, text, texts, view, write } from './harness.js';
 
 const FIRST = 'vector-add-gfx942.s';
@@ -65,7 +64,7 @@ describe('what is opened adds a document', () => {
 
   test('a kernel from Edit in Write', async ({ page, address }) => {
     await write(page, address, 's_nop 7');
-    await drop(page, 'k.hsaco', build(source('gfx90a', [{ name: 'shipped' }]), { mcpu: 'gfx90a' }).bytes);
+    await drop(page, 'k.hsaco', codeObject('gfx900', [{ name: 'shipped' }]));
     await view(page).getByText('shipped').click();
     await press(page, 'Edit in Write');
     await expectBoth(page, 'shipped.s');
