@@ -13,9 +13,10 @@ from ._arguments import encode
 from ._connection import Reply
 from ._errors import BuildError, InputError, KernelError, WavesmithWarning
 from ._inputs import File, Includes, Input, Member, StrPath, advice, load
+from ._memory import write_back
 from ._options import given, integers, rules, sizes, source_options, text
 from ._results import CodeObjectInfo, Diagnostic, Finding, RunResult, from_json
-from ._server import call
+from ._server import call, turn
 
 _SHOWN_MESSAGES = 10
 
@@ -145,14 +146,13 @@ def run(
         dynamic_lds=dynamic_lds, stack_size=stack_size, max_instructions=max_instructions, threads=threads
     )
     options = source_options(mcpu, mattr, triple, code_object_version, symbols, limits)
-    reply = call("run", files, {"options": options, "launch": launch}, Includes(includes, include_dirs), memory)
+    # The next thread's launch may use the same arrays, so it must wait until they are written.
+    with turn():
+        reply = call("run", files, {"options": options, "launch": launch}, Includes(includes, include_dirs), memory)
+        write_back(regions, reply.writes)
+    # A traceback keeps this frame, which must not keep a copy of each buffer.
+    reply.writes.clear()
     _report(reply, files)
-
-    # No array changes until every result has arrived and is allowed.
-    for index, offset, data in reply.writes:
-        regions[index].check_write(offset, data)
-    for index, offset, data in reply.writes:
-        regions[index].write(offset, data)
 
     result = from_json(RunResult, reply.body)
     if raise_on_error:

@@ -32,7 +32,7 @@ class Value:
 def _value(data: object, alignment: int | None, label: str) -> dict[str, Any]:
     array = array_of(data, label)
     if alignment is None:
-        alignment = min(array.item_size & -array.item_size, 8)
+        alignment = array.alignment
     if alignment not in (1, 2, 4, 8) or array.size % alignment:
         raise InputError(f"the alignment of {label} must be 1, 2, 4 or 8, and divide its size")
     contents = memory_at(array.address, array.size)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import json
 import operator
 import os
@@ -50,12 +51,15 @@ class Connection:
             for stack, end in (ours, self._socket), (ours, lifeline), (theirs, channel), (theirs, stdin):
                 # socket.setdefaulttimeout() would otherwise apply.
                 stack.enter_context(end).setblocking(True)
+            # If the program has closed its standard streams, the socket may have the number of one.
+            descriptor = fcntl.fcntl(channel, fcntl.F_DUPFD_CLOEXEC, 3)
+            theirs.callback(os.close, descriptor)
             self._process = subprocess.Popen(
-                [node, str(DIST / "python/server.cjs"), str(channel.fileno())],
+                [node, str(DIST / "python/server.cjs"), str(descriptor)],
                 stdin=stdin.fileno(),
                 stdout=self._log,
                 stderr=self._log,
-                pass_fds=[channel.fileno()],
+                pass_fds=[descriptor],
                 # A terminal's Ctrl+C then reaches only Python.
                 start_new_session=True,
             )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import math
 import re
 import sys
 from collections.abc import Sequence
@@ -19,7 +20,8 @@ class Array:
     owner: object
     address: int
     size: int
-    item_size: int
+    # As C would align one element.
+    alignment: int
     # The emulator's name for the elements, such as `f32`, if it has one.
     type: str | None
     # Why the kernel may not change it, if it may not.
@@ -33,7 +35,6 @@ class Array:
 def memory_at(address: int, size: int) -> memoryview:
     if size == 0:
         return memoryview(bytearray())
-    # An array type of ctypes for each size would be cached for good.
     view: memoryview = _from_memory(address, size, _WRITABLE)
     return view
 
@@ -66,6 +67,7 @@ def _address_of(view: memoryview) -> int:
 
 
 _KINDS = {**dict.fromkeys("bhilqn", "i"), **dict.fromkeys("BHILQN", "u"), **dict.fromkeys("efd", "f")}
+_NUMBER_SIZES = {**dict.fromkeys("hHe", 2), **dict.fromkeys("iIf", 4), **dict.fromkeys("lLqQnNdgP", 8)}
 _NOT_CONTIGUOUS = "a kernel sees only its address, so pass a contiguous copy, or the array that it is a view of"
 
 
@@ -90,7 +92,8 @@ def _from_buffer(source: Any, label: str) -> Array:
     kind = _KINDS.get(codes.lstrip("@=<"))
     element = kind and f"{kind}{8 * view.itemsize}"
     protection = "is read-only" if view.readonly else None
-    return Array(label, view, _address_of(view), view.nbytes, view.itemsize, element, protection)
+    widest = max(_NUMBER_SIZES.get(code, 1) for code in codes or "B")
+    return Array(label, view, _address_of(view), view.nbytes, math.gcd(widest, view.itemsize), element, protection)
 
 
 def _from_tensor(tensor: Any, label: str) -> Array:
@@ -106,7 +109,8 @@ def _from_tensor(tensor: Any, label: str) -> Array:
     name = re.fullmatch(r"torch\.(?:(i)nt|(u)int|(f)loat|(bf)loat)(8|16|32|64)", str(tensor.dtype))
     element = "".join(name.groups("")) if name else None
     protection = "requires grad (pass its detach() to write to it)" if tensor.requires_grad else None
-    return Array(label, tensor, tensor.data_ptr(), size, tensor.element_size(), element, protection)
+    alignment = tensor.element_size() // (2 if tensor.is_complex() else 1)
+    return Array(label, tensor, tensor.data_ptr(), size, alignment, element, protection)
 
 
 def is_instance(value: object, module: str, name: str) -> bool:
@@ -163,3 +167,11 @@ def regions_of(arrays: Sequence[Array]) -> list[Region]:
         regions[-1].arrays.append(array)
     # An empty array overlaps nothing, so any access through it is out of bounds.
     return regions + [Region(each.address, each.address, [each]) for each in arrays if each.size == 0]
+
+
+def write_back(regions: Sequence[Region], writes: Sequence[tuple[int, int, bytearray]]) -> None:
+    """No array changes unless every write is allowed."""
+    for index, offset, data in writes:
+        regions[index].check_write(offset, data)
+    for index, offset, data in writes:
+        regions[index].write(offset, data)

@@ -6,6 +6,7 @@ import atexit
 import os
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 
 from ._connection import Connection, Reply, pack
 from ._errors import Error, InputError
@@ -23,11 +24,14 @@ class _Server:
         # A fork waits for this one, so that the child knows of every socket that it has inherited.
         self._starting = threading.RLock()
 
-    def exchange(self, request: bytes, includes: Includes, regions: Sequence[memoryview]) -> Reply:
+    def turn(self) -> AbstractContextManager[object]:
         if self._connection and self._connection.owner != os.getpid():
             # A fork from C code runs no handlers.
             self.after_fork_in_child()
-        with self._turn:
+        return self._turn
+
+    def exchange(self, request: bytes, includes: Includes, regions: Sequence[memoryview]) -> Reply:
+        with self.turn():
             if self._is_busy:
                 raise Error("Wavesmith was called during another call on the same thread, as by a signal handler")
             try:
@@ -81,6 +85,11 @@ atexit.register(_server.shut_down)
 os.register_at_fork(
     before=_server.before_fork, after_in_parent=_server.after_fork_in_parent, after_in_child=_server.after_fork_in_child
 )
+
+
+def turn() -> AbstractContextManager[object]:
+    """Keeps the calls of other threads waiting."""
+    return _server.turn()
 
 
 def shutdown() -> None:

@@ -3,7 +3,7 @@
 import { SILENCEABLE } from '../check/check.js';
 import { isSilenced } from '../check/silence.js';
 import { readAll } from '../core/byte-source.js';
-import { formatDiagnostic } from '../core/diagnostics.js';
+import { type Diagnostic, formatDiagnostic } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
 import { FileType } from '../elf/constants.js';
 import { ElfFile } from '../elf/file.js';
@@ -45,7 +45,7 @@ export class Emulator {
   }
 
   /** Builds a source or IR, or links an object. Throws an `InputError` with the messages of any errors. */
-  load(input: Input, options: SourceOptions): Runnable {
+  load(input: Input, options: SourceOptions, onBuilt?: (diagnostics: readonly Diagnostic[]) => void): Runnable {
     const file = toSource(input);
     const { name } = file;
     const hasCode = isBinary(name, file.contents);
@@ -55,6 +55,7 @@ export class Emulator {
     }
     const builder = new Builder({ checking: 'calls', locatesIr: true });
     const built = builder.build(name, [{ name, bytes }], assemblerOptions(options, builder), { allowUndefined: false });
+    onBuilt?.(builder.diagnostics);
     if (built) return this.loadLinked(name, built, builder.linked);
     const errors = builder.diagnostics.filter(({ severity }) => severity === 'error');
     throw new InputError(errors.map((each) => formatDiagnostic(each).trimEnd()).join('\n'));

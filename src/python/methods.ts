@@ -2,12 +2,10 @@
 import { disassemble, inspect, type MembersOptions, members } from '../api/binaries.js';
 import { type BuildOptions, build, type CheckOptions, check } from '../api/build.js';
 import type { Emulator, Runnable } from '../api/emulator.js';
-import { isBinary } from '../api/ir-input.js';
 import { gpus } from '../api/target.js';
 import { type AnyFinding, toDiagnostic } from '../check/findings.js';
-import { bytesSource, readAll } from '../core/byte-source.js';
+import { readAll } from '../core/byte-source.js';
 import { type Diagnostic, formatDiagnostic } from '../core/diagnostics.js';
-import { InputError } from '../core/errors.js';
 import type { Channel, Message } from './channel.js';
 import { launch, type SentLaunch } from './launch.js';
 
@@ -96,17 +94,18 @@ export class Methods {
   }
 
   private async run(input: File, options: BuildOptions, sent: SentLaunch): Promise<Reply> {
+    let diagnostics: readonly Diagnostic[] = [];
     let runnable: Runnable;
     try {
-      runnable = this.emulator.load(input, options);
+      runnable = this.emulator.load(input, options, (all) => {
+        diagnostics = all;
+      });
     } catch (error) {
-      if (!(error instanceof InputError) || isBinary(input.name, bytesSource(input.contents))) throw error;
-      // The error has only the text of the diagnostics.
-      const { bytes, diagnostics } = build(input, options);
-      if (bytes) throw error;
+      if (!diagnostics.some(({ severity }) => severity === 'error')) throw error;
       return { body: { diagnostics: diagnostics.map(withText) } };
     }
     const result = await launch(this.channel, this.emulator, runnable, sent);
-    return { body: { ...result, findings: result.findings.map(findingWithText), diagnostics: [] } };
+    const findings = result.findings.map(findingWithText);
+    return { body: { ...result, findings, diagnostics: diagnostics.map(withText) } };
   }
 }

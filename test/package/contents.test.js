@@ -13,9 +13,12 @@ test('npm pack takes the notices and only text, so no code cache, even after a c
   // Packing the project itself would build it again, under the other tests.
   const { scripts, ...manifest } = JSON.parse(read('package.json'));
   space.write('package.json', JSON.stringify(manifest));
-  expect(space.spawn('cp', ['-R', ...manifest.files.map((name) => join(ROOT, name)), '.']).status).toBe(0);
+  const folders = manifest.files.filter((name) => !name.startsWith('!'));
+  expect(space.spawn('cp', ['-R', ...folders.map((name) => join(ROOT, name)), '.']).status).toBe(0);
+  space.write('dist/wavesmith-0-py3-none-any.whl', '');
   const [{ files }] = Object.values(JSON.parse(space.spawn('npm', ['pack', '--dry-run', '--json']).stdout));
   const built = files.map(({ path }) => path).filter((path) => path.startsWith('dist/'));
+  expect(built.filter((path) => /\.whl$|^dist\/python\//.test(path))).toEqual([]);
   expect(built).toEqual(expect.arrayContaining(['dist/cli/main.cjs', 'dist/licences.txt', 'dist/web/licences.txt']));
   expect(built.filter((path) => !/\.(c?js|d\.ts|txt|html|css|svg)$/.test(path))).toEqual([]);
 });
