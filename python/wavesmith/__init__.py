@@ -54,7 +54,6 @@ __all__ = [
     "shutdown",
 ]
 
-# Tracebacks and pickles then name each class as its users do.
-for _name in __all__:
-    if isinstance(globals()[_name], type):
-        globals()[_name].__module__ = __name__
+# A traceback then names each as its users do.
+for _exception in BuildError, Error, InputError, KernelError, NodeError, ServerError, WavesmithWarning:
+    _exception.__module__ = __name__

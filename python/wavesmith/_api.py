@@ -194,7 +194,7 @@ def members(container: Input, *, gpu: str | None = None, max_decompressed_size: 
     """The device code in a library, an executable, an archive or a bundle. A damaged part gives a warning."""
     search = given(gpu=text("gpu", gpu)) | integers(max_decompressed_size=max_decompressed_size)
     with _mapped(container) as (name, memory):
-        reply = call("members", request={"names": [name], "search": {**search, "size": len(memory)}}, regions=[memory])
+        reply = call("members", request={"names": [name], "search": search | given(size=len(memory))}, regions=[memory])
     for message in reply.body["damage"]:
         warnings.warn(message, WavesmithWarning, stacklevel=2)
     found = zip(reply.body["members"], reply.blobs)

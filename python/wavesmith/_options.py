@@ -6,6 +6,7 @@ import operator
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ._errors import InputError
 from ._results import camel_case
 
 
@@ -40,6 +41,14 @@ def rules(ignore: str | Iterable[str]) -> list[str | None]:
     return [text("ignore", rule) for rule in ([ignore] if isinstance(ignore, str) else ignore)]
 
 
+def _symbol(name: str, value: object) -> str:
+    """JSON's numbers would lose digits past 2^53."""
+    number = _integer(f"the symbol '{name}'", value)
+    if not -(2**63) <= number < 2**64:
+        raise InputError(f"the value of the symbol '{name}' does not fit in 64 bits")
+    return str(number)
+
+
 def source_options(
     mcpu: str | None,
     mattr: str | None,
@@ -51,7 +60,6 @@ def source_options(
     return {
         **given(mcpu=text("mcpu", mcpu), mattr=text("mattr", mattr), triple=text("triple", triple)),
         **integers(code_object_version=code_object_version),
-        # JSON's numbers would lose digits past 2^53.
-        "symbols": {name: str(_integer(f"the symbol '{name}'", value)) for name, value in (symbols or {}).items()},
+        "symbols": {name: _symbol(name, value) for name, value in (symbols or {}).items()},
         "limits": integers(**(limits or {})),
     }

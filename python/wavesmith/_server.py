@@ -104,7 +104,12 @@ def call(
     includes: Includes | None = None,
     regions: Sequence[memoryview] = (),
 ) -> Reply:
-    body = {"method": method, "names": [file.name for file in files], "options": {}, **(request or {})}
+    body: dict[str, object] = {
+        "method": method,
+        "names": [file.name for file in files],
+        "options": {},
+        **(request or {}),
+    }
     reply = _server.exchange(pack(body, [file.data for file in files]), includes or Includes(), regions)
     if reply.is_error:
         raise InputError(reply.body)
