@@ -20,7 +20,7 @@ try {
   copy('dist/web/licences.txt', 'LICENSE-page.txt');
   for (const path of PROGRAMS) copy(join('dist', path), join('wavesmith/dist', path));
   const args = ['-m', 'build', '--wheel', '--no-isolation', '--outdir', resolve('dist')];
-  const log = execFileSync(process.env.PYTHON ?? 'python3', args, { cwd: stage, encoding: 'utf8' });
+  const log = execFileSync(process.env.PYTHON ?? 'python3', args, { cwd: stage, encoding: 'utf8', stdio: 'pipe' });
   console.log(log.trimEnd().split('\n').at(-1));
 } finally {
   rmSync(stage, { recursive: true });

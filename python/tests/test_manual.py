@@ -16,7 +16,7 @@ def test_the_examples_print_what_is_shown(capsys):
         if kind == "python":
             exec(text, variables)
             printed.append(capsys.readouterr().out)
-    assert printed == [text for kind, text in BLOCKS if kind == "text output"] != []
+    assert printed == [text for kind, text in BLOCKS if kind == "text printed"] != []
 
 
 def test_the_recipe_passes(tmp_path):

@@ -98,6 +98,7 @@ def test_a_value_that_does_not_fit_is_refused(types, value, message):
         (np.zeros(2, "datetime64[s]"), wavesmith.InputError, "does not give its memory"),
         (np.zeros(2), wavesmith.InputError, "type f32, not f64"),
         (bytes(4), wavesmith.InputError, r"wrote to args\[0\], which is read-only"),
+        (read_only(floats(1)), wavesmith.InputError, "read-only"),
         ([0.0], TypeError, r"args\[0\] is of type list"),
     ],
 )

@@ -55,7 +55,7 @@ class Connection:
             descriptor = fcntl.fcntl(channel, fcntl.F_DUPFD_CLOEXEC, 3)
             theirs.callback(os.close, descriptor)
             self._process = subprocess.Popen(
-                [node, str(DIST / "python/server.cjs"), str(descriptor)],
+                [node, "--expose-gc", str(DIST / "python/server.cjs"), str(descriptor)],
                 stdin=stdin.fileno(),
                 stdout=self._log,
                 stderr=self._log,

@@ -146,10 +146,12 @@ class Region:
 
     def check_write(self, offset: int, data: bytearray) -> None:
         start = self.address + offset
-        for part in self._split(start, start + len(data))[1]:
+        writable, protected = self._split(start, start + len(data))
+        for part in protected:
             for array in self.arrays:
                 first, end = max(part.start, array.address), min(part.stop, array.end)
-                if first < end and not data.startswith(memory_at(first, end - first), first - start):
+                # The emulator says which buffer was written, not where, so beside a writable array only a change tells.
+                if first < end and not (writable and data.startswith(memory_at(first, end - first), first - start)):
                     raise InputError(f"the kernel wrote to {array.label}, which {array.protection}; no array changed")
 
     def write(self, offset: int, data: bytearray) -> None:

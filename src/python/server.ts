@@ -7,6 +7,9 @@ import { Pool } from '../threads/pool.js';
 import { Channel } from './channel.js';
 import { Methods, type Request } from './methods.js';
 
+/** Copying this much takes longer than a full collection. */
+const LARGE_BUFFER_BYTES = 2 ** 26;
+
 async function serve(channel: Channel): Promise<never> {
   const methods = new Methods(channel, new Emulator(new Pool(join(__dirname, '../threads/helper.cjs'))));
   for (;;) {
@@ -20,6 +23,8 @@ async function serve(channel: Channel): Promise<never> {
     }
     // V8 finishes its collections and compilations in tasks, which a blocking read would hold up.
     await new Promise(setImmediate);
+    // V8 does not count the memory that the emulator gives up after a large launch, so it would keep gigabytes of it.
+    if (body.method === 'run' && body.launch.regions.some((size) => size > LARGE_BUFFER_BYTES)) globalThis.gc?.();
   }
 }
 

@@ -7,6 +7,7 @@
  *     ```js                    a module, which must not throw
  *     ```asm                   a source, which must assemble; for gfx942 unless it names a GPU or the block has `mcpu=GPU`
  *     ```text output           what the block before it prints, where a line of `…` stands for any lines
+ *     ```text printed          the same after a `python` block; python/tests/test_manual.py runs those
  *     ```asm file=NAME         in any language: is also saved, for the blocks that follow
  *     ```sh status=1           ends with this exit status
  *     ```sh skip="REASON"      is not run
