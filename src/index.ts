@@ -1,4 +1,4 @@
-/** The public API, which docs/library.md describes. What is exported here is kept for good. */
+/** The public API, which docs/reference/library.md describes. What is exported here is kept for good. */
 export type { DisassembleOptions, Disassembly, InspectOptions, Member, MembersOptions } from './api/binaries.js';
 export { disassemble, inspect, members } from './api/binaries.js';
 export type { BitField } from './api/bit-fields.js';

@@ -10,7 +10,7 @@ const mcpu = 'gfx900';
 const messages = ({ diagnostics }) => diagnostics.map(({ severity, message }) => `${severity}: ${message}`);
 
 test('what is exported is what the manual describes', () => {
-  const manual = readFileSync(`${ROOT}/docs/library.md`, 'utf8');
+  const manual = readFileSync(`${ROOT}/docs/reference/library.md`, 'utf8');
   const described = [...manual.matchAll(/`(\w+)\(/g)].map(([, name]) => name).filter((name) => name !== 'include');
   expect(Object.keys(library).sort()).toEqual([...new Set(described), 'InputError'].sort());
 });

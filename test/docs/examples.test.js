@@ -7,7 +7,7 @@ import { blocksOf, helpExamples } from './blocks.js';
 import { samples } from './samples.js';
 
 const SAMPLES = samples();
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`)];
 const COMMANDS = readdirSync(join(ROOT, 'src/cli/commands')).map((file) => file.replace(/\.ts$/, ''));
 
 /**

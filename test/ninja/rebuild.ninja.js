@@ -1,4 +1,4 @@
-/** The rules of docs/building.md, under the real Ninja and Make. */
+/** The rules of docs/reference/build.md, under the real Ninja and Make. */
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -12,7 +12,7 @@ const AWKWARD = 'tile size #1 $a:b.inc';
 const TICK = 50;
 
 test.each(['ninja', 'make'])('%s rebuilds just what a changed include reaches', async (tool) => {
-  const rules = blocksOf(readFileSync(join(ROOT, 'docs/building.md'), 'utf8')).find(
+  const rules = blocksOf(readFileSync(join(ROOT, 'docs/reference/build.md'), 'utf8')).find(
     ({ language }) => language === tool,
   );
   const space = new Workspace({
