@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const LICENCE_FILE = /^(licen[cs]e|copying)\b/i;
 /** The Apache licence asks for these to be passed on too. */
-const NOTICE_FILE = /^notice\b/i;
+const NOTICE_FILE = /^(notice|thirdpartynotices)\b/i;
 /** `licences/PACKAGE/WORK.txt` is the licence of a work inside that package, where the package does not ship it. */
 const SUPPLEMENTS = 'licences';
 

@@ -64,7 +64,7 @@ const buildPrograms = (names, options) =>
 const buildEntries = () =>
   buildPrograms(['cli/main', 'cli/build-thread', 'cli/startup/load-bundle'], { plugins: [separateCommands] });
 
-const buildHelper = () => buildPrograms(['threads/helper']);
+const buildWorkers = () => buildPrograms(['threads/helper', 'lsp/worker']);
 
 const buildPythonServer = () => buildPrograms(['python/server', 'python/watchdog']);
 
@@ -91,7 +91,7 @@ rmSync('dist', { recursive: true, force: true });
 const [, ...metafiles] = await Promise.all([
   buildPage(),
   buildEntries(),
-  buildHelper(),
+  buildWorkers(),
   buildPythonServer(),
   buildCommands(),
   buildLibrary(),

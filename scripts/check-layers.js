@@ -15,7 +15,7 @@ const LAYERS = [
   ['api', 'llvm-tools'],
   ['index'],
   ['language'],
-  ['threads'],
+  ['threads', 'lsp'],
   ['cli', 'python', 'web'],
 ];
 const PROGRAMS = LAYERS.findIndex((line) => line.includes('threads'));

@@ -15,11 +15,15 @@ import { AssembledSource, type Choices } from './checked-build.js';
 
 export interface Fixed {
   readonly bytes: Uint8Array;
+  /** For each of `bytes`, 1 if it is new. */
+  readonly isAdded: Uint8Array;
   /** How many instructions it has gained. */
   readonly added: number;
   /** Warnings of the places that were left, or an error that kept all from being changed. */
   readonly diagnostics: readonly Diagnostic[];
 }
+
+type Text = Pick<Fixed, 'bytes' | 'isAdded'>;
 
 /** One mistake can hide the next, so the source is checked again after each round. */
 const MOST_ROUNDS = 16;
@@ -68,8 +72,9 @@ function originOf({ location: { source }, isGenerated }: Statement): string | un
 }
 
 /** The lines go before the statement's own, or after a label on that line, and keep its indentation and line end. */
-function insertLines(bytes: Uint8Array, edits: readonly (readonly [Statement, readonly string[]])[]): Uint8Array {
+function insertLines({ bytes, isAdded }: Text, edits: readonly (readonly [Statement, readonly string[]])[]): Text {
   const out = new Sink(bytes.length + 64);
+  const marks = new Sink(bytes.length + 64);
   const usualEnd = /\r\n|\r|\n/.exec(byteString(bytes))?.[0] ?? '\n';
   let copied = 0;
   for (const [{ location }, lines] of edits.toSorted(([a], [b]) => a.location.offset - b.location.offset)) {
@@ -78,19 +83,23 @@ function insertLines(bytes: Uint8Array, edits: readonly (readonly [Statement, re
     const indent = utf8Text(bytes.subarray(lineStart, offset)).replace(/[^\t]/gu, ' ');
     out.copy(bytes, copied, offset);
     for (const line of lines) out.text(line + usualEnd + indent);
+    marks.copy(isAdded, copied, offset);
+    marks.fill(1, out.length - marks.length);
     copied = offset;
   }
   out.copy(bytes, copied, bytes.length);
-  return out.view();
+  marks.copy(isAdded, copied, bytes.length);
+  return { bytes: out.view(), isAdded: marks.view() };
 }
 
 /** A source that does not assemble comes back as it is. */
 export function fixSource(original: SourceFile, options: AssemblerOptions, choices: Choices): Fixed {
-  let file = original;
+  let text: Text = { bytes: original.bytes, isAdded: new Uint8Array(original.bytes.length) };
   let added = 0;
   let left: Diagnostic[] = [];
   try {
     for (let round = 0; round < MOST_ROUNDS; round++) {
+      const file = { name: original.name, bytes: text.bytes };
       const assembled = codeOf(file, options, new Map());
       if (!assembled) break;
       const { source, code } = assembled;
@@ -115,16 +124,16 @@ export function fixSource(original: SourceFile, options: AssemblerOptions, choic
       if (!trial) throw new StatementError('with its waits and guards, the source does not assemble', all[0].location);
       code.compareWith(trial.code);
       const edits = [...plan].map(([number, guards]) => [all[number], formatGuards(isa, guards)] as const);
-      file = { name: file.name, bytes: insertLines(file.bytes, edits) };
+      text = insertLines(text, edits);
       for (const [, lines] of edits) added += lines.length;
     }
   } catch (error) {
     if (!(error instanceof StatementError)) throw error;
     return {
-      bytes: file.bytes,
+      ...text,
       added,
       diagnostics: [diagnosticAt('error', `--fix stops: ${error.message}`, error.location)],
     };
   }
-  return { bytes: file.bytes, added, diagnostics: left };
+  return { ...text, added, diagnostics: left };
 }

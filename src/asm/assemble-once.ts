@@ -19,6 +19,7 @@ import { repeatDirectives } from './macros/repeats.js';
 import type { AssemblerOptions, SourceFile } from './options.js';
 import { LineMap } from './output/line-map.js';
 import { type Placement, Placements } from './output/placements.js';
+import type { SymbolValues } from './output/symbol-values.js';
 import { writeElf } from './output/write.js';
 
 export interface Assembly {
@@ -31,6 +32,7 @@ export interface Assembly {
   /** Empty unless the options ask for them. */
   readonly placements: readonly Placement[];
   readonly lineMap?: LineMap;
+  readonly symbolValues?: SymbolValues;
   readonly statements?: Statements;
 }
 
@@ -49,6 +51,14 @@ function addLanguage(assembler: Assembler, macros: Macros): void {
   assembler.extend(macros);
   assembler.extend(new Sections(assembler));
   assembler.extend(new Dwarf(assembler));
+}
+
+/** The directives of the native dialect. */
+export function directiveNames(): string[] {
+  const options = { target: {}, dialect: 'native', output: 'none' } as const;
+  const assembler = new Assembler(options, COMMON_DIRECTIVES, (host) => new AmdgpuPlatform(host));
+  addLanguage(assembler, new Macros(assembler));
+  return assembler.directiveNames;
 }
 
 function defineSymbols({ options, object: { symbols }, listing }: Assembler): void {
@@ -100,6 +110,7 @@ export function assembleOnce(file: SourceFile, options: AssemblerOptions): Readi
     printed: assembler.printed.view(),
     placements: placements?.list() ?? [],
     lineMap,
+    symbolValues: assembler.values?.lines,
     statements: assembler.numbered,
     hasAutoWaits: assembler.hasAutoWaits,
     usedAltmacro: macros.usedAlternate,

@@ -27,7 +27,7 @@ export function assemble(file: SourceFile, options: AssemblerOptions): Assembly 
   if (options.dialect === 'llvm') return assembleOnce(file, options);
   const plain = runNative(file, options);
   if (!plain.hasAutoWaits || plain.failed) return plain;
-  const drafting = { ...options, output: 'object', lineMap: false, placements: false } as const;
+  const drafting = { ...options, output: 'object', lineMap: false, placements: false, symbolValues: false } as const;
   try {
     const guards = planAutoWaits(options.guards ?? new Map(), (plan) => runNative(file, { ...drafting, guards: plan }));
     return runNative(file, { ...options, guards });

@@ -15,6 +15,7 @@ import { InstructionEmitter } from './instructions/emitter.js';
 import { ObjectBuilder } from './layout/builder.js';
 import { type AssemblerOptions, DEFAULT_LIMITS, type Limits, type SourceFile } from './options.js';
 import { Listing } from './output/listing.js';
+import { SymbolValueRecorder } from './output/symbol-values.js';
 import { assign } from './parse/assignment.js';
 import { Input } from './parse/input.js';
 import { StatementParser } from './parse/parser.js';
@@ -40,6 +41,8 @@ export class Assembler {
   readonly statedWavefront = new StatedWavefront();
   /** Present if the options have a plan of guards. */
   readonly numbered: Statements | undefined;
+  /** Present if the options ask for the values of symbols. */
+  readonly values: SymbolValueRecorder | undefined;
   /** Whether some kernel has `.auto_waits`. */
   hasAutoWaits = false;
   readonly extensions: Extension[] = [];
@@ -75,6 +78,7 @@ export class Assembler {
       this.limits.expressionDepth,
     );
     this.parser = new StatementParser(this.input, expressions, object.fixedDistance);
+    this.values = options.symbolValues ? new SymbolValueRecorder(this) : undefined;
     this.platform = createPlatform(this);
     this.instructions = new InstructionEmitter(this);
     this.numbered = options.guards && new Statements(this, options.guards);
@@ -165,6 +169,11 @@ export class Assembler {
     return (this.macros.get(word) ?? this.directiveNamed(word)) !== undefined;
   }
 
+  /** Those that start a statement, and not those inside a block. */
+  get directiveNames(): string[] {
+    return [...this.commonDirectives.names, ...this.directives.names];
+  }
+
   /** Defines a label of the source at the current place. */
   label(symbol: AsmSymbol): void {
     this.object.label(symbol, this.locateStatement);
@@ -215,6 +224,7 @@ export class Assembler {
       return;
     }
     this.input.statementStart = scanner.wordStart;
+    this.values?.statement();
     const next = scanner.peek();
     if (next === Char.Colon && !this.isPairSeparator()) {
       scanner.pos++;

@@ -54,6 +54,8 @@ export interface AssemblerOptions {
   readonly recordLines?: boolean;
   /** List each instruction's line, section and bytes in the result. */
   readonly placements?: boolean;
+  /** Give the result the `symbolValues` of each line. It needs `placements`, under which no line is skipped. */
+  readonly symbolValues?: boolean;
   /** Give the result a `lineMap`. */
   readonly lineMap?: boolean;
   /** Instructions to put before some statements. With it, even if it is empty, the result has `statements`. */

@@ -26,6 +26,7 @@ const COMMANDS: Record<string, Entry> = {
   },
   repack: { summary: 'Put rebuilt kernels back into their container', load: () => import('./commands/repack.js') },
   explore: { summary: 'Write and read kernels in a web browser', load: () => import('./commands/explore.js') },
+  lsp: { summary: 'Serve an editor as a language server', load: () => import('./commands/lsp.js') },
   clang: { summary: 'Assemble and link with the flags of clang', load: () => import('./commands/clang.js') },
   'ld.lld': { summary: 'Link with the flags of ld.lld', load: () => import('./commands/ld.lld.js') },
   llc: { summary: 'Compile LLVM IR with the flags of llc', load: () => import('./commands/llc.js') },

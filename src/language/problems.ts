@@ -1,7 +1,7 @@
 /** The assembler's diagnostics and the checker's findings, in the one form that an editor shows. */
 import { type AnyFinding, fullName, type Site } from '../check/findings.js';
 import type { Diagnostic, Severity, SourcePlace } from '../core/diagnostics.js';
-import type { Compiled } from './compile.js';
+import type { Compiled } from './analysis/compile.js';
 
 export interface Problem {
   readonly severity: Severity;
@@ -18,7 +18,18 @@ export interface Problem {
   /** Said in place of the line, where the text has no line numbers. */
   readonly location?: string;
   readonly notes: readonly string[];
+  /** What `notes` puts into words, for an editor that links to places. */
+  readonly details?: Details;
 }
+
+export interface Details {
+  readonly place?: SourcePlace;
+  /** The macro calls and includes that led there, innermost first. */
+  readonly callers: readonly Note[];
+  readonly others: readonly Note[];
+}
+
+type Note = Pick<Diagnostic, 'message' | 'place'>;
 
 type Place = Pick<SourcePlace, 'file' | 'line'>;
 
@@ -45,6 +56,7 @@ export function problemOfDiagnostic({ severity, message, place, notes = [] }: Di
     message,
     ...locate(place, callers, main),
     column: place?.column,
+    details: { place, callers: notes.filter((note) => note.place), others: notes.filter((note) => !note.place) },
     // A macro that calls itself gives the same note at every level.
     notes: [...new Set(notes.map((note) => (note.place ? `${describe(note.place, main)}: ` : '') + note.message))],
   };
@@ -52,12 +64,23 @@ export function problemOfDiagnostic({ severity, message, place, notes = [] }: Di
 
 /** A finding of the checker or of a run, in code that was built from the source named `main`. */
 export function problemOfSourceFinding(finding: AnyFinding, main: string): Problem {
-  const { severity, message, fix, cause, source: [place, ...callers] = [] } = finding;
+  const { severity, message, fix, cause, otherSites = [], source: [place, ...callers] = [] } = finding;
   const where = ({ source, address }: Site) => (source?.[0] ? describe(source[0], main) : `at ${address.toString(16)}`);
   return {
     severity,
     message,
     rule: fullName(finding),
+    details: {
+      place,
+      callers: callers.map((caller) => ({ message: 'from here', place: caller })),
+      others: [
+        ...(cause ? [{ message: cause.message, place: cause.source?.[0] }] : []),
+        ...otherSites.flatMap(({ source }) =>
+          source?.[0] ? { message: 'the same cause shows here', place: source[0] } : [],
+        ),
+        { message: `fix: ${fix}` },
+      ],
+    },
     ...locate(place, callers, main),
     notes: [...(cause ? [`${where(cause)}: ${cause.message}`] : []), `fix: ${fix}`],
   };

@@ -10,9 +10,13 @@ export interface SourceFile {
 /** A document to build, and those that it may include. */
 export interface Project {
   readonly main: SourceFile;
-  /** A processor or a target ID. */
+  /** A processor or a target ID. It is empty if none is known. */
   readonly gpu: string;
   readonly others: readonly SourceFile[];
+  /** What an editor on a file system has in place of the page's options, such as its own search for includes. */
+  readonly options?: SourceOptions;
+  /** Also report every guard that LLVM would insert. */
+  readonly strict?: boolean;
 }
 
 /** Far below the command's, since a half-typed `.rept` or `.fill` is built too and must not hold up the next key. */
@@ -50,7 +54,7 @@ export function isSameProject(a: Project, b: Project): boolean {
 const inputOf = ({ name, text }: SourceFile) => ({ name, contents: text });
 
 /** The first two arguments of `build`, `check` or `run`. */
-export function libraryInput({ main, gpu, others }: Project): {
+export function libraryInput({ main, gpu, others, options }: Project): {
   input: { name: string; contents: string };
   options: SourceOptions;
 } {
@@ -58,5 +62,5 @@ export function libraryInput({ main, gpu, others }: Project): {
     const file = findIncluded(path, [main, ...others]);
     return file && inputOf(file);
   }
-  return { input: inputOf(main), options: { mcpu: gpu, include, limits: LIMITS } };
+  return { input: inputOf(main), options: { mcpu: gpu || undefined, include, limits: LIMITS, ...options } };
 }

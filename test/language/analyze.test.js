@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { build } from '../../src/index.js';
-import { analyze } from '../../src/language/analyze.js';
-import { macroCompletions, mnemonicPrefix } from '../../src/language/macros.js';
+import { analyze } from '../../src/language/analysis/analyze.js';
+import { macroCompletions, mnemonicPrefix } from '../../src/language/assist/complete.js';
 import { includedFiles } from '../../src/language/project.js';
 import { buildSource } from '../../src/web/worker/build.js';
 import { source } from '../web/kernels.js';
@@ -156,8 +156,8 @@ describe('completion', () => {
   test('knows the macros of a file and of those that it includes', () => {
     const files = { 'k.s': '.macro load_a dst, n=0 ; rows\n.endm\n/*\n.macro old\n*/', 'a.s': '  .MACRO wait\n.endm' };
     expect(macroCompletions(project(files))).toEqual([
-      { label: 'wait', detail: 'macro in a.s' },
-      { label: 'load_a', detail: 'dst, n=0 · macro' },
+      { label: 'wait', kind: 'macro', detail: 'macro in a.s' },
+      { label: 'load_a', kind: 'macro', detail: 'dst, n=0 · macro' },
     ]);
   });
 });

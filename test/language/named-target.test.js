@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { analyze } from '../../src/language/analyze.js';
-import { chosenGpu, retarget, withProcessor } from '../../src/language/named-target.js';
+import { analyze } from '../../src/language/analysis/analyze.js';
+import { chosenGpu, retarget, withProcessor } from '../../src/language/text/named-target.js';
 import { source } from '../web/kernels.js';
 
 const target = (id) => `.amdgcn_target "amdgcn-amd-amdhsa--${id}"`;

@@ -1,10 +1,10 @@
 // What the explorer's worker works out. The page itself is tested in test/browser.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { gpuCompletions } from '../../src/language/completions.js';
+import { bitLayout } from '../../src/language/assist/bit-layout.js';
+import { gpuCompletions } from '../../src/language/assist/completions.js';
 import { advice } from '../../src/web/page/panels/occupancy-chart.js';
 import { gpuFamilies } from '../../src/web/page/write/gpu-families.js';
-import { bitLayout } from '../../src/web/worker/bit-layout.js';
 import { buildSource as buildProject } from '../../src/web/worker/build.js';
 import { source } from './kernels.js';
 

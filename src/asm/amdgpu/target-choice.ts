@@ -8,6 +8,8 @@ import { hasNewArchName, withOldArchName } from '../../target/triple.js';
 import type { Assembler } from '../assembler.js';
 import { StatementError } from '../parse/reporter.js';
 
+export const NO_GPU = 'no GPU is chosen: give --mcpu, or start the source with .amdgcn_target';
+
 /** Where a directive belongs: `descriptors` is amdhsa from V3 on, and `legacy` is V2 and every other system. */
 export type Abi = 'any' | 'amdhsa' | 'descriptors' | 'legacy';
 
@@ -42,8 +44,7 @@ export class TargetChoice {
   /** Fails the statement if no processor is known yet. Nothing that follows could be assembled, so that is fatal. */
   required(): Target {
     if (this.hasProcessor) return this.current;
-    const message = 'no GPU is chosen: give --mcpu, or start the source with .amdgcn_target';
-    throw new StatementError(message, this.assembler.input.locate(), true);
+    throw new StatementError(NO_GPU, this.assembler.input.locate(), true);
   }
 
   setVersion(version: number, at: number): void {

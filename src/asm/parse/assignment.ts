@@ -31,6 +31,7 @@ export function assign(assembler: Assembler, symbol: AsmSymbol, redefinable: boo
   }
   symbol.redefinable = redefinable;
   symbol.provisional = false;
+  assembler.values?.assigned(symbol);
   assembler.listing?.line(
     `.set ${formatName(symbol.name)}, ${deferred ? formatExpression(deferred) : symbol.toBigInt()}`,
   );

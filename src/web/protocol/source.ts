@@ -1,6 +1,6 @@
 /** What the Write tab asks of its worker. */
-import type { Compiled } from '../../language/compile.js';
-import type { Completion } from '../../language/macros.js';
+import type { Compiled } from '../../language/analysis/compile.js';
+import type { Completion } from '../../language/assist/complete.js';
 import type { Project } from '../../language/project.js';
 import type { Listing } from './listing.js';
 import type { KernelReport } from './report.js';

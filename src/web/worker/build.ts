@@ -1,10 +1,10 @@
 /** A document to everything that the Write tab shows of it. */
 import { inspect, type Placement } from '../../index.js';
-import { analyze, unreadable } from '../../language/analyze.js';
+import { analyze, unreadable } from '../../language/analysis/analyze.js';
+import { wordsOf } from '../../language/assist/machine-code.js';
 import type { ListedInstruction } from '../protocol/listing.js';
 import type { KernelReport } from '../protocol/report.js';
 import type { Build, Project } from '../protocol/source.js';
-import { wordsOf } from './machine-code.js';
 import { reportOf } from './report.js';
 
 /** An instruction is listed on the innermost line of the document that led to it, and on the outermost one. */

@@ -1,8 +1,8 @@
 /** The worker's end of the conversation. */
 import { InputError } from '../../core/errors.js';
-import { gpuCompletions } from '../../language/completions.js';
+import { bitLayout } from '../../language/assist/bit-layout.js';
+import { gpuCompletions } from '../../language/assist/completions.js';
 import type { Reply, Request, Service } from '../protocol/service.js';
-import { bitLayout } from './bit-layout.js';
 import { buildSource } from './build.js';
 import { Library } from './open/library.js';
 

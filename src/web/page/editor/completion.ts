@@ -10,12 +10,14 @@ import {
 } from '@codemirror/autocomplete';
 import { type Extension, Prec } from '@codemirror/state';
 import { type EditorView, keymap } from '@codemirror/view';
-import { type Completion, mnemonicPrefix } from '../../../language/macros.js';
+import { type Completion, mnemonicPrefix, typedWord } from '../../../language/assist/complete.js';
 
 export interface CompletionSources {
   /** Those of the GPU. */
   mnemonics(): Promise<readonly Completion[]>;
   macros(): readonly Completion[];
+  /** Those that an operand at this offset may name. */
+  symbols(offset: number): readonly Completion[];
 }
 
 /** With nothing left to complete, Enter is meant to end the line. */
@@ -34,10 +36,14 @@ function acceptSelectedOrFirst(view: EditorView): boolean {
   return true;
 }
 
-export function mnemonicCompletion({ mnemonics, macros }: CompletionSources): Extension {
+export function mnemonicCompletion({ mnemonics, macros, symbols }: CompletionSources): Extension {
   async function complete({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
-    const word = mnemonicPrefix(state.sliceDoc(state.doc.lineAt(pos).from, pos));
-    if (word === undefined) return null;
+    const before = state.sliceDoc(state.doc.lineAt(pos).from, pos);
+    const word = mnemonicPrefix(before);
+    if (word === undefined) {
+      // Most operands are registers and numbers, so symbols are offered only when they are asked for.
+      return explicit ? { from: pos - typedWord(before).length, options: symbols(pos), validFor: /^[\w.$]*$/ } : null;
+    }
     const from = pos - word.length;
     // Labels are words at the start of a line too, so wait for the `_` that every mnemonic has early on.
     if (explicit || word.includes('_')) {

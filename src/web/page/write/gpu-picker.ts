@@ -1,5 +1,5 @@
 import { safe } from '../../../inspect/report/table.js';
-import { processorOf } from '../../../language/named-target.js';
+import { processorOf } from '../../../language/text/named-target.js';
 import { findProcessor } from '../../../target/processors.js';
 import { html, option } from '../dom.js';
 import { gpuFamilies } from './gpu-families.js';

@@ -2,10 +2,10 @@
 import { history, historyKeymap } from '@codemirror/commands';
 import type { Extension } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, runScopeHandlers, type ViewUpdate } from '@codemirror/view';
-import { macroCompletions } from '../../../language/macros.js';
-import { chosenGpu, retarget, withProcessor } from '../../../language/named-target.js';
+import { macroCompletions, symbolCompletions } from '../../../language/assist/complete.js';
 import { problemOfIr } from '../../../language/problems.js';
 import { includedFiles, isIr, isSameProject } from '../../../language/project.js';
+import { chosenGpu, retarget, withProcessor } from '../../../language/text/named-target.js';
 import type { BitLayout, ListedInstruction, MachineInstruction, Problem } from '../../protocol/listing.js';
 import type { Build, Project } from '../../protocol/source.js';
 import { coalesce } from '../coalesce.js';
@@ -68,6 +68,7 @@ export class SourceEditor {
   private readonly completion = mnemonicCompletion({
     mnemonics: () => this.engine.call('completions', this.project.gpu),
     macros: () => macroCompletions(this.project),
+    symbols: (offset) => symbolCompletions(this.project, offset),
   });
   private engine = new Engine();
   private readonly rebuild = coalesce(() => this.build());

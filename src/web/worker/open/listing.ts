@@ -4,12 +4,12 @@ import { demangle } from '../../../demangle/demangle.js';
 import { RELOCATION_NAMES, RelocationType } from '../../../elf/constants.js';
 import { NONE } from '../../../graph/adjacency.js';
 import { safe } from '../../../inspect/report/table.js';
+import { printed, wordsOf } from '../../../language/assist/machine-code.js';
 import type { Routine } from '../../../program/flow/routine.js';
 import { PrintingDecoder } from '../../../syntax/printers.js';
 import { shortTargetId } from '../../../target/target-id.js';
 import type { Disassembly, Link } from '../../protocol/library.js';
 import type { ListedInstruction } from '../../protocol/listing.js';
-import { printed, wordsOf } from '../machine-code.js';
 import type { CallGraph, Entry } from './call-graph.js';
 import type { RelocatedField } from './relocations.js';
 

@@ -1,5 +1,5 @@
 /** Lets a pattern search a text's code without reading all of its syntax. */
-import { isIr, type SourceFile } from './project.js';
+import { isIr, type SourceFile } from '../project.js';
 
 // The first group is a comment. Strings are matched so that a comment's sign in one counts for nothing.
 const ASSEMBLY = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'\\?.'|((?:;|\/\/|^[ \t]*#).*|\/\*[\s\S]*?(?:\*\/|(?![\s\S])))/gm;

@@ -1,15 +1,15 @@
 /** Builds and checks a project, for an editor: whatever is wrong with it comes back as problems. */
-import { assemblerOptions } from '../api/build.js';
-import { Builder } from '../api/builder.js';
-import { AssembledSource } from '../api/checked-build.js';
-import { toFile } from '../api/input.js';
-import type { Placement } from '../asm/output/placements.js';
-import { InputError } from '../core/errors.js';
-import { withoutComments } from './comments.js';
+import { assemblerOptions } from '../../api/build.js';
+import { Builder } from '../../api/builder.js';
+import { AssembledSource } from '../../api/checked-build.js';
+import { toFile } from '../../api/input.js';
+import type { Placement } from '../../asm/output/placements.js';
+import { InputError } from '../../core/errors.js';
+import { type Problem, problemOfDiagnostic, problemOfIr, problemOfSourceFinding } from '../problems.js';
+import { isIr, libraryInput, type Project } from '../project.js';
+import { withoutComments } from '../text/comments.js';
 import { type Compiled, compile } from './compile.js';
 import { withLinkedBytes } from './linked-bytes.js';
-import { type Problem, problemOfDiagnostic, problemOfIr, problemOfSourceFinding } from './problems.js';
-import { isIr, libraryInput, type Project } from './project.js';
 
 export interface Analysis {
   readonly problems: readonly Problem[];
@@ -34,25 +34,25 @@ export function unreadable(error: unknown): Problem {
   return { severity: 'warning', message: error.message, notes: [] };
 }
 
-function findingsIn(source: AssembledSource): Problem[] {
+function findingsIn(source: AssembledSource, { strict }: Project): Problem[] {
   try {
-    return source.check({}).map((finding) => problemOfSourceFinding(finding, source.file.name));
+    return source.check({ strict }).map((finding) => problemOfSourceFinding(finding, source.file.name));
   } catch (error) {
     return [unreadable(error)];
   }
 }
 
 /** It takes the builder's steps one by one, so that one run of the assembler serves the link and the check. */
-function analyzeAssembly(project: Project): Analysis {
+function analyzeAssembly(project: Project, listsCode: boolean): Analysis {
   const { input, options } = libraryInput(project);
   const file = toFile(input);
   const builder = new Builder({ checking: 'calls' });
   let findings: Problem[] = [];
   const codeObject = builder.attempt(() => {
     const settings = assemblerOptions(options, builder);
-    const object = builder.assemble(file, { ...settings, placements: true });
+    const object = builder.assemble(file, { ...settings, placements: listsCode });
     if (!object) return undefined;
-    findings = findingsIn(new AssembledSource(file, settings, object));
+    findings = findingsIn(new AssembledSource(file, settings, object), project);
     return builder.link(OUTPUT_NAME, [{ name: file.name, bytes: object }], {});
   });
   const { diagnostics, printed, placements, linked } = builder;
@@ -65,10 +65,10 @@ function analyzeAssembly(project: Project): Analysis {
   };
 }
 
-function analyzeIr(project: Project): Analysis {
+function analyzeIr(project: Project, listsCode: boolean): Analysis {
   const { compiled, problems } = compile(project);
   if (!compiled) return { problems, placements: [] };
-  const analysis = analyzeAssembly({ main: compiled.assembly, gpu: project.gpu, others: [] });
+  const analysis = analyzeAssembly({ main: compiled.assembly, gpu: project.gpu, others: [] }, listsCode);
   return {
     ...analysis,
     compiled,
@@ -84,10 +84,10 @@ function misnamedIr({ main }: Project): Problem | undefined {
   return { severity: 'error', message, line: code.slice(0, start).split('\n').length, notes: [] };
 }
 
-/** The project's GPU must be the one that `chosenGpu` gives. */
-export function analyze(project: Project): Analysis {
-  if (isIr(project.main)) return analyzeIr(project);
-  const analysis = analyzeAssembly(project);
+/** The project's GPU must be the one that `chosenGpu` gives. Without `listsCode` it is quicker, and has no placements. */
+export function analyze(project: Project, { listsCode = true } = {}): Analysis {
+  if (isIr(project.main)) return analyzeIr(project, listsCode);
+  const analysis = analyzeAssembly(project, listsCode);
   const misnamed = !analysis.codeObject && misnamedIr(project);
   if (!misnamed) return analysis;
   // Where nothing at all is assembly, the assembler's error on every line says nothing more.

@@ -4,8 +4,30 @@ import type { Form, Slot } from '../../codec/form.js';
 import { printedSyntax } from '../../syntax/form-syntax.js';
 import { PrintingDecoder } from '../../syntax/printers.js';
 import { makeTarget } from '../../target/target.js';
-import type { BitLayout, BitRange, MachineInstruction } from '../protocol/listing.js';
 import { bytesOf, printed } from './machine-code.js';
+
+export interface MachineInstruction {
+  readonly gpu: string;
+  readonly wavefrontSize: 32 | 64;
+  readonly words: readonly number[];
+}
+
+/** Bits that lie together in one word, and have one purpose. */
+export interface BitRange {
+  readonly name: string;
+  readonly role: 'format' | 'opcode' | 'destination' | 'source' | 'modifier' | 'literal' | 'unused';
+  /** Counted from the start of the instruction. */
+  readonly low: number;
+  readonly width: number;
+  /** The part of the instruction's text that they stand for. */
+  readonly meaning: string;
+}
+
+export interface BitLayout {
+  readonly text: string;
+  readonly format: string;
+  readonly ranges: readonly BitRange[];
+}
 
 type Purpose = Pick<BitRange, 'name' | 'role' | 'meaning'>;
 

@@ -1,10 +1,10 @@
 /** Finds the GPU that a text names, and changes it. */
-import { InputError } from '../core/errors.js';
-import { findProcessor } from '../target/processors.js';
-import { parseTargetId } from '../target/target-id.js';
-import { withOldArchName } from '../target/triple.js';
+import { InputError } from '../../core/errors.js';
+import { findProcessor } from '../../target/processors.js';
+import { parseTargetId } from '../../target/target-id.js';
+import { withOldArchName } from '../../target/triple.js';
+import { isIr, type Project, type SourceFile } from '../project.js';
 import { withoutComments } from './comments.js';
-import { isIr, type Project, type SourceFile } from './project.js';
 
 /** Each pattern ends with its one group, which is a target ID. */
 const DIRECTIVE = /^[ \t]*(?:[\w.$]+:[ \t]*)?\.(?:amdgcn_target|amd_amdgpu_isa)[ \t]*"([^"\n]*)(?=")/gim;

@@ -1,10 +1,10 @@
 /** The bytes of instructions as they are in the linked file, where the linker has filled in their relocations. */
-import type { Linked } from '../api/checked-build.js';
-import type { Placement } from '../asm/output/placements.js';
-import { readable } from '../core/text.js';
-import { SegmentType } from '../elf/constants.js';
-import { ElfFile } from '../elf/file.js';
-import type { PlacedSection } from '../link/options.js';
+import type { Linked } from '../../api/checked-build.js';
+import type { Placement } from '../../asm/output/placements.js';
+import { readable } from '../../core/text.js';
+import { SegmentType } from '../../elf/constants.js';
+import { ElfFile } from '../../elf/file.js';
+import type { PlacedSection } from '../../link/options.js';
 
 /** `linked` is made of the one source that the placements are from. */
 export function withLinkedBytes(placements: readonly Placement[], linked: Linked): Placement[] {
