@@ -1,6 +1,7 @@
 /** Finds and reads files. A file's name is its path, or its URI if it has none. The editor's buffers win over the disk. */
 import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
+import { utf8Text } from '../core/text.js';
 import type { SourceFile } from '../language/project.js';
 import { LARGEST_SOURCE } from '../language/source-file.js';
 
@@ -60,7 +61,7 @@ export class DiskCache {
     if (known && known.stamp === stamp) return known.file;
     const bytes = (regularFile(name)?.size ?? Number.POSITIVE_INFINITY) <= LARGEST_SOURCE ? readBytes(name) : undefined;
     // The decoder drops a byte order mark, as an editor does when it opens the file.
-    const file = bytes && { name, text: new TextDecoder().decode(bytes) };
+    const file = bytes && { name, text: utf8Text(bytes) };
     if (file) this.known.set(name, { stamp, file });
     return file;
   }

@@ -140,6 +140,13 @@ test('Enter ends the line unless an offer was chosen, and macros are offered', a
   await text(view(page).locator('.cm-line')).toMatch(/\.endm\nload_a(?!ll).*\nload_all$/);
 });
 
+test('symbols are offered in an operand when they are asked for', async ({ page, address }) => {
+  await write(page, address, 'row_count = 4\n');
+  await page.keyboard.type('s_nop row');
+  await page.keyboard.press('Control+Space');
+  await text(view(page).locator('.cm-completionLabel').first()).toBe('row_count');
+});
+
 test('F8 goes from problem to problem, and selects nothing', async ({ page, address }) => {
   await write(page, address, 'mov_b32 v0, 0\ns_nop 0\nendpgm');
   await text(status(page)).toBe('2 errors');

@@ -28,7 +28,7 @@ test("Neovim attaches with the manual's set-up, and every feature answers", () =
   const { stderr } = space.spawn(NVIM, args, { env, timeout: 100_000 });
 
   const seen = JSON.parse(space.text('seen.json'));
-  expect(seen.problem, stderr).toBeUndefined();
+  expect(seen.problem, stderr + JSON.stringify(seen)).toBeUndefined();
   expect(seen).toMatchObject({
     // Neovim counts columns in bytes.
     misspelt: [[4, Buffer.byteLength('  /* é😀 */ '), expect.stringContaining('did you mean global_store_dword')]],

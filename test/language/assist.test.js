@@ -123,6 +123,15 @@ describe('live registers', () => {
     ['AGPRs count too', 'v_accvgpr_write_b32 a3, 0| / v_accvgpr_read_b32 v1, a3', 'a3'],
   ])('%s', (_, body, wanted) => expect(live(body)).toBe(wanted));
 
+  test('are shown less often as they grow, but always at the peak', () => {
+    const each = (line) => Array.from({ length: 101 }, (_, i) => `${line(i)}\n`).join('');
+    const { project, file } = at(
+      `${each((i) => `v_mov_b32 v${i}, 0`)}${each((i) => `v_cmp_eq_u32 vcc, 0, v${i}`)}s_endpgm`,
+    );
+    const labels = liveHints(file, survey(project), 1, 101).map(({ label }) => label);
+    expect(labels.slice(-3)).toEqual(['92 VGPRs', '100 VGPRs', '101 VGPRs']);
+  });
+
   test('are shown where the count changes, and for a macro at its call', () => {
     const { project, file } = at(
       '.macro set n\nv_mov_b32 v\\n, 0\n.endm\nset 1\nset 2\ns_nop 0\nv_add_f32 v1, v1, v2\ns_endpgm',

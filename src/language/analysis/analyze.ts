@@ -53,7 +53,7 @@ function analyzeAssembly(project: Project, listsCode: boolean): Analysis {
     const object = builder.assemble(file, { ...settings, placements: listsCode });
     if (!object) return undefined;
     findings = findingsIn(new AssembledSource(file, settings, object), project);
-    return builder.link(OUTPUT_NAME, [{ name: file.name, bytes: object }], {});
+    return builder.link(OUTPUT_NAME, [{ name: file.name, bytes: object }], { allowUndefined: false });
   });
   const { diagnostics, printed, placements, linked } = builder;
   const output: Problem[] = printed ? [{ severity: 'note', message: printed.trimEnd(), notes: [] }] : [];

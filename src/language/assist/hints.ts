@@ -1,6 +1,7 @@
 /** The counts of live registers that are shown at the ends of lines. */
 import { plural } from '../../core/text.js';
 import { Code } from '../../isa/registers.js';
+import type { Registers } from '../analysis/liveness.js';
 import type { Survey } from '../analysis/survey.js';
 import type { SourceFile } from '../project.js';
 import { statementSpan, textOf } from '../text/text.js';
@@ -15,32 +16,46 @@ export interface Hint {
 /** Their instructions come after the line, where a hint on it would mislead. */
 const OPENS_BLOCK = /^\.(?:rept?|irpc?|include|kernel)\b/i;
 
-function describe(registers: bigint, prefix: string): { count: number; names: string[] } {
-  const runs = [...[...registers.toString(2)].reverse().join('').matchAll(/1+/g)];
+/** A hint is repeated once the count has moved by an eighth, but by at least one and at most this many. */
+const LARGEST_STEP = 8;
+
+const countOf = (registers: Registers): number => registers.toString(2).replaceAll('0', '').length;
+
+function namesOf(registers: Registers, prefix: string): string[] {
+  const runs = [...registers.toString(2)].reverse().join('').matchAll(/1+/g);
+  return Array.from(
+    runs,
+    ({ 0: { length }, index }) => prefix + (length > 1 ? `[${index}:${index + length - 1}]` : index),
+  );
+}
+
+export function describeLive(live: Registers, gpu: string): Omit<Hint, 'offset'> {
+  const first = Code.Agpr - Code.Vgpr;
+  const [vgprs, agprs] = machineOf(gpu)?.has('cdna1')
+    ? [BigInt.asUintN(first, live), live >> BigInt(first)]
+    : [live, 0n];
   return {
-    count: runs.reduce((sum, [run]) => sum + run.length, 0),
-    names: runs.map(({ 0: { length }, index }) => prefix + (length > 1 ? `[${index}:${index + length - 1}]` : index)),
+    label: plural(countOf(vgprs), 'VGPR') + (agprs ? `, ${plural(countOf(agprs), 'AGPR')}` : ''),
+    tooltip: `Live after this line: ${[...namesOf(vgprs, 'v'), ...namesOf(agprs, 'a')].join(', ') || 'none'}`,
   };
 }
 
-/** From line `first` to line `last`. Only a line that changes the count has one, so that they do not clutter. */
+/** From line `first` to line `last`. So that they do not clutter, only a marked change and the file's peak have one. */
 export function liveHints(file: SourceFile, { code, gpu }: Survey, first: number, last: number): Hint[] {
-  const hasAgprs = machineOf(gpu)?.has('cdna1');
-  const vgprCount = Code.Agpr - Code.Vgpr;
-  const lines = [...code.values()].filter((each) => each.file === file.name && each.line <= last);
+  const lines = [...code.values()]
+    .filter(
+      ({ file: name, line, live }) =>
+        name === file.name && live !== undefined && !OPENS_BLOCK.test(textOf(file, statementSpan(file, line))),
+    )
+    .sort((a, b) => a.line - b.line);
+  const counts = lines.map(({ live = 0n }) => countOf(live));
+  const peak = counts.indexOf(counts.reduce((most, count) => Math.max(most, count), 0));
   const hints: Hint[] = [];
-  const shown = lines
-    .sort((a, b) => a.line - b.line)
-    .filter(({ line, live }) => live !== undefined && !OPENS_BLOCK.test(textOf(file, statementSpan(file, line))));
-  let previous = '';
-  // The line before the first decides whether that one has a hint.
-  for (const { line, live = 0n } of shown.filter((_, i) => (shown[i + 1]?.line ?? first) >= first)) {
-    const vgprs = describe(hasAgprs ? BigInt.asUintN(vgprCount, live) : live, 'v');
-    const agprs = describe(hasAgprs ? live >> BigInt(vgprCount) : 0n, 'a');
-    const label = plural(vgprs.count, 'VGPR') + (agprs.count > 0 ? `, ${plural(agprs.count, 'AGPR')}` : '');
-    const tooltip = `Live after this line: ${[...vgprs.names, ...agprs.names].join(', ') || 'none'}`;
-    if (label !== previous && line >= first) hints.push({ offset: statementSpan(file, line).to, label, tooltip });
-    previous = label;
+  let shown = Number.NEGATIVE_INFINITY;
+  for (const [i, { line, live = 0n }] of lines.entries()) {
+    if (i !== peak && Math.abs(counts[i] - shown) < Math.min(Math.max(counts[i] >> 3, 1), LARGEST_STEP)) continue;
+    shown = counts[i];
+    if (first <= line && line <= last) hints.push({ offset: statementSpan(file, line).to, ...describeLive(live, gpu) });
   }
   return hints;
 }

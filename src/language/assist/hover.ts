@@ -9,6 +9,7 @@ import type { Definition } from '../text/definitions.js';
 import { codeOf, lineAt, lineSpan, type Span, statementSpan, textOf } from '../text/text.js';
 import { bitLayout, type MachineInstruction } from './bit-layout.js';
 import { mnemonicOf, modifiersOf } from './completions.js';
+import { describeLive } from './hints.js';
 import { findDefinitions, nameAt } from './navigate.js';
 import { machineOf } from './vocabulary.js';
 
@@ -64,7 +65,7 @@ function fieldsOf(instruction: MachineInstruction): string {
   return block(columns([['bits', 'field', 'value', 'meaning'], ...rows]), 'text');
 }
 
-function encodingOf({ count, first }: LineCode, { isComplete }: Survey): string[] {
+function encodingOf({ count, first, live }: LineCode, { isComplete, gpu }: Survey): string[] {
   const lines = columns(first.map((each) => [bitLayout(each)?.text ?? '', `; ${hexWords(each)}`]));
   return [
     ...(count > 1
@@ -72,6 +73,7 @@ function encodingOf({ count, first }: LineCode, { isComplete }: Survey): string[
       : []),
     block(lines),
     ...(count === 1 ? [fieldsOf(first[0])] : []),
+    ...(live === undefined ? [] : [describeLive(live, gpu).tooltip]),
     ...(isComplete ? [] : ['The source has errors, so a field that waits for a label is still zero.']),
   ];
 }
