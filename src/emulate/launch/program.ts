@@ -11,8 +11,11 @@ import { IMAGE_BASE } from '../state/address-space.js';
 import { explainChoice, kernelsCalled } from './kernel-names.js';
 
 const MAX_IMAGE_BYTES = 2 ** 30;
-/** The cache of programs holds at most this many, and this many bytes of them apart from the latest. */
-const KEPT = { programs: 32, bytes: 64 * 2 ** 20 };
+/**
+ * The cache of programs holds at most this many, and this many bytes of them apart from the latest. A model launches
+ * hundreds of small ones in turn, and a loop over more than the cache holds never finds any.
+ */
+const KEPT = { programs: 256, bytes: 64 * 2 ** 20 };
 const FIRST_GENERATION = 7;
 
 type Range = readonly [start: number, end: number];

@@ -10,8 +10,11 @@ import type { Entry, Point, Region, Running } from '../translate/region.js';
 import { fenceOf } from '../translate/system.js';
 import { translateRegion } from '../translate/translate-region.js';
 
-/** How many translations are kept. One is for a code object and a number of registers. */
-const KEPT = 64;
+/**
+ * How many translations are kept. One is for a code object and a number of registers. Past the least, they are kept
+ * only while their WebAssembly is within so many bytes.
+ */
+const KEPT = { least: 64, most: 256, bytes: 16 * 2 ** 20 };
 /** So that a long kernel starts soon, what comes after this much WebAssembly is at first translated compactly. */
 const EAGER_BYTES = 256 * 1024;
 /** A compact region is translated again once it has run its length this many times. */
@@ -27,7 +30,8 @@ export class Code {
   private readonly entries = new PointMap<Entry>();
   private readonly decoder: Decoder;
   private readonly outliner = new Outliner();
-  private eagerBytes = 0;
+  /** The size of each region's first translation, in all. */
+  bytes = 0;
 
   constructor(
     private readonly layout: CodeLayout,
@@ -47,6 +51,7 @@ export class Code {
     const blocks = findBlocks(decoder, image, layout, point, stops, (other) => !!entries.get(other));
 
     const region = this.translate(blocks);
+    this.bytes += region.size;
     for (const [block, steps] of blocks.entries()) {
       const instructions = stops === 'none' ? undefined : steps.flatMap(executedOf);
       if (!entries.get(steps[0])) entries.set(steps[0], { region, block, instructions });
@@ -58,11 +63,7 @@ export class Code {
     const { decoder, layout, linker, stops } = this;
     const translate = (outliner?: Outliner) =>
       translateRegion(decoder.machine, layout, blocks, { stops, outliner }, linker);
-    if (this.eagerBytes < EAGER_BYTES) {
-      const region = translate();
-      this.eagerBytes += region.size;
-      return region;
-    }
+    if (this.bytes < EAGER_BYTES) return translate();
     const region = translate(this.outliner);
     let left = HOT_RUNS * blocks.flat().length;
     region.onRun = (instructions) => {
@@ -83,9 +84,19 @@ export class CodeCache {
     const { codes } = this;
     const key = `${layout.program} ${layout.wavefrontSize} ${layout.vgprs} ${layout.agprs} ${stops}`;
     const code = codes.get(key) ?? new Code(layout, stops, this.linker);
-    codes.delete(key);
+    if (!codes.delete(key)) this.makeRoom();
     codes.set(key, code);
-    if (codes.size > KEPT) codes.delete(codes.keys().next().value as string);
     return code;
+  }
+
+  private makeRoom(): void {
+    const { codes } = this;
+    let bytes = 0;
+    for (const code of codes.values()) bytes += code.bytes;
+    for (const [key, code] of codes) {
+      if (codes.size < (bytes > KEPT.bytes ? KEPT.least : KEPT.most)) return;
+      codes.delete(key);
+      bytes -= code.bytes;
+    }
   }
 }
