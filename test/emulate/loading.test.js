@@ -23,6 +23,18 @@ describe('hidden arguments', () => {
     expect(await hidden([...each('global_offset'), 'printf_buffer'], { codeObjectVersion })).toEqual([8, 9, 10, 0]);
   });
 
+  test.each([4, 5])('tell a hostcall from a null pointer in V%i', async (codeObjectVersion) => {
+    const body = `${load(2, 's[20:21]', 'kernarg_ptr', 'arg.hidden_hostcall_buffer')}
+      v_mov_b32 v1, 0
+      global_load_dword v1, v1, s[20:21] offset:24`;
+    const source = kernel(body, { settings: '.inputs hidden_hostcall_buffer' });
+    const { bytes } = await build({ name: 'k.s', contents: source }, { ...target, codeObjectVersion });
+    const { findings } = await run(bytes, { groups: [1], groupSize: [1], args: [new Uint32Array(1)] });
+    expect(findings).toMatchObject([
+      { rule: 'unsupported-instruction', message: expect.stringContaining('the kernel prints or fails an assertion') },
+    ]);
+  });
+
   test.each([5, 6])('describe the launch in V%i', async (codeObjectVersion) => {
     const names = [
       ...each('block_count'),

@@ -3,7 +3,7 @@ import { alignUp } from '../../core/align.js';
 import { AXES } from '../../object/headers/preloaded-registers.js';
 import { isHidden } from '../../program/metadata.js';
 import { forAll } from '../../semantics/operation.js';
-import { IMAGE_BASE, PRIVATE_APERTURE, SHARED_APERTURE } from '../state/address-space.js';
+import { HOSTCALL_BUFFER, IMAGE_BASE, PRIVATE_APERTURE, SHARED_APERTURE } from '../state/address-space.js';
 import type { Heap } from '../state/heap.js';
 import { POISON } from '../state/layout.js';
 import type { Mapped } from '../state/plan.js';
@@ -55,6 +55,7 @@ function hiddenValues({ kernel, groups, groupSize, globalOffset, dimensions, lds
     hidden_private_base: PRIVATE_APERTURE,
     hidden_shared_base: SHARED_APERTURE,
     hidden_queue_ptr: queue.address,
+    hidden_hostcall_buffer: HOSTCALL_BUFFER,
   } as Readonly<Record<string, number>>;
 }
 

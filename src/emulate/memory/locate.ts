@@ -2,6 +2,7 @@
 import { alignUp } from '../../core/align.js';
 import {
   formatAddress,
+  HOSTCALL_BUFFER,
   highWord,
   LANE_APERTURE,
   LANE_APERTURE_BITS,
@@ -52,6 +53,7 @@ export class Locator implements Use {
     const window = windowOf(high);
     const mapped = wave.plan.mappings[window];
     if (!mapped) {
+      if (high === highWord(HOSTCALL_BUFFER)) return this.hostcall(low, high);
       const where = high === 0 && low >>> 0 < 2 ** 24 ? 'at or near the null pointer' : 'far from every buffer';
       return this.stray(low, high, `which is ${where}`, 'check the pointer, and the carry into its high word');
     }
@@ -165,6 +167,13 @@ export class Locator implements Use {
   private misaligned(low: number, high: number): number {
     const cause = `which is not a multiple of ${this.size}`;
     return this.stray(low, high, cause, "align an atomic's address to its size", 'misaligned-access');
+  }
+
+  private hostcall(low: number, high: number): number {
+    const cause =
+      'which is in the hostcall buffer: the kernel prints or fails an assertion, and the emulator has no host';
+    const fix = 'look for an assertion that fails, and take out any printing';
+    return this.stray(low, high, cause, fix, 'unsupported-instruction');
   }
 
   private stray(low: number, high: number, cause: string, fix: string, rule: FaultRule = 'out-of-bounds'): number {

@@ -24,6 +24,8 @@ export const middleOf = (window: number): number => (FIRST_WINDOW + window + 0.5
 export const windowOf = (high: number): number => (high >>> (WINDOW_BITS - 32)) - FIRST_WINDOW;
 
 export const IMAGE_BASE = middleOf(Window.Image);
+/** Nothing is mapped there. The address only tells a call to the host from a kernel's own null pointer. */
+export const HOSTCALL_BUFFER = middleOf(-1);
 export const SCRATCH_BASE = middleOf(Window.Scratch);
 /** Every wave has this offset from the base of scratch. It is not zero, so a kernel that leaves it out fails. */
 export const SCRATCH_WAVE_OFFSET = 0x100000;
