@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 /** The library's ES modules are left out, since no program loads them. */
-const PROGRAMS = ['python', 'cli', 'web', 'api/compile-ir.cjs', 'threads/helper.cjs'];
+const PROGRAMS = ['python', 'cli', 'lsp', 'web', 'api/compile-ir.cjs', 'threads/helper.cjs'];
 
 // setuptools leaves its work files beside the sources, so it gets a copy.
 const stage = mkdtempSync(join(tmpdir(), 'wavesmith-wheel-'));
