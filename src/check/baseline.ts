@@ -27,7 +27,7 @@ export function identityOf(finding: Finding, file: string): Identity {
   return { file, rule: fullName(finding), severity, symbol, subject: instruction ? steady(instruction) : message };
 }
 
-export const keyOf = ({ file, rule, severity, symbol = '', subject }: Identity): string =>
+const keyOf = ({ file, rule, severity, symbol = '', subject }: Identity): string =>
   JSON.stringify([file, symbol, rule, subject, severity]);
 
 function isEntry(value: unknown): value is Entry {

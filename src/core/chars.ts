@@ -20,7 +20,6 @@ export enum Char {
   Dot = 46,
   Slash = 47,
   Zero = 48,
-  Nine = 57,
   Colon = 58,
   Semicolon = 59,
   Less = 60,

@@ -1,7 +1,6 @@
 import { Adjacency, NONE } from './adjacency.js';
 import { DepthFirstSearch } from './depth-first.js';
 import type { Graph } from './graph.js';
-import { reverse } from './reverse.js';
 
 /** The forest of Lengauer and Tarjan's algorithm, with path compression. */
 class SemidominatorForest {
@@ -90,14 +89,7 @@ export class DominatorTree {
     return this.search.isAncestor(dominator, node);
   }
 
-  /** The nearest node that dominates both, or `NONE` if either cannot be reached. */
-  commonDominator(a: number, b: number): number {
-    let node = a;
-    while (node !== NONE && !this.dominates(node, b)) node = this.parent[node];
-    return node;
-  }
-
-  /** By node, its dominance frontier. For post-dominators, these are the branches on which it is control dependent. */
+  /** The dominance frontier of each node. */
   frontiers(): Adjacency {
     const { graph, parent } = this;
     const frontiers = Array.from(parent, (): number[] => []);
@@ -114,6 +106,3 @@ export class DominatorTree {
 }
 
 export const dominators = (graph: Graph): DominatorTree => new DominatorTree(graph);
-
-/** The root is one more node, `graph.size`, which follows every exit that `findExits` gives. */
-export const postDominators = (graph: Graph): DominatorTree => new DominatorTree(reverse(graph));

@@ -41,7 +41,7 @@ export const isHalf = (type: OperandType): boolean =>
 
 /** The immediates of scalar instructions. `imm?` may be left out. */
 // biome-ignore format: These lists read better with several words to a line.
-export const IMMEDIATE_TYPES = [
+const IMMEDIATE_TYPES = [
   'imm', 'imm?', 'simm16', 'hex16', 'u16', 'label', 'waitcnt', 'depctr', 'delay', 'hwreg', 'sendmsg', 'gpr_idx',
   'version',
 ] as const;

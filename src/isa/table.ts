@@ -9,7 +9,7 @@
 import { featureNamed } from '../target/features.js';
 import { PROCESSORS, type Processor } from '../target/processors.js';
 
-export const FIRST_GENERATION = 6;
+const FIRST_GENERATION = 6;
 const GENERATIONS = 7;
 const CODE = '[0-9a-f.]+ +';
 

@@ -25,7 +25,7 @@ const LIMITS: Partial<Limits> = { expansionSize: 2 ** 25, sectionSize: 2 ** 25, 
 export const isIr = ({ name }: Pick<SourceFile, 'name'>): boolean => /\.ll$/i.test(name);
 
 /** Documents lie in no folder, so a path that is not itself a name stands for its last part. */
-export function findIncluded(path: string, files: readonly SourceFile[]): SourceFile | undefined {
+function findIncluded(path: string, files: readonly SourceFile[]): SourceFile | undefined {
   const named = (wanted: string) => files.find(({ name }) => name === wanted);
   return named(path) ?? named(path.replace(/^.*[\\/]/, ''));
 }

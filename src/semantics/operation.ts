@@ -63,7 +63,7 @@ export const onLongs =
     compute(...sources.map(longOf));
 
 /** The same operation with its sources in another order. */
-export const reordered =
+const reordered =
   (operation: Operation, ...order: number[]): Operation =>
   (sources, context) =>
     operation(

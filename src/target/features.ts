@@ -5,7 +5,7 @@ type Generations = readonly [first: number, last?: number];
  * What whole generations can do. The codec asks for these by name and never tests a generation.
  * A processor's row may add one that its generation lacks.
  */
-export const GENERATION_FEATURES = {
+const GENERATION_FEATURES = {
   /** LLVM can disassemble it, so a listing spells an immediate as LLVM does even where that loses bits. */
   'llvm-decodes': [8],
   /** 1/(2π) is an inline constant. */

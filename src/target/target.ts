@@ -14,7 +14,7 @@ export interface Subtarget {
 export type FeatureMode = 'unsupported' | 'any' | 'off' | 'on';
 
 export type CodeObjectVersion = 2 | 3 | 4 | 5 | 6;
-export const DEFAULT_CODE_OBJECT_VERSION = 6;
+const DEFAULT_CODE_OBJECT_VERSION = 6;
 
 export const isCodeObjectVersion = (version: number): version is CodeObjectVersion =>
   Number.isInteger(version) && version >= 2 && version <= 6;

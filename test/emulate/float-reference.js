@@ -24,9 +24,9 @@ export const [NEAREST, UP, DOWN, TO_ZERO] = [0, 1, 2, 3];
 
 export const sizeOf = ({ sign }, bits) => bits & (sign - 1n);
 export const isNan = (format, bits) => sizeOf(format, bits) > format.infinity;
-export const isSignalling = (format, bits) => isNan(format, bits) && !(bits & format.quiet);
+const isSignalling = (format, bits) => isNan(format, bits) && !(bits & format.quiet);
 export const flush = (format, bits) => (sizeOf(format, bits) < format.leastNormal ? bits & format.sign : bits);
-export const quietNan = (format) =>
+const quietNan = (format) =>
   function aQuietNan(bits) {
     return isNan(format, bits) && !isSignalling(format, bits);
   };
@@ -135,7 +135,7 @@ export function extreme(format, name, rule, a, b, secondNanWins = false) {
 }
 
 /** Makes three operands, aimed at what goes wrong in rounding. */
-export function operandMaker(format, { pick, below, between, bits }) {
+function operandMaker(format, { pick, below, between, bits }) {
   const { fractionBits, bias, leastNormal, infinity, quiet, sign } = format;
   const one = BigInt(bias) * leastNormal;
   const signed = (size) => size | pick([0n, sign]);

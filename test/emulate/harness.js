@@ -6,9 +6,6 @@ const generationOf = (gpu) => Number(/^gfx(\d+)\w\w/.exec(gpu)[1]);
 /** `gpu` is a processor, with `+wave64` after it for the larger size where there is a choice. */
 export const lanesOf = (gpu) => (generationOf(gpu) < 10 || gpu.endsWith('+wave64') ? 64 : 32);
 
-/** The SGPRs and VGPRs from these on belong to the harness. */
-export const FIRST_RESERVED = { sgpr: 80, vgpr: 250 };
-
 /**
  * `inputs` gives registers by name, such as `v1` or `a0`: a word for each lane, or a function of the lane. `outputs`
  * names vector or scalar registers, `vcc_lo` and the like, or `scc`. The body finds the address of `buffer` in s[78:79].

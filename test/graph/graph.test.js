@@ -3,10 +3,10 @@ import { expect, test } from 'vitest';
 import { NONE } from '../../src/graph/adjacency.js';
 import { stronglyConnectedComponents } from '../../src/graph/components.js';
 import { solveBackward, solveForward } from '../../src/graph/data-flow.js';
-import { dominators, postDominators } from '../../src/graph/dominators.js';
+import { dominators } from '../../src/graph/dominators.js';
 import { Graph } from '../../src/graph/graph.js';
 import { LoopForest } from '../../src/graph/loops.js';
-import { findExits } from '../../src/graph/reverse.js';
+import { findExits, reverse } from '../../src/graph/reverse.js';
 
 const range = (size) => Array.from({ length: size }, (_, node) => node);
 const sorted = (nodes) => [...nodes].sort((a, b) => a - b);
@@ -69,9 +69,6 @@ function expectDominators(tree, lists, root) {
   const frontiers = tree.frontiers();
   expect(nodes.map((node) => nodes.filter((other) => tree.dominates(other, node)))).toEqual(above);
   expect([...tree.parent]).toEqual(nodes.map((node) => deepest(strictlyAbove(node))));
-  expect(nodes.map((a) => nodes.map((b) => tree.commonDominator(a, b)))).toEqual(
-    nodes.map((a) => nodes.map((b) => deepest(above[a].filter((node) => above[b].includes(node))))),
-  );
   expect(nodes.map((node) => sorted(frontiers.of(node)))).toEqual(
     nodes.map((node) => nodes.filter((other) => follows(node, other) && !strictlyAbove(other).includes(node))),
   );
@@ -81,7 +78,7 @@ test('a dominator is a node without which another cannot be reached', () => {
   forRandomGraphs((graph, lists) => expectDominators(dominators(graph), lists, graph.entry));
 });
 
-test('every node leads to an exit, and post-dominators are the dominators from the exits', () => {
+test('every node leads to an exit, and the reversed graph starts at the exits', () => {
   forRandomGraphs((graph, lists, reached) => {
     const exits = findExits(graph);
     const exitsFrom = (node) => exits.filter((exit) => reach(lists, [node]).has(exit));
@@ -90,7 +87,7 @@ test('every node leads to an exit, and post-dominators are the dominators from t
       for (const node of reach(lists, [exit])) expect(exitsFrom(node)).toEqual([exit]);
     }
     const turned = range(graph.size).map((to) => [...reached].filter((from) => lists[from].includes(to)));
-    expectDominators(postDominators(graph), [...turned, exits], graph.size);
+    expectDominators(dominators(reverse(graph)), [...turned, exits], graph.size);
   });
 });
 
@@ -169,6 +166,6 @@ test.each([
   const problem = { initial: 0, transfer: (node, most) => Math.max(node, most), join: Math.max };
   expect([forest.depthOf(HALF), forest.isReducible]).toEqual([depth, isReducible]);
   expect(dominators(graph).parent[SIZE - 1]).toBe(SIZE - 2);
-  expect(postDominators(graph).dominates(SIZE - 1, 0)).toBe(true);
+  expect(dominators(reverse(graph)).dominates(SIZE - 1, 0)).toBe(true);
   expect(solveBackward(graph, problem)[0]).toBe(SIZE - 1);
 });

@@ -12,7 +12,7 @@ function printAttributes(attributes) {
 }
 
 /** A tuple that contains itself is cut short, and a record is only named. */
-export function printMetadata(node, around = []) {
+function printMetadata(node, around = []) {
   if (node === undefined) return 'null';
   if (typeof node === 'string') return JSON.stringify(node);
   if (!Array.isArray(node)) return node.kind === 'record' ? node.name : printValue(node);
@@ -82,7 +82,7 @@ function printOperation({
   );
 }
 
-export const printLocation = ({ directory, file, line, column, function: name, inlinedAt }) =>
+const printLocation = ({ directory, file, line, column, function: name, inlinedAt }) =>
   words(`${directory}/${file}:${line}:${column} in ${name}`, inlinedAt && `from ${printLocation(inlinedAt)}`);
 
 export function printInstruction(instruction) {
@@ -117,7 +117,7 @@ function printContents(global) {
   );
 }
 
-export const printGlobal = (global) =>
+const printGlobal = (global) =>
   words(
     `${printValue(global)} = ${global.kind}`,
     global.linkage,

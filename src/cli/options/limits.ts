@@ -6,7 +6,7 @@ import { readIfPresent } from '../io/files.js';
 
 type Refuse = (message: string) => never;
 
-export const LIMIT_FLAGS = {
+const LIMIT_FLAGS = {
   'max-expansion-size': { limit: 'expansionSize', help: 'Bytes that macros, repeats and includes may expand to' },
   'max-macro-depth': { limit: 'macroDepth', help: 'Nesting of macros and repeats' },
   'max-include-depth': { limit: 'includeDepth', help: 'Nesting of includes' },

@@ -84,7 +84,7 @@ const describe = (parameter: Parameter): string =>
 /** Demangled, and without parameters. */
 export const shortName = ({ name }: LoadedKernel): string => demangleFunction(name)?.name ?? name;
 
-export const formatSignature = (kernel: LoadedKernel): string =>
+const formatSignature = (kernel: LoadedKernel): string =>
   `${shortName(kernel)}(${parametersOf(kernel)?.map(describe).join(', ') ?? '…'})`;
 
 /** A call that does not suit the kernel. The message ends with the kernel's signature. */

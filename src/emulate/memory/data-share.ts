@@ -17,7 +17,7 @@ import {
   update,
 } from './vector-access.js';
 
-export function addressIn(translation: Translation, registers: number, offset: Word | number): Address {
+function addressIn(translation: Translation, registers: number, offset: Word | number): Address {
   return ldsAddress(registers, offset, translation.isa.has('lds-bound-in-m0') ? translation.m0 : undefined);
 }
 

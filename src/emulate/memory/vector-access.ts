@@ -158,7 +158,7 @@ export function move(
 }
 
 /** Puts what a d16 load read into half of the register at `offset`. With ECC, it clears the other half. */
-export function loadHalf({ loop, layout }: Translation, offset: number, value: Word, isHigh: boolean): void {
+function loadHalf({ loop, layout }: Translation, offset: number, value: Word, isHigh: boolean): void {
   const other = layout.hasEcc ? 0 : loop.read(offset);
   loop.write(offset, (isHigh ? value.shl(16) : value).merge(other, isHigh ? 0xffff0000 : 0xffff));
 }

@@ -4,7 +4,7 @@
  */
 
 export const WINDOW_BITS = 34;
-export const WINDOW_BYTES = 2 ** WINDOW_BITS;
+const WINDOW_BYTES = 2 ** WINDOW_BITS;
 /** Nothing is mapped below this window, so a pointer that has lost its high word leads nowhere. */
 export const FIRST_WINDOW = 0x1000;
 /** They end at 2^47, where the GPU's address space does. */

@@ -57,7 +57,7 @@ export interface Plan {
 }
 
 /** Any run finds these, and each ends the launch. */
-export const FAULT_RULES = [
+const FAULT_RULES = [
   'out-of-bounds',
   'misaligned-access',
   'trap',

@@ -18,7 +18,7 @@ import type { Placed, Translation, Translator } from './translation.js';
 export const nothing: Translator = () => {};
 
 /** Waves on one thread see each other's writes at once, so what remains of cache control is order among threads. */
-export const memoryFence: Translator = ({ writer }) => writer.run(fence());
+const memoryFence: Translator = ({ writer }) => writer.run(fence());
 
 const nameOfRegister = ({ isa }: Translation, id: number): string =>
   readRows(HARDWARE_REGISTERS, isa.processor)

@@ -7,7 +7,7 @@ import { expandNames } from '../table.js';
 
 export const ALL_BITS = 0xffffffff;
 export const LOW_HALF = 0x0000ffff;
-export const HIGH_HALF = 0xffff0000;
+const HIGH_HALF = 0xffff0000;
 
 const SELECTED_BITS = [0xff, 0xff00, 0xff0000, 0xff000000, LOW_HALF, HIGH_HALF, ALL_BITS];
 

@@ -19,7 +19,7 @@ export function row(columns: readonly number[], cells: readonly string[]): strin
 export const hexBytes = (bytes: Uint8Array, separator = ''): string =>
   Array.from(bytes, (byte) => hex(byte, 2)).join(separator);
 
-export const isPrintable = (byte: number): boolean => byte >= 0x20 && byte < 0x7f;
+const isPrintable = (byte: number): boolean => byte >= 0x20 && byte < 0x7f;
 
 /** The bytes as text, with a dot for each that is not printable. */
 export function dotted(bytes: Uint8Array): string {

@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.js';
 import { resourcesOf } from '../../target/resources.js';
 import { mayBeOn, type Target } from '../../target/target.js';
 import { ACCUM_GRANULE, extraSgprs, SGPR_BLOCK, vgprBlock } from '../occupancy.js';
-import { type BitField, bits, readNarrowField, readWord, type Word, whole, word } from './bit-field.js';
+import { type BitField, bits, readNarrowField, readWord, whole, word } from './bit-field.js';
 
 export const DESCRIPTOR_SIZE = 64;
 /** A descriptor's symbol is its kernel's name and this. */
@@ -20,19 +20,6 @@ export const RSRC1 = word(48, 4);
 export const RSRC2 = word(52, 4);
 const CODE_PROPERTIES = word(56, 2);
 const KERNARG_PRELOAD = word(58, 2);
-
-/** In order. The bytes between them are reserved. */
-export const DESCRIPTOR_WORDS: readonly Word[] = [
-  GROUP_SEGMENT_SIZE,
-  PRIVATE_SEGMENT_SIZE,
-  KERNARG_SIZE,
-  ENTRY_OFFSET,
-  RSRC3,
-  RSRC1,
-  RSRC2,
-  CODE_PROPERTIES,
-  KERNARG_PRELOAD,
-];
 
 /** The fields that hold a count of blocks, worked out from the register directives. */
 export const VGPR_BLOCKS = bits(RSRC1, 0, 6);

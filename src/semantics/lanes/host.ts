@@ -3,15 +3,9 @@ import { call, type Expr, Type, withFallback } from '../../wasm/expression.js';
 import { f64x2, v128 } from '../../wasm/instructions.js';
 import { hostFunction, routine } from '../../wasm/linker.js';
 import { Double } from './real.js';
-import { type Bool, perLane, type Word, type WordLike, word } from './word.js';
+import type { Bool } from './word.js';
 
 const repeated = (type: Type, count: number): Type[] => new Array(count).fill(type);
-
-/** `compute` takes signed words and gives one. It also sees inactive lanes, which may hold anything. */
-export function wordFunction(name: string, compute: (...words: number[]) => number): (...words: WordLike[]) => Word {
-  const callee = hostFunction(name, repeated(Type.I32, compute.length), Type.I32, (_, ...args) => compute(...args));
-  return (...words) => perLane((...lanes) => call(callee, ...lanes), ...words.map(word));
-}
 
 export interface DoubleFunction {
   (...operands: Double[]): Double;

@@ -21,7 +21,7 @@ const LONGEST_WMMA = 9;
 
 const isProduct = ({ passes: count, unit }: Kind): boolean => count > 0 || unit === 'wmma';
 
-export class PairNeed implements HazardNeed {
+class PairNeed implements HazardNeed {
   readonly name: string;
   readonly source: string;
   readonly origin: number;

@@ -25,7 +25,7 @@ export interface Pair {
 type Relation = (pair: Pair) => boolean;
 
 /** The accesses that a row means. */
-export class AccessPattern {
+class AccessPattern {
   private tested = 0;
   private expected = 0;
   private leastSize = 0;

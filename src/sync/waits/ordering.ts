@@ -18,7 +18,7 @@ const SCOPE_SYSTEM = 3;
 export const accessesLds = ({ unit, tags }: Kind): boolean =>
   unit === 'ds' && !tags.has('gds') && !tags.has('cross-lane') && !tags.has('bare');
 
-export const copiesToLds = ({ unit, tags }: Kind): boolean =>
+const copiesToLds = ({ unit, tags }: Kind): boolean =>
   tags.has('to-lds') || ((tags.has('async') || unit === 'tensor') && !tags.has('store'));
 
 const isBarrier = ({ tags }: Kind): boolean => tags.has('arrives');

@@ -9,7 +9,7 @@ interface State {
   inMetadata: boolean;
 }
 
-export const NAME = /[A-Za-z_.$][\w.$]*/;
+const NAME = /[A-Za-z_.$][\w.$]*/;
 
 const starting = (pattern: RegExp) => new RegExp(`^(?:${pattern.source})`, pattern.flags);
 const WORD = starting(NAME);

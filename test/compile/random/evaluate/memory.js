@@ -7,7 +7,7 @@ const OBJECT_SHIFT = 40n;
 const MIDDLE = 1n << (OBJECT_SHIFT - 1n);
 const POISON_BYTE = -1;
 
-export const membersOf = (type) => type.fields ?? (type.element && new Array(type.count).fill(type.element));
+const membersOf = (type) => type.fields ?? (type.element && new Array(type.count).fill(type.element));
 export const filled = (type, scalar) => membersOf(type)?.map((member) => filled(member, scalar)) ?? scalar;
 
 /** Of a scalar or a vector. It is poison if any element is. */
