@@ -4,7 +4,7 @@ import type { Form } from '../codec/form.js';
 import { Machine } from '../codec/machine.js';
 import { InputError } from '../core/errors.js';
 import { Sink } from '../core/sink.js';
-import { byteString } from '../core/text.js';
+import { byteString, hexDigits } from '../core/text.js';
 import { type Access, effects } from '../isa/effects/effects.js';
 import type { Instruction as InstructionValue } from '../isa/instruction.js';
 import { ENCODINGS } from '../isa/instruction-set.js';
@@ -101,7 +101,7 @@ function describe({ decoder, encoder, sink }: Tools, form: Form, offset: number,
 }
 
 function data(offset: number, bytes: Uint8Array): Instruction {
-  const digits = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0'));
+  const digits = Array.from(bytes, (byte) => hexDigits(byte, 2));
   const text = bytes.length === 4 ? `.long 0x${digits.reverse().join('')}` : `.byte 0x${digits.join(', 0x')}`;
   const nothing = { operands: [], modifiers: [], reads: [], writes: [], fields: [] };
   return {

@@ -1,4 +1,5 @@
-import { type NumberType, type Numeric, TYPES, viewOf } from './elements.js';
+import { viewOf } from '../core/byte-source.js';
+import { type NumberType, type Numeric, TYPES } from './elements.js';
 
 /** An array of any number of dimensions, in row-major order. */
 export interface NdArray {

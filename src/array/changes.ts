@@ -1,6 +1,7 @@
 /** What a kernel did to a buffer. */
+import { viewOf } from '../core/byte-source.js';
 import { type NdArray, numberReader } from './array.js';
-import { type Numeric, viewOf } from './elements.js';
+import type { Numeric } from './elements.js';
 
 /** The figures are of the numbers whose bits changed. */
 export interface Changes {

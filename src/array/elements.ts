@@ -1,4 +1,5 @@
 /** The types of number that buffers and arguments hold. In memory they are little-endian, as on the GPU. */
+import { viewOf } from '../core/byte-source.js';
 import { BRAIN, type FloatFormat, floatBits, floatValue, HALF } from '../core/floats.js';
 
 /** Integers of 64 bits are bigints. */
@@ -65,9 +66,6 @@ export const typeNamed = (name: string): NumberType | undefined => ALL.find((typ
 /** A float of two bytes is IEEE's. */
 export const typeOfSize = (kind: NumberType['kind'], size: number): NumberType | undefined =>
   ALL.find((type) => type.kind === kind && type.size === size);
-
-export const viewOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView =>
-  new DataView(buffer, byteOffset, byteLength);
 
 /** The value that `type` stores in place of `value`. */
 export function rounded(type: NumberType, value: Numeric): Numeric {

@@ -1,6 +1,7 @@
 /** Makes arrays: of given numbers, of a ramp, or of random numbers. */
+import { viewOf } from '../core/byte-source.js';
 import { type NdArray, product } from './array.js';
-import { type NumberType, type Numeric, viewOf } from './elements.js';
+import type { NumberType, Numeric } from './elements.js';
 
 /** A list has no number for zeros, one for every element, or one for each. */
 export type Fill = readonly Numeric[] | 'arange' | { readonly seed: number };

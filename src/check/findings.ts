@@ -1,5 +1,5 @@
 import type { Diagnostic, SourcePlace } from '../core/diagnostics.js';
-import { plural } from '../core/text.js';
+import { hex, plural } from '../core/text.js';
 import { Confidence } from '../sync/model.js';
 
 export const RULE_NAMES = [
@@ -82,7 +82,7 @@ function atSite(severity: Diagnostic['severity'], message: string, site: Partial
   const { section, address, symbol, instruction, source: [place, ...callers] = [] } = site;
   const notes = callers.map((caller): Diagnostic => ({ severity: 'note', message: 'from here', place: caller }));
   if (place?.text || address === undefined) return { severity, message, place, notes };
-  const where = `${section} 0x${address.toString(16)}${symbol ? ` in ${symbol}` : ''}`;
+  const where = `${section} ${hex(address)}${symbol ? ` in ${symbol}` : ''}`;
   const described = { severity, message: `${where}: ${instruction ? `'${instruction}': ` : ''}${message}` };
   // A line table has no text to show, so the instruction stands in for it.
   return place ? { ...described, file: `${place.file}:${place.line}:${place.column}` } : described;
@@ -92,7 +92,7 @@ function describeOthers({ otherPlaces = 0, otherSites = [] }: AnyFinding): Diagn
   if (otherPlaces === 0) return [];
   const names = otherSites.map(({ source, address }) => {
     const place = source?.at(-1);
-    return place ? `line ${place.line}` : `0x${address.toString(16)}`;
+    return place ? `line ${place.line}` : hex(address);
   });
   const list = [...new Set(names)].join(', ') + (otherPlaces > otherSites.length ? ' and more' : '');
   return [{ severity: 'note', message: `the same cause shows at ${plural(otherPlaces, 'other place')}: ${list}` }];

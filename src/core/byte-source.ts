@@ -30,3 +30,6 @@ export const peek = (source: ByteSource, offset: number, size: number): Uint8Arr
  */
 export const overlapTooMuch = (source: ByteSource, parts: readonly { size: number }[]): boolean =>
   parts.reduce((total, { size }) => total + (size <= source.size ? size : 0), 0) > MOST_OVERLAP * source.size;
+
+export const viewOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView =>
+  new DataView(buffer, byteOffset, byteLength);

@@ -58,3 +58,11 @@ export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
 }
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Lower-case hexadecimal digits, padded with zeros to `width`. */
+export const hexDigits = (value: number | bigint, width = 0): string => value.toString(16).padStart(width, '0');
+
+export const hex = (value: number | bigint, width = 0): string => `0x${hexDigits(value, width)}`;
+
+/** An instruction word as listings show it: eight upper-case digits. */
+export const hexWord = (word: number): string => hexDigits(word, 8).toUpperCase();

@@ -2,8 +2,9 @@
  * How a code object was linked, as its source records it: strings of the form `key=value` in a section that no linker
  * copies. The native commands follow them, and so give the image that another linker or other flags once gave.
  */
+
 import { InputError } from '../core/errors.js';
-import { byteString, readable } from '../core/text.js';
+import { byteString, hex, readable } from '../core/text.js';
 
 export const LINK_SETTINGS_SECTION = '.wavesmith.link';
 
@@ -62,7 +63,7 @@ const NAMES = Object.keys(KEYS) as (keyof LinkSettings)[];
 
 function formatValue(value: string | string[] | number | boolean): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  if (typeof value === 'number') return `0x${value.toString(16)}`;
+  if (typeof value === 'number') return hex(value);
   return Array.isArray(value) ? value.join(' ') : value;
 }
 

@@ -1,4 +1,5 @@
 /** ELF notes, and the contents of those that AMD defines. */
+import { viewOf } from '../core/byte-source.js';
 import { InputError } from '../core/errors.js';
 import { Sink } from '../core/sink.js';
 import { byteString } from '../core/text.js';
@@ -33,8 +34,6 @@ export const NOTE_KINDS = {
 } as const satisfies Record<string, NoteKind>;
 
 export const isNote = (note: NoteKind, kind: NoteKind): boolean => note.type === kind.type && note.owner === kind.owner;
-
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export function encodeNotes(notes: readonly Note[]): Uint8Array {
   const sink = new Sink();

@@ -1,3 +1,4 @@
+import { hex } from '../core/text.js';
 import {
   FileType,
   RelocationType,
@@ -128,7 +129,7 @@ export class Image {
     const { file } = this;
     const loadable = file.segments().filter(({ type }) => type === SegmentType.Load);
     return loadable.map(({ address, offset, fileSize, memorySize, alignment, flags }) => {
-      const what = `the segment at 0x${address.toString(16)}`;
+      const what = `the segment at ${hex(address)}`;
       if (offset + fileSize > file.source.size) file.fail(`${what} runs past the end of the file`);
       if (fileSize > memorySize)
         file.fail(`${what} has ${fileSize} bytes in the file, but only ${memorySize} in memory`);

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { hex } from '../core/text.js';
 import { PROCESSORS, type Processor } from './processors.js';
 import { type FeatureMode, makeTarget, mayBeOn, type Target } from './target.js';
 import { type Os, usualTriple } from './triple.js';
@@ -58,7 +59,7 @@ export function targetOfElf(identity: ElfIdentity): Target {
   if (!os) throw new InputError(`unknown OS ABI ${osAbi} in the ELF header`);
   const mach = flags & MACH_MASK;
   const processor = PROCESSORS.find((candidate) => candidate.mach === mach);
-  if (!processor) throw new InputError(`unknown processor 0x${mach.toString(16)} in the ELF header`);
+  if (!processor) throw new InputError(`unknown processor ${hex(mach)} in the ELF header`);
 
   const mode = (feature: 'xnack' | 'sramecc', shift: number, bit: number): FeatureMode => {
     if (hasModeFlags(identity)) return MODES[(flags >> shift) & 3];

@@ -1,9 +1,11 @@
 /** How an ARG of `run` is written. What it means depends on the kernel, which is read later. */
+
 import { product } from '../../array/array.js';
-import { holds, type NumberType, type Numeric, TYPES, typeNamed, viewOf } from '../../array/elements.js';
+import { holds, type NumberType, type Numeric, TYPES, typeNamed } from '../../array/elements.js';
 import type { Fill } from '../../array/fill.js';
 import { MAX_DIMENSIONS } from '../../array/npy.js';
 import { alignUp } from '../../core/align.js';
+import { viewOf } from '../../core/byte-source.js';
 
 /** A number of a struct, or the only one of a value. */
 export interface Field {

@@ -1,5 +1,7 @@
 /** `run --profile`: the counts of each instruction, or of each source line. */
+
 import { type Figures, type ProfileEntry, percent } from '../../api/launch/profile.js';
+import { hex } from '../../core/text.js';
 import { type Column, grouped, type Style, safe, tableLines } from '../../inspect/report/table.js';
 
 const figure = (heading: string, key: keyof Figures, format = grouped): Column<ProfileEntry> => ({
@@ -18,7 +20,7 @@ const COLUMNS: readonly Column<ProfileEntry>[] = [
   figure('Lanes', 'activeShare', percent),
   figure('Bank conflicts', 'bankConflicts'),
   figure('Cache lines', 'cacheLines'),
-  { heading: 'Address', cell: (entry) => ('address' in entry ? `0x${entry.address.toString(16)}` : '') },
+  { heading: 'Address', cell: (entry) => ('address' in entry ? hex(entry.address) : '') },
   { heading: 'Place', cell: placeOf },
   { heading: 'Code', cell: (entry) => safe(('address' in entry ? entry.instruction : entry.text) ?? '').trim() },
 ];

@@ -1,5 +1,7 @@
 /** `run --trace`: the instructions of one wave, which are printed as it runs them. */
+
 import { formatNumber, TYPES } from '../../array/elements.js';
+import { hex, hexDigits } from '../../core/text.js';
 import type { TraceStep } from '../../emulate/observe/watch.js';
 import { asciiJson } from '../../inspect/report/json.js';
 import { safe } from '../../inspect/report/table.js';
@@ -42,8 +44,6 @@ export class Tracer {
   }
 }
 
-const hex = (value: number | bigint, digits = 8): string => value.toString(16).padStart(digits, '0');
-
 /** The closing leaves the object open, for the rest of the report. */
 export const jsonTrace = (wavefrontSize: number, lane: number | undefined): TraceFormat => ({
   opening: '{"trace":[',
@@ -52,7 +52,7 @@ export const jsonTrace = (wavefrontSize: number, lane: number | undefined): Trac
   step: ({ exec, writes, ...site }) =>
     asciiJson({
       ...site,
-      exec: `0x${hex(exec, wavefrontSize / 4)}`,
+      exec: hex(exec, wavefrontSize / 4),
       writes: writes.map(({ register, values }) => ({
         register,
         values: lane === undefined || values.length === 1 ? [...values] : [values[lane]],
@@ -67,9 +67,9 @@ const LIKELY_INTEGERS = 2 ** 24;
 /** A register has no type, so the number that its bits most likely mean is only an aid. */
 function formatWord(word: number): string {
   const [float] = new Float32Array(Uint32Array.of(word).buffer);
-  if (Math.abs(word | 0) < LIKELY_INTEGERS) return `${hex(word)} (${word | 0})`;
-  if (!(Math.abs(float) >= LIKELY_FLOATS.least && Math.abs(float) <= LIKELY_FLOATS.most)) return hex(word);
-  return `${hex(word)} (${formatNumber(TYPES.f32, float).replace(/^-?\d+$/, '$&.0')})`;
+  if (Math.abs(word | 0) < LIKELY_INTEGERS) return `${hexDigits(word, 8)} (${word | 0})`;
+  if (!(Math.abs(float) >= LIKELY_FLOATS.least && Math.abs(float) <= LIKELY_FLOATS.most)) return hexDigits(word, 8);
+  return `${hexDigits(word, 8)} (${formatNumber(TYPES.f32, float).replace(/^-?\d+$/, '$&.0')})`;
 }
 
 const LANES_IN_ROW = 8;
@@ -82,7 +82,7 @@ function vectorLines(register: string, values: Uint32Array, isActive: (lane: num
   const lines: string[] = [];
   for (let start = 0; start < values.length; start += LANES_IN_ROW) {
     const row = Array.from({ length: LANES_IN_ROW }, (_, i) =>
-      isActive(start + i) ? hex(values[start + i]) : INACTIVE,
+      isActive(start + i) ? hexDigits(values[start + i], 8) : INACTIVE,
     );
     if (row.some((cell) => cell !== INACTIVE))
       lines.push(`${register}[${String(start).padStart(2)}] = ${row.join(' ')}`);
@@ -98,10 +98,10 @@ export const textTrace = (wavefrontSize: number, lane: number | undefined): Trac
     const isActive = (each: number) => (lane ?? each) === each && ((exec >> BigInt(each)) & 1n) === 1n;
     const isPartial = exec !== (1n << BigInt(wavefrontSize)) - 1n;
     const heading = [
-      `0x${address.toString(16)}`,
+      hex(address),
       place && `${place.file}:${place.line}`,
       instruction,
-      isPartial && `; exec = ${hex(exec, wavefrontSize / 4)}`,
+      isPartial && `; exec = ${hexDigits(exec, wavefrontSize / 4)}`,
     ];
     const scalars = writes.filter(({ values }) => values.length === 1);
     const lines = [

@@ -1,3 +1,4 @@
+import { plural } from '../../core/text.js';
 import type { Field } from '../../isa/formats/field.js';
 import { OFF, type Operand } from '../../isa/instruction.js';
 import { Place, type RegisterFile } from '../../isa/registers.js';
@@ -42,7 +43,7 @@ export class SizedSlot implements OperandSlot {
     const size = sizeOf(draft.words);
     const written = this.size(draft);
     if (written === size || tolerates?.(written, size)) return undefined;
-    const expected = size === 0 ? 'off' : `${size} register${size === 1 ? '' : 's'}`;
+    const expected = size === 0 ? 'off' : plural(size, 'register');
     return { operand: this, message: `the settings of ${dependsOn} call for ${expected} here` };
   };
 

@@ -1,6 +1,7 @@
 /** A code object, loaded as the ROCm runtime would load it. */
+
 import { Decoder } from '../../codec/decoder.js';
-import { readable } from '../../core/text.js';
+import { hex, readable } from '../../core/text.js';
 import { Binding, RelocationType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
@@ -74,7 +75,7 @@ export class Program {
     if (type === RelocationType.None) return;
     const isWide = type === RelocationType.Abs64 || type === RelocationType.Relative64;
     if (address + (isWide ? 8 : 4) > this.contents.length)
-      file.fail(`the relocation at 0x${address.toString(16)} is outside the file's segments`);
+      file.fail(`the relocation at ${hex(address)} is outside the file's segments`);
     const isMissing = symbol !== undefined && Number.isNaN(symbolAddress);
     if (isMissing && symbol.binding !== Binding.Weak) {
       file.fail(`it needs the symbol '${readable(symbol.name)}', which it does not define`);
@@ -86,7 +87,7 @@ export class Program {
     else if (type === RelocationType.Abs32Hi) view.setUint32(address, Number(BigInt.asUintN(32, value >> 32n)), true);
     else if (type === RelocationType.Abs32Lo || type === RelocationType.Abs32) {
       view.setUint32(address, Number(BigInt.asUintN(32, value)), true);
-    } else file.fail(`the relocation at 0x${address.toString(16)} has type ${type}, which a loader does not apply`);
+    } else file.fail(`the relocation at ${hex(address)} has type ${type}, which a loader does not apply`);
   }
 }
 

@@ -2,6 +2,7 @@
  * The addresses that a kernel sees. The space is cut into windows of 16 GiB, each with at most one mapping near its
  * middle. So an address that strays still tells which buffer it strayed from.
  */
+import { hex } from '../../core/text.js';
 
 export const WINDOW_BITS = 34;
 const WINDOW_BYTES = 2 ** WINDOW_BITS;
@@ -42,4 +43,4 @@ export const LANE_SHIFT = 20;
 export const highWord = (address: number): number => Math.floor(address / 2 ** 32) | 0;
 
 export const formatAddress = (low: number, high: number): string =>
-  `0x${((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0)).toString(16)}`;
+  hex((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0));

@@ -2,6 +2,7 @@
  * Translates blocks into one function. A wave must be able to resume at any block, and its registers are in memory, so
  * there is nothing for structured loops to gain: a branch forward is direct, and one backward goes through a table.
  */
+import { hex } from '../../core/text.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { unitOf } from '../../isa/roles.js';
 import { ModeBit } from '../../semantics/float/mode.js';
@@ -156,7 +157,7 @@ export function translateRegion(
   region.write();
   const { writer, services } = region.translation;
   return {
-    run: linker.compile(writer, `code at 0x${blocks[0][0].pc.toString(16)}`),
+    run: linker.compile(writer, `code at ${hex(blocks[0][0].pc)}`),
     size: writer.code.length,
     exits: region.exits,
     services,

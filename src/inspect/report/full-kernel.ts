@@ -1,4 +1,5 @@
 /** Everything about one kernel. */
+import { hex } from '../../core/text.js';
 import type { KernelArgument, KernelDetails, OccupancyLimit } from '../kernels/model.js';
 import { figure, gpuName, LIMIT_NAMES, type Row } from './kernel-table.js';
 import { type Cell, type Column, counted, grouped, paint, type Style, safe, tableLines } from './table.js';
@@ -61,7 +62,7 @@ function argumentColumns(all: readonly KernelArgument[]): Column<KernelArgument>
 
 /** Fields are in lower case and hardware registers in capitals, and only the latter are read in hexadecimal. */
 export const descriptorText = (name: string, value: number): string =>
-  /^[A-Z]/.test(name) ? `0x${value.toString(16).padStart(8, '0')}` : String(value);
+  /^[A-Z]/.test(name) ? hex(value, 8) : String(value);
 
 function descriptorPair([name, value]: [string, number]): Pair {
   return [name, { text: descriptorText(name, value), tone: value === 0 ? 'faint' : undefined }];

@@ -1,6 +1,8 @@
 /** The bytes of instructions as they are in the linked file, where the linker has filled in their relocations. */
+
 import type { Linked } from '../../api/checked-build.js';
 import type { Placement } from '../../asm/output/placements.js';
+import { groupBy } from '../../core/group-by.js';
 import { readable } from '../../core/text.js';
 import { SegmentType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
@@ -10,11 +12,7 @@ import type { PlacedSection } from '../../link/options.js';
 export function withLinkedBytes(placements: readonly Placement[], linked: Linked): Placement[] {
   const [source] = linked.sources;
   const loaded = new ElfFile(linked.name, linked.bytes).segments().filter(({ type }) => type === SegmentType.Load);
-  const byName = new Map<string, PlacedSection[]>();
-  for (const section of linked.sections) {
-    const name = readable(section.header.name);
-    byName.set(name, [...(byName.get(name) ?? []), section]);
-  }
+  const byName = groupBy(linked.sections, ({ header }) => readable(header.name));
 
   /** Sections of different groups may share a name, and then the source line tells them apart. */
   function sectionOf(placement: Placement): PlacedSection | undefined {

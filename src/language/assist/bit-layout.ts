@@ -1,6 +1,8 @@
 /** An instruction's fields, each with its purpose, and the gaps between them: all that a diagram needs. */
+
 import { type BitField, bitFields } from '../../api/bit-fields.js';
 import type { Form, Slot } from '../../codec/form.js';
+import { hex } from '../../core/text.js';
 import { printedSyntax } from '../../syntax/form-syntax.js';
 import { PrintingDecoder } from '../../syntax/printers.js';
 import { makeTarget } from '../../target/target.js';
@@ -42,7 +44,7 @@ function purposeOf({ name, ranges: [{ low }] }: BitField, form: Form, decoder: P
   if (name === 'encoding') return { name, role: 'format', meaning: form.format.name };
   if (name === 'op') return { name, role: 'opcode', meaning: form.definition.name };
   if (name === 'op_y') return { name, role: 'opcode', meaning: form.second?.definition.name ?? '' };
-  if (name === 'literal') return { name, role: 'literal', meaning: `0x${(draft.words[low >> 5] >>> 0).toString(16)}` };
+  if (name === 'literal') return { name, role: 'literal', meaning: hex(draft.words[low >> 5] >>> 0) };
 
   const operand = form.operands.find(owns);
   if (operand?.fields[0].low === low) {

@@ -1,6 +1,7 @@
 /** What is said of the word under the cursor, in Markdown. */
+
 import { type LineValues, lineKey, RECORDED_PASSES } from '../../asm/output/symbol-values.js';
-import { plural } from '../../core/text.js';
+import { hex, hexWord, plural } from '../../core/text.js';
 import { type RoleSpec, rolesOf } from '../../isa/roles.js';
 import { splitSuffix } from '../../syntax/mnemonics.js';
 import type { LineCode, Survey } from '../analysis/survey.js';
@@ -52,15 +53,14 @@ function operandsOf(gpu: string, mnemonic: string): string[] {
   ];
 }
 
-const hexWords = ({ words }: MachineInstruction): string =>
-  words.map((word) => word.toString(16).toUpperCase().padStart(8, '0')).join(' ');
+const hexWords = ({ words }: MachineInstruction): string => words.map(hexWord).join(' ');
 
 function fieldsOf(instruction: MachineInstruction): string {
   const rows = (bitLayout(instruction)?.ranges ?? [])
     .filter(({ name }) => name !== '')
     .map(({ name, low, width, meaning }) => {
       const value = (instruction.words[low >> 5] >>> (low & 31)) % 2 ** width;
-      return [width > 1 ? `${low + width - 1}:${low}` : `${low}`, name, `0x${value.toString(16)}`, meaning];
+      return [width > 1 ? `${low + width - 1}:${low}` : `${low}`, name, hex(value), meaning];
     });
   return block(columns([['bits', 'field', 'value', 'meaning'], ...rows]), 'text');
 }
@@ -81,8 +81,7 @@ function encodingOf({ count, first, live }: LineCode, { isComplete, gpu }: Surve
 function valuesOf(name: string, isAssigned: boolean, { read, assigned, passes }: LineValues): string[] {
   const values = [...new Set(isAssigned ? assigned : read.filter(([each]) => each === name).map(([, value]) => value))];
   if (values.length === 0) return [];
-  const shown =
-    values.length === 1 && values[0] > 9n ? `${values[0]} (0x${values[0].toString(16)})` : values.join(', ');
+  const shown = values.length === 1 && values[0] > 9n ? `${values[0]} (${hex(values[0])})` : values.join(', ');
   const limit = passes > RECORDED_PASSES ? `, in the first ${RECORDED_PASSES} of its ${passes} passes` : '';
   return [`\`${name}\` ${isAssigned ? 'becomes' : 'is'} ${shown} on this line${limit}.`];
 }

@@ -1,4 +1,5 @@
 /** What is worked out from a file's text alone, once for each version of it. */
+import { firstIndexWhere } from '../../core/search.js';
 import type { SourceFile } from '../project.js';
 import { withoutComments } from './comments.js';
 
@@ -38,13 +39,7 @@ const lineStarts = perFile(({ text }) => [
 /** It counts from 1. */
 export function lineAt(file: SourceFile, offset: number): number {
   const starts = lineStarts(file);
-  let [low, high] = [0, starts.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (starts[middle] <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstIndexWhere(0, starts.length, (index) => starts[index] > offset);
 }
 
 /** Without its line end. A line past the last is the end of the text. */

@@ -1,4 +1,5 @@
 /** An ELF file's symbols, relocations and groups, with their indices followed to names. */
+import { groupBy } from '../../core/group-by.js';
 import { byteString, utf8Bytes } from '../../core/text.js';
 import { demangle } from '../../demangle/demangle.js';
 import { GRP_COMDAT, SectionType, SymbolType } from '../../elf/constants.js';
@@ -24,18 +25,6 @@ export type Demangle = (name: string) => string;
 
 export const isRelocationTable = ({ type }: ElfSection): boolean =>
   type === SectionType.Rel || type === SectionType.Rela;
-
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 export class Tables {
   readonly demangle: Demangle;

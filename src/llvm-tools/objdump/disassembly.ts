@@ -1,4 +1,5 @@
 /** `llvm-objdump -d`: cuts each section into pieces at its symbols, and shows each as code, data or a header. */
+import { groupBy } from '../../core/group-by.js';
 import { readable } from '../../core/text.js';
 import { FileType, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfSection } from '../../elf/file.js';
@@ -7,7 +8,7 @@ import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
 import { headerFormatOf, kernelNameOf } from '../../object/headers/kernel-header.js';
 import { dotted, hex, hexBytes, upperHex } from '../elf/format.js';
 import type { Report } from '../elf/report.js';
-import { groupBy, type Tables } from '../elf/tables.js';
+import type { Tables } from '../elf/tables.js';
 import { branchTarget, CodeLines, type RelocationLine } from './code-lines.js';
 import { Decoders, type TargetChoice } from './decoders.js';
 import { descriptorLines } from './descriptor.js';

@@ -1,7 +1,8 @@
 /** The symbols of a disassembly: those that head a piece of it, and those that name a branch's target. */
+import { groupBy } from '../../core/group-by.js';
 import { FileType, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfSection } from '../../elf/file.js';
-import { groupBy, type Tables } from '../elf/tables.js';
+import type { Tables } from '../elf/tables.js';
 
 export interface Label {
   readonly address: number;

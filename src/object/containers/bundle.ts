@@ -1,5 +1,5 @@
 /** Clang's offload bundle in its binary form: a table of IDs and ranges, then the contents. */
-import { type ByteSource, readAll } from '../../core/byte-source.js';
+import { type ByteSource, readAll, viewOf } from '../../core/byte-source.js';
 import { InputError } from '../../core/errors.js';
 import { Sink } from '../../core/sink.js';
 import { utf8Bytes, utf8Text } from '../../core/text.js';
@@ -69,7 +69,7 @@ export function writeBundle(entries: readonly { id: string; contents: ByteSource
 
 /** Changes the size that the table gives for one entry. */
 export function resizeBundleEntry(bundle: Uint8Array, index: number, size: number): void {
-  const view = new DataView(bundle.buffer, bundle.byteOffset, bundle.length);
+  const view = viewOf(bundle);
   let at = HEADER_SIZE;
   for (let passed = 0; passed < index; passed++) at += ENTRY_SIZE + view.getUint32(at + 16, true);
   view.setBigUint64(at + 8, BigInt(size), true);

@@ -1,4 +1,5 @@
 import { Decoder } from '../../codec/decoder.js';
+import { firstIndexWhere } from '../../core/search.js';
 import { readable } from '../../core/text.js';
 import { SymbolType } from '../../elf/constants.js';
 import { Adjacency } from '../../graph/adjacency.js';
@@ -76,13 +77,7 @@ export class ControlFlow implements Surroundings {
   /** The routine that an instruction belongs to. */
   routineOf(index: number): Routine {
     const { traced } = this;
-    let low = 0;
-    for (let high = traced.length - 1; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (traced[middle].end <= index) low = middle + 1;
-      else high = middle;
-    }
-    return traced[low];
+    return traced[firstIndexWhere(0, traced.length - 1, (at) => traced[at].end > index)];
   }
 
   startAt(address: number): Start['kind'] | undefined {

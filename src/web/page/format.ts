@@ -1,10 +1,6 @@
 import { formatNumber, type NumberType, type Numeric } from '../../array/elements.js';
 import { grouped } from '../../inspect/report/table.js';
 
-export const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, '0');
-
-export const hexWord = (word: number): string => hex(word, 8).toUpperCase();
-
 export function byteSize(bytes: number | null): string {
   if (bytes === null) return '-';
   if (bytes < 1024) return `${grouped(bytes)} B`;

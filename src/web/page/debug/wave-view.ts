@@ -1,8 +1,8 @@
 /** A stopped wave's registers and LDS, with what has changed since it last stopped. */
+import { hex, hexDigits } from '../../../core/text.js';
 import { POISON } from '../../../emulate/state/layout.js';
 import type { Paused, RegisterWords } from '../../protocol/run.js';
 import { fill, html } from '../dom.js';
-import { hex } from '../format.js';
 import { type Cell, type GridModel, NumberGrid } from '../panels/number-grid.js';
 import { WORD_FORMATS, type WordFormat } from './words.js';
 
@@ -57,8 +57,8 @@ function vectorTable(now: Paused, old: Paused, format: WordFormat): GridModel {
 const ldsTable = ({ lds }: Paused, old: Paused, format: WordFormat): GridModel => ({
   count: lds.length,
   headingWidth: 7,
-  rowHeading: (position) => ({ text: `0x${hex(4 * position, 4)}` }),
-  columnHeading: (column) => ({ text: `+0x${hex(4 * column, 1)}` }),
+  rowHeading: (position) => ({ text: hex(4 * position, 4) }),
+  columnHeading: (column) => ({ text: `+${hex(4 * column, 1)}` }),
   cell: (position) => wordCell(lds[position], old.lds[position], format),
 });
 
@@ -67,7 +67,7 @@ const entry = (name: string, { text, ...attributes }: Cell, kind?: string): HTML
 
 function scalarEntries(now: Paused, old: Paused, format: WordFormat): HTMLElement[] {
   const masks = (['exec', 'vcc'] as const).map((mask) => {
-    const text = now[mask].toString(16).padStart(now.lanes / 4, '0');
+    const text = hexDigits(now[mask], now.lanes / 4);
     const isUnset = isPoison(Number(now[mask] & 0xffff_ffffn));
     return entry(mask, { text, class: classes(now[mask] !== old[mask] && 'changed', isUnset && 'poison') }, 'mask');
   });

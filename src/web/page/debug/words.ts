@@ -1,6 +1,8 @@
 /** The ways to read a register's 32 bits. */
+
 import { type NumberType, TYPES } from '../../../array/elements.js';
-import { compactNumber, hex } from '../format.js';
+import { hexDigits } from '../../../core/text.js';
+import { compactNumber } from '../format.js';
 
 const view = new DataView(new ArrayBuffer(4));
 
@@ -12,7 +14,7 @@ const as = (type: NumberType) => (word: number) => {
 };
 
 export const WORD_FORMATS = {
-  Hex: (word: number) => hex(word, 8),
+  Hex: (word: number) => hexDigits(word, 8),
   Signed: as(TYPES.i32),
   Unsigned: as(TYPES.u32),
   f32: as(TYPES.f32),

@@ -1,4 +1,5 @@
 /** Each line's instructions, and the gutters that show them. They move with the text until the next build. */
+
 import {
   type EditorState,
   type Extension,
@@ -9,9 +10,9 @@ import {
   StateField,
 } from '@codemirror/state';
 import { GutterMarker, gutter, type ViewUpdate } from '@codemirror/view';
+import { hexDigits, hexWord } from '../../../core/text.js';
 import type { ListedInstruction } from '../../protocol/listing.js';
 import { html } from '../dom.js';
-import { hex, hexWord } from '../format.js';
 
 class LineCode extends RangeValue {
   constructor(readonly instructions: readonly ListedInstruction[]) {
@@ -102,4 +103,4 @@ export const wordGutter = codeGutter('words', wordsText, '00000000 00000000'.len
 /** For IR, where it only shows which lines have instructions. */
 export const dotGutter = codeGutter('dots', () => '•', 1);
 
-export const addressGutter = codeGutter('addresses', ([{ address }]) => hex(address, 4), 4);
+export const addressGutter = codeGutter('addresses', ([{ address }]) => hexDigits(address, 4), 4);

@@ -1,5 +1,6 @@
 /** The table of kernels. Only the rows in sight exist as elements, so its length costs nothing. */
 
+import { clamp } from '../../../core/align.js';
 import type { Measure } from '../../../inspect/kernels/diff.js';
 import { figure, gpuName, LIMIT_NAMES, MEASURE_HEADINGS } from '../../../inspect/report/kernel-table.js';
 import { grouped, safe } from '../../../inspect/report/table.js';
@@ -112,14 +113,14 @@ export class KernelTable {
     this.erase((place) => rows[order[place]] !== this.rows[this.order[place]]);
     this.rows = rows;
     this.order = order;
-    this.current = Math.max(0, Math.min(this.current, order.length - 1));
+    this.current = clamp(this.current, 0, order.length - 1);
     this.element.ariaRowCount = `${order.length + 1}`;
     this.layOut();
   }
 
   moveTo(place: number): void {
     const { element } = this;
-    this.current = Math.max(0, Math.min(place, this.order.length - 1));
+    this.current = clamp(place, 0, this.order.length - 1);
     const top = this.current * this.rowHeight;
     const lowest = top + this.rowHeight + this.body.offsetTop - element.clientHeight;
     element.scrollTop = Math.min(top, Math.max(lowest, element.scrollTop));

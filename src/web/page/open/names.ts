@@ -1,4 +1,5 @@
 /** Long kernel names, shortened so that what tells one from the others stays in sight. */
+import { firstIndexWhere } from '../../../core/search.js';
 import { safe } from '../../../inspect/report/table.js';
 
 /** `base` is the name before its arguments, and `distinct` a word in which it differs from a similar name. */
@@ -20,16 +21,6 @@ const withoutScopes = (name: string): string => withoutResult(name).replace(SCOP
 /** A name without its scopes and its arguments. */
 export const baseName = (name: string): string => withoutScopes(name).replace(/(?!^)[<(].*/, '');
 
-/** The first place from `low` on at which `isPast` holds. */
-function partition(low: number, high: number, isPast: (index: number) => boolean): number {
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isPast(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
 /** Each offset at which `name` parts from names that had been the same so far. */
 function forksOf(name: string, sorted: readonly string[]): number[] {
   const forks: number[] = [];
@@ -37,8 +28,8 @@ function forksOf(name: string, sorted: readonly string[]): number[] {
   for (let at = 0; high - low > 1 && at < name.length; at++) {
     if (sorted[low][at] === sorted[high - 1][at]) continue;
     forks.push(at);
-    low = partition(low, high, (index) => sorted[index].charAt(at) >= name[at]);
-    high = partition(low, high, (index) => sorted[index].charAt(at) > name[at]);
+    low = firstIndexWhere(low, high, (index) => sorted[index].charAt(at) >= name[at]);
+    high = firstIndexWhere(low, high, (index) => sorted[index].charAt(at) > name[at]);
   }
   return forks;
 }
@@ -82,7 +73,7 @@ function fit(whole: readonly NamePiece[], room: number): NamePiece[] {
       pieces.map((piece, index) =>
         yields(piece, index) ? shorten(piece, Math.max(most, LEAST_KEPT[piece.kind]), index === last) : piece,
       );
-    pieces = keeping(partition(1, room + 1, (most) => lengthOf(keeping(most)) > room) - 1);
+    pieces = keeping(firstIndexWhere(1, room + 1, (most) => lengthOf(keeping(most)) > room) - 1);
   }
   // The last difference is the one from the nearest names, so earlier ones give way to it.
   let dropped = 0;

@@ -1,10 +1,11 @@
 /** The panel under the code, which draws the selected instruction's words with a box for each field. */
 
+import { hex, hexWord } from '../../../core/text.js';
 import { counted } from '../../../inspect/report/table.js';
 import type { BitLayout, BitRange, ListedInstruction, MachineInstruction } from '../../protocol/listing.js';
 import { coalesce } from '../coalesce.js';
 import { button, fill, html } from '../dom.js';
-import { hexWord, messageOf } from '../format.js';
+import { messageOf } from '../format.js';
 
 const WORD_BITS = 32;
 
@@ -13,7 +14,7 @@ function rangeBox({ name, role, low, width, meaning }: BitRange, word: number): 
   const value = Math.floor(word / 2 ** shift) % 2 ** width;
   const high = low + width - 1;
   const bits = width === 1 ? `bit ${low}` : `bits ${high}:${low}`;
-  const description = `${role === 'unused' ? `unused ${name}`.trim() : name}, ${bits} = 0x${value.toString(16)}${meaning && `: ${meaning}`}`;
+  const description = `${role === 'unused' ? `unused ${name}`.trim() : name}, ${bits} = ${hex(value)}${meaning && `: ${meaning}`}`;
   // Under one bit there is room for about five letters on a line.
   const caption = width === 1 ? name.replace('encoding', 'enc').replaceAll('_', ' ') : name;
   const digits = [...value.toString(2).padStart(width, '0')];

@@ -1,4 +1,5 @@
 /** A table of any size, of which only the cells in sight exist. */
+import { clamp } from '../../../core/align.js';
 import { fill, html } from '../dom.js';
 
 export interface Cell {
@@ -45,7 +46,7 @@ class Axis {
     this.shown = Math.min(count, Math.max(1, Math.floor(room / size)));
     this.hidden = count - this.shown;
     this.extent = Math.min(this.hidden * size, MAX_SCROLL);
-    this.first = Math.max(0, Math.min(this.first, this.hidden));
+    this.first = clamp(this.first, 0, this.hidden);
   }
 
   get indices(): number[] {

@@ -1,5 +1,7 @@
 /** A buffer as a picture: a heat map of a matrix, or a plot of a vector. */
+
 import { type NdArray, numberCount, numberReader, numberShape } from '../../../array/array.js';
+import { clamp } from '../../../core/align.js';
 import type { Summary } from '../../protocol/run.js';
 import { html, svg } from '../dom.js';
 
@@ -28,14 +30,12 @@ export interface Picture {
 export const columnsOf = (array: NdArray): number | undefined =>
   numberShape(array).length > 1 ? numberShape(array).at(-1) : undefined;
 
-const indexAt = (fraction: number, count: number): number =>
-  Math.max(0, Math.min(Math.floor(fraction * count), count - 1));
+const indexAt = (fraction: number, count: number): number => clamp(Math.floor(fraction * count), 0, count - 1);
 
 /** From 0 to 1. The halves keep the range of doubles from overflowing. */
 function scaleOf({ min = 0, max = 0 }: Summary): (value: number) => number {
   const [low, high] = [Number(min) / 2, Number(max) / 2];
-  return (value) =>
-    value / 2 === low && low === high ? 0.5 : Math.max(0, Math.min((value / 2 - low) / (high - low), 1));
+  return (value) => (value / 2 === low && low === high ? 0.5 : clamp((value / 2 - low) / (high - low), 0, 1));
 }
 
 function colourOf(fraction: number): number[] {
@@ -59,7 +59,7 @@ function heatMap(array: NdArray, summary: Summary, columns: number): Picture {
   }
   const element = html('canvas', { width, height, role: 'img', 'aria-label': 'Heat map' });
   element.getContext('2d')?.putImageData(image, 0, 0);
-  element.style.setProperty('--ratio', `${Math.max(1 / MAX_RATIO, Math.min(columns / rows, MAX_RATIO))}`);
+  element.style.setProperty('--ratio', `${clamp(columns / rows, 1 / MAX_RATIO, MAX_RATIO)}`);
   const legend = html('span', { class: 'scale' });
   legend.style.background = `linear-gradient(to right, ${SCALE.map((colour) => `rgb(${colour})`)})`;
   return { element, legend, positionAt };

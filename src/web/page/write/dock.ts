@@ -1,4 +1,5 @@
 /** The tabs under the editor. Their upper edge can be dragged. */
+import { clamp } from '../../../core/align.js';
 import { button, html } from '../dom.js';
 
 const KEY_STEP = 40;
@@ -47,7 +48,7 @@ export class Dock<Name extends string> {
     const share = (height: number) => (100 * height) / (element.parentElement?.clientHeight || Infinity);
     const resize = (height: number) => {
       const most = (element.parentElement?.clientHeight ?? 0) - LEAST_ABOVE;
-      element.style.setProperty('--height', `${Math.max(LEAST_HEIGHT, Math.min(height, most))}px`);
+      element.style.setProperty('--height', `${clamp(height, LEAST_HEIGHT, most)}px`);
       describe();
     };
     const describe = () => splitter.setAttribute('aria-valuenow', share(element.offsetHeight).toFixed(0));

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/group-by.js';
 import { PROCESSORS, type Processor } from '../../../target/processors.js';
 
 function familyOf({ major, features }: Processor): string {
@@ -7,10 +8,9 @@ function familyOf({ major, features }: Processor): string {
 }
 
 export function gpuFamilies(): { family: string; names: string[] }[] {
-  const families = new Map<string, string[]>();
-  for (const processor of PROCESSORS.filter(({ mach }) => mach !== 0)) {
-    const family = familyOf(processor);
-    families.set(family, [...(families.get(family) ?? []), processor.name]);
-  }
-  return [...families].map(([family, names]) => ({ family, names }));
+  const families = groupBy(
+    PROCESSORS.filter(({ mach }) => mach !== 0),
+    familyOf,
+  );
+  return [...families].map(([family, processors]) => ({ family, names: processors.map(({ name }) => name) }));
 }

@@ -1,4 +1,5 @@
 /** The side panel of the Write tab: the figures of one of the document's kernels. */
+import { clamp } from '../../../core/align.js';
 import { safe } from '../../../inspect/report/table.js';
 import type { KernelReport } from '../../protocol/report.js';
 import type { Build } from '../../protocol/source.js';
@@ -35,7 +36,7 @@ export class KernelFigures {
     const chosen = this.picker.selectedIndex;
     this.kernels = kernels;
     fill(this.picker, ...kernels.map(({ kernel }) => option(safe(kernel.demangledName))));
-    this.picker.selectedIndex = Math.max(0, Math.min(chosen, kernels.length - 1));
+    this.picker.selectedIndex = clamp(chosen, 0, kernels.length - 1);
     this.choice.hidden = kernels.length < 2;
     this.noKernel.hidden = kernels.length > 0;
     this.showKernel();

@@ -1,8 +1,9 @@
 /** The checker's findings for the code in one listing. */
+
 import { check } from '../../../check/check.js';
 import { type Finding, fullName, type Site } from '../../../check/findings.js';
 import { readAll } from '../../../core/byte-source.js';
-import { readable, utf8ByteString } from '../../../core/text.js';
+import { hex, readable, utf8ByteString } from '../../../core/text.js';
 import { demangleFunction } from '../../../demangle/demangle.js';
 import { counted } from '../../../inspect/report/table.js';
 import type { Image } from '../../../program/image.js';
@@ -42,7 +43,7 @@ function describe({ address, symbol }: Partial<Site>, entry: Entry): string {
 }
 
 function notesOf({ cause, fix, source, otherPlaces, otherSites = [] }: Finding, entry: Entry): string[] {
-  const others = otherSites.map(({ address }) => `0x${address.toString(16)}`).join(', ');
+  const others = otherSites.map(({ address }) => hex(address)).join(', ');
   const more = otherPlaces !== undefined && otherPlaces > otherSites.length ? ' and more' : '';
   const notes = [
     source?.[0] && `compiled from ${source[0].file}:${source[0].line}`,

@@ -1,5 +1,5 @@
 /** Code as it lies in the file: each instruction at its own address, and a link wherever a branch or a call goes. */
-import { readable } from '../../../core/text.js';
+import { hex, readable } from '../../../core/text.js';
 import { demangle } from '../../../demangle/demangle.js';
 import { RELOCATION_NAMES, RelocationType } from '../../../elf/constants.js';
 import { NONE } from '../../../graph/adjacency.js';
@@ -62,7 +62,7 @@ function* statementsOf(graph: CallGraph, routine: Routine): Generator<Statement>
     const words = wordsOf(bytes.subarray(at - start, at - start + size));
     const fieldAt = (isData ? undefined : addresses.find((address) => graph.relocations.has(address))) ?? at;
     const field = graph.relocations.get(fieldAt);
-    if (isData) return { at, routine, words, text: `.long 0x${words[0].toString(16)}`, destination: undefined, field };
+    if (isData) return { at, routine, words, text: `.long ${hex(words[0])}`, destination: undefined, field };
     const offset = decoder.branchOffset();
     const branch = offset === undefined ? undefined : at + (graph.image.distances.get(at) ?? size + 4 * offset);
     const hasName = field ? branch !== undefined || fieldAt === at + 4 * decoder.draft.size : branch !== undefined;

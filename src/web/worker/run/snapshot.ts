@@ -1,3 +1,4 @@
+import { hex } from '../../../core/text.js';
 import type { Stop } from '../../../emulate/observe/watch.js';
 import { describePlace } from '../../../language/problems.js';
 import type { Paused } from '../../protocol/run.js';
@@ -24,7 +25,7 @@ export function snapshot(stop: Stop, main: string, lanes: number): Paused {
   return {
     kind: 'paused',
     instruction,
-    place: [...places].join(', from ') || `address 0x${address.toString(16)}`,
+    place: [...places].join(', from ') || `address ${hex(address)}`,
     lines: linesOf(stop, main),
     lanes,
     exec: wave.exec,
