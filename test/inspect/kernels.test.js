@@ -4,7 +4,9 @@ import { utf8Text } from '../../src/core/text.ts';
 import { ElfFile } from '../../src/elf/file.ts';
 import { diffKernels } from '../../src/inspect/kernels/diff.ts';
 import { KernelInspector } from '../../src/inspect/kernels/inspector.ts';
+import { fullKernel } from '../../src/inspect/report/full-kernel.ts';
 import { CodeObjectJson } from '../../src/inspect/report/json.ts';
+import { kernelTable, rowsOf } from '../../src/inspect/report/kernel-table.ts';
 import { shortened, tableLines } from '../../src/inspect/report/table.ts';
 import { assembled, codeObject, object } from './samples.js';
 
@@ -173,6 +175,21 @@ describe('shaders', () => {
       define amdgpu_kernel void @k() { store volatile i8 1, ptr addrspace(3) @l  ret void }`;
     const { bytes } = assemble({ name: 'k.ll', contents: ir }, { mcpu: 'gfx950', triple: 'amdgcn-amd-amdpal' });
     expect(only(bytes).ldsBytes).toBe(20480);
+  });
+
+  test.each([
+    ['gfx950', 10240, 16384, true],
+    ['gfx950', 128000, 128000, true],
+    ['gfx950', 0, 0, false],
+    ['gfx942', 10240, 10240, false],
+  ])('on %s, %s bytes of LDS that only a register records are read as %s', (mcpu, lds, shown, isDoubted) => {
+    const source = `.kernel k()\n.lds ${lds}\ns_endpgm\n.end_kernel`;
+    const info = inspect(assemble(source, { mcpu, triple: 'amdgcn--' }).bytes, { details: true });
+    const [row] = rowsOf([{ file: 'f', location: 'f', member: 0, ...info }]);
+    expect(row.kernel.ldsBytes).toBe(shown);
+    for (const lines of [kernelTable([row], {}, ({ name }) => name), fullKernel(row, {})]) {
+      expect([...lines].join('\n').includes('Wavesmith blocks of 1,280')).toBe(isDoubted);
+    }
   });
 
   test('LDS that Mesa places is not known', () => {

@@ -6,14 +6,8 @@ import { csvLine, KERNEL_CSV_HEADING, kernelCsvLine } from '../../inspect/report
 import { diffTable } from '../../inspect/report/diff-table.js';
 import { fullKernel } from '../../inspect/report/full-kernel.js';
 import { asciiJson, CodeObjectJson } from '../../inspect/report/json.js';
-import {
-  gpuName,
-  kernelTable,
-  type ListedObject,
-  ORDERS,
-  type Row,
-  rowsOf,
-} from '../../inspect/report/kernel-table.js';
+import { gpuName, kernelTable, type ListedObject, type Row, rowsOf } from '../../inspect/report/kernel-table.js';
+import { ORDERS } from '../../inspect/report/orders.js';
 import { Summary, summaryTable } from '../../inspect/report/summary.js';
 import { counted, safe } from '../../inspect/report/table.js';
 import { IR_NAMES } from '../../object/containers/member.js';

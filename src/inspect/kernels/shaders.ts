@@ -8,7 +8,8 @@ import { palRegisterNames } from '../../object/metadata/pal-registers.js';
 import { asCount, asDimensions, asMap, asMaps, asString } from '../../object/metadata/values.js';
 import { SGPR_BLOCK, vgprBlock } from '../../object/occupancy.js';
 import type { Symbols } from '../../program/symbols.js';
-import { llvmLdsGranule } from '../../target/resources.js';
+import type { Processor } from '../../target/processors.js';
+import { llvmLdsGranule, resourcesOf } from '../../target/resources.js';
 import type { Target } from '../../target/target.js';
 import { kernelOfHeader } from './kernel-code.js';
 import type { KernelFacts } from './model.js';
@@ -49,11 +50,21 @@ const CONFIG_VGPR_SPILLS = 2;
 const bitsOf = (registers: Registers, register: number, shift: number, width: number): number =>
   ((asCount(registers.get(register)) ?? 0) >>> shift) % 2 ** width;
 
+/**
+ * A file does not say who wrote it, and on gfx950 LLVM counts larger blocks than the GPU and Wavesmith do. LLVM's are
+ * assumed, unless they would come to more LDS than the GPU has.
+ */
+function ldsOfBlocks(blocks: number, processor: Processor): number {
+  const { ldsBytes, ldsGranule } = resourcesOf(processor);
+  const asLlvmCounts = blocks * llvmLdsGranule(processor);
+  return asLlvmCounts <= ldsBytes ? asLlvmCounts : blocks * ldsGranule;
+}
+
 /** Null for the stages whose LDS the driver works out. A pixel shader's is what it takes besides its inputs. */
 function ldsOf({ name, rsrc1 }: Stage, registers: Registers, { processor }: Target): number | null {
-  const granule = llvmLdsGranule(processor);
-  if (name === 'cs') return bitsOf(registers, rsrc1 + 1, 15, 9) * granule;
-  return name === 'ps' ? bitsOf(registers, rsrc1 + 1, 8, 8) * granule * (processor.major >= 11 ? 2 : 1) : null;
+  if (name === 'cs') return ldsOfBlocks(bitsOf(registers, rsrc1 + 1, 15, 9), processor);
+  if (name !== 'ps') return null;
+  return ldsOfBlocks(bitsOf(registers, rsrc1 + 1, 8, 8) * (processor.major >= 11 ? 2 : 1), processor);
 }
 
 function shaderOfRegisters(name: string, stage: Stage, registers: Registers, target: Target): KernelFacts {

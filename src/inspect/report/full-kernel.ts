@@ -1,7 +1,7 @@
 /** Everything about one kernel. */
 import { hex } from '../../core/text.js';
 import type { KernelArgument, KernelDetails, OccupancyLimit } from '../kernels/model.js';
-import { figure, gpuName, LIMIT_NAMES, type Row } from './kernel-table.js';
+import { AMBIGUOUS_LDS, figure, gpuName, hasAmbiguousLds, LIMIT_NAMES, type Row } from './kernel-table.js';
 import { type Cell, type Column, counted, grouped, paint, type Style, safe, tableLines } from './table.js';
 
 type Pair = readonly [label: string, value: Cell];
@@ -32,7 +32,7 @@ function overview(row: Row, details: KernelDetails): Pair[] {
     ['VGPRs', registers('vgprs', kernel.vgprSpills)],
     ['AGPRs', Boolean(kernel.agprs) && registers('agprs', null)],
     ['SGPRs', registers('sgprs', kernel.sgprSpills)],
-    ['LDS', `${bytes(kernel.ldsBytes)} per work-group`],
+    ['LDS', joined(`${bytes(kernel.ldsBytes)} per work-group`, hasAmbiguousLds(row) && `or less: ${AMBIGUOUS_LDS}`)],
     ['Scratch', joined(`${bytes(kernel.scratchBytes)} per work-item`, kernel.dynamicStack && 'and a dynamic stack')],
     ['Work-group', group ? `${group} work-items` : false],
     ['Arguments', bytes(details.kernargBytes)],

@@ -48,6 +48,12 @@ export function figure(measure: Measure, kernel: Kernel): string {
   return (kernel.roundedCounts && (measure === 'vgprs' || measure === 'sgprs') ? '~' : '') + grouped(value);
 }
 
+export const AMBIGUOUS_LDS = 'on gfx950 LLVM counts blocks of 2,048 bytes, and Wavesmith blocks of 1,280';
+
+/** Whether the LDS was read as LLVM's blocks from a file that Wavesmith may have written, where it would be less. */
+export const hasAmbiguousLds = ({ object: { target, os }, kernel: { roundedCounts, ldsBytes } }: Row): boolean =>
+  roundedCounts && os !== 'amdhsa' && os !== 'amdpal' && Boolean(ldsBytes) && Boolean(target?.startsWith('gfx950'));
+
 export function figureColumn<T>(heading: string, textOf: (row: T) => string, isCostly = false): Column<T> {
   function cell(row: T): Cell {
     const text = textOf(row);
@@ -105,28 +111,5 @@ export function* kernelTable(
     yield note('~ as allocated, in whole blocks: no exact count is recorded');
   if (rows.some(({ kernel }) => kernel.dynamicStack))
     yield note('+ and a stack whose size the compiler could not bound');
+  if (rows.some(hasAmbiguousLds)) yield note(`LDS may be less: ${AMBIGUOUS_LDS}`);
 }
-
-type Order = (a: Row, b: Row) => number;
-
-const mostFirst =
-  (valueOfKernel: (kernel: Kernel) => number | null): Order =>
-  (a, b) =>
-    (valueOfKernel(b.kernel) ?? -1) - (valueOfKernel(a.kernel) ?? -1);
-const alphabetical = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-const bareName = ({ kernel: { demangledName } }: Row) =>
-  demangledName.startsWith('void ') ? demangledName.slice(5) : demangledName;
-const shareOfSimd = ({ object, kernel }: Row) =>
-  (kernel.occupancy ?? Number.MAX_SAFE_INTEGER) / (object.maxOccupancy ?? 1);
-/** So that gfx90a comes before gfx1030. */
-const sortableGpu = (target: string | null) => (target ?? '').replace(/^gfx(?=[6-9])/, 'gfx0');
-export const byGpu = (a: string | null, b: string | null): number => alphabetical(sortableGpu(a), sortableGpu(b));
-
-/** Figures sort with the worst first. */
-export const ORDERS: Readonly<Record<string, Order>> = {
-  name: (a, b) => alphabetical(bareName(a), bareName(b)),
-  gpu: (a, b) => byGpu(a.object.target, b.object.target),
-  ...Object.fromEntries(Object.entries(MEASURES).map(([measure, read]) => [measure, mostFirst(read)])),
-  occupancy: (a, b) => shareOfSimd(a) - shareOfSimd(b),
-  code: mostFirst(({ codeBytes }) => codeBytes),
-};

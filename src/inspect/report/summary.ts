@@ -1,6 +1,7 @@
 /** One row for each GPU, for a library with too many kernels to list. */
 import { MEASURES } from '../kernels/diff.js';
-import { byGpu, figureColumn, gpuName, type ListedObject } from './kernel-table.js';
+import { figureColumn, gpuName, type ListedObject } from './kernel-table.js';
+import { byGpu } from './orders.js';
 import { grouped, type Style, tableLines } from './table.js';
 
 export interface GpuSummary {

@@ -1,4 +1,4 @@
-import { byGpu } from '../../../inspect/report/kernel-table.js';
+import { byGpu } from '../../../inspect/report/orders.js';
 import { processorOf } from '../../../language/text/named-target.js';
 
 /** Each processor, and after one that has code for several settings, each of those. */
