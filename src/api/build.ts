@@ -12,6 +12,7 @@ import { isGpuList, ONE_GPU_ONLY, splitGpus } from './bundle-gpus.js';
 import { type Input, toFile, toFiles, toSource } from './input.js';
 import { isBinary } from './ir-input.js';
 import { optionWarnings, suggestion } from './option-names.js';
+import { warnOfWideSymbols } from './symbol-values.js';
 import type { GpuOptions } from './target.js';
 
 export interface SourceOptions extends GpuOptions {
@@ -82,11 +83,13 @@ function toInteger(name: string, value: number | bigint): bigint {
 
 export function assemblerOptions(options: AssembleOptions, { warn }: Builder, takesGpuList = false): AssemblerOptions {
   const { triple, mcpu, mattr, codeObjectVersion, symbols = {}, include, debug, placements, limits } = options;
+  const values = new Map(Object.entries(symbols).map(([name, value]) => [name, toInteger(name, value)]));
+  warnOfWideSymbols(values, warn);
   return {
     dialect: 'native',
     output: 'object',
     target: checkedTarget({ triple, mcpu, mattr, codeObjectVersion }, warn, takesGpuList),
-    symbols: new Map(Object.entries(symbols).map(([name, value]) => [name, toInteger(name, value)])),
+    symbols: values,
     include(name, from) {
       const found = include?.(name, from);
       return found === undefined ? undefined : toFile(found, name);

@@ -48,6 +48,18 @@ test.each([
   expect(build(EXAMPLE)).toEqual(before);
 });
 
+test.each([
+  [2n ** 64n - 1n, undefined],
+  [-(2n ** 63n), undefined],
+  [2n ** 64n + 5n, 5n],
+  [-(2n ** 63n) - 1n, 2n ** 63n - 1n],
+])('the symbol value %s gets a warning only if it is past 64 bits', (N, wrapped) => {
+  const { bytes, diagnostics } = build('.quad N', { mcpu, symbols: { N } });
+  const message = `the value of the symbol 'N' does not fit in 64 bits, so it becomes ${wrapped}`;
+  expect(diagnostics).toEqual(wrapped === undefined ? [] : [{ severity: 'warning', message }]);
+  expect(bytes).toEqual(build(`.set N, ${wrapped ?? N}\n.quad N`, { mcpu }).bytes);
+});
+
 test('a call does not see the symbols, macros or modes of one that was cut short', () => {
   const probe = '.ifdef N\n.err\n.endif\nv_cmp_eq_u32 vcc_lo, v0, v1\ns_nop 0';
   const before = build(probe, { mcpu: 'gfx1030' });

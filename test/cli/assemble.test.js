@@ -44,6 +44,12 @@ describe('build', () => {
     expect(contents(elf('out'), '.text')).toEqual([1, 0, 0, 0, 2, 0, 0, 0]);
   });
 
+  test('warns of a --defsym value that is past 64 bits', async () => {
+    const flags = ['-c', '--mcpu=gfx942', '--defsym', 'N=0x10000000000000002', '-o', path('a.o')];
+    expect(await build([source('a.s', '.long N'), ...flags])).toBe(0);
+    expect(stderr).toMatch(/warning: the value of the symbol 'N' does not fit in 64 bits, so it becomes 2\n$/);
+  });
+
   test('finds includes in -I folders, and beside the source', async () => {
     mkdirSync(path('inc'));
     source('inc/far.s', '.byte 1');

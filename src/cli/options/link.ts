@@ -29,7 +29,10 @@ export const memberReader =
   };
 
 /** The options by which the linker reaches the file system and the terminal. The files that it reads go in `found`. */
-export const hostOptions = (commandName: string, found = new Set<string>()): LinkOptions => ({
+export const hostOptions = (
+  commandName: string,
+  found = new Set<string>(),
+): Required<Pick<LinkOptions, 'readMember' | 'warn'>> => ({
   readMember: memberReader(found),
   warn: (message) => process.stderr.write(`${commandName}: warning: ${message}\n`),
 });

@@ -1,6 +1,8 @@
 /** The flags with which `build` and `check` read a source. */
+
 import type { parseArgs } from 'node:util';
 import { isGpuList, ONE_GPU_ONLY, splitGpus } from '../../api/bundle-gpus.js';
+import { warnOfWideSymbols } from '../../api/symbol-values.js';
 import type { AssemblerOptions } from '../../asm/options.js';
 import { InputError } from '../../core/errors.js';
 import { makeTarget } from '../../target/target.js';
@@ -52,14 +54,16 @@ export function sourceOptions(commandName: string, flags: SourceFlags, takesGpuL
     codeObjectVersion: version === undefined ? undefined : Number(version),
   };
   // A wrong target is said once, not for each file.
-  const warn = mcpu ? hostOptions(commandName).warn : undefined;
+  const { warn } = hostOptions(commandName);
   if (isGpuList(target) && !takesGpuList) throw new InputError(ONE_GPU_ONLY);
-  (isGpuList(target) ? splitGpus : makeTarget)({ ...target, warn });
+  (isGpuList(target) ? splitGpus : makeTarget)({ ...target, warn: mcpu ? warn : undefined });
+  const symbols = readDefinitions(flags.defsym ?? [], refuse);
+  warnOfWideSymbols(symbols, warn);
   return {
     dialect: 'native',
     target,
     output: 'object',
-    symbols: readDefinitions(flags.defsym ?? [], refuse),
+    symbols,
     limits: readLimits((flag) => flags[flag], refuse),
     longBranchSgpr: pair === undefined ? undefined : readRegisterPair(pair),
     oldAltmacro: flags['old-altmacro'],
