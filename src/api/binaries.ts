@@ -1,4 +1,4 @@
-/** Reading what is already built. */
+/** The library's functions that read binaries: `members`, `inspect` and `disassemble`. */
 import { type ByteSource, readAll } from '../core/byte-source.js';
 import type { Diagnostic } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';

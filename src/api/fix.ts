@@ -15,7 +15,7 @@ import { AssembledSource, type Choices } from './checked-build.js';
 
 export interface Fixed {
   readonly bytes: Uint8Array;
-  /** For each of `bytes`, 1 if it is new. */
+  /** One flag for each of `bytes`: 1 if it was inserted. */
   readonly isAdded: Uint8Array;
   /** How many instructions it has gained. */
   readonly added: number;

@@ -40,7 +40,7 @@ export function kernelAbi(options: KernelAbiOptions): KernelAbi {
   return { ...abi, prologue: abi.prologue.map((instruction) => printer.format(instruction)) };
 }
 
-/** So that no name can turn into more source than was meant. */
+/** Refuses a name that is not a plain word, which could inject statements into the source. */
 function plain(text: string | number): string | number {
   if (/^[\w.$[\]-]+$/.test(String(text))) return text;
   throw new InputError(`${JSON.stringify(text)} cannot be a name, a type or a size in a kernel's declaration`);

@@ -1,4 +1,4 @@
-/** Putting code back into its container, as the library and the command both do it. */
+/** Puts code back into its container, for both the library and the command. */
 import { type ByteSource, readAll } from '../core/byte-source.js';
 import { type Diagnostic, printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';

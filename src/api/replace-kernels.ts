@@ -61,7 +61,7 @@ function merge(old: ElfFile, code: ElfFile): Replaced {
   return { bytes: link(objects, { followRecorded: true, allowUndefined: false }), diagnostics };
 }
 
-/** `code` with all that `old` has and it lacks. Throws an `InputError` if the two cannot be joined safely. */
+/** Adds to `code` everything that only `old` has. Throws an `InputError` if the two cannot be merged safely. */
 export function replaceKernels(old: ElfFile, code: ElfFile): Replaced {
   const given = new Set(interfaceOf(code));
   const missing = interfaceOf(old).filter((name) => !given.has(name));

@@ -12,7 +12,7 @@ export interface NdArray {
 
 export const product = (sizes: readonly number[]): number => sizes.reduce((a, b) => a * b, 1);
 
-/** The shape in numbers, so that of a complex array ends in 2. */
+/** The shape as the kernel sees it: a complex array has a last dimension of 2. */
 export const numberShape = ({ shape, meaning }: Omit<NdArray, 'bytes'>): readonly number[] =>
   meaning === 'complex' ? [...shape, 2] : shape;
 

@@ -1,9 +1,9 @@
-/** What a kernel did to a buffer. */
+/** Finds what a kernel changed in a buffer. */
 import { viewOf } from '../core/byte-source.js';
 import { type NdArray, numberReader } from './array.js';
 import type { Numeric } from './elements.js';
 
-/** The figures are of the numbers whose bits changed. */
+/** The statistics cover only the elements whose bits changed. */
 export interface Changes {
   readonly count: number;
   /** Positions among the array's numbers. */

@@ -18,7 +18,7 @@ export interface Comparison {
   /** How many numbers are outside the tolerance. */
   readonly mismatches: number;
   readonly firstMismatches: readonly Mismatch[];
-  /** The greatest over all the numbers. */
+  /** The largest errors over all the elements. */
   readonly absoluteError: number;
   readonly relativeError: number;
 }

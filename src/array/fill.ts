@@ -3,7 +3,7 @@ import { viewOf } from '../core/byte-source.js';
 import { type NdArray, product } from './array.js';
 import type { NumberType, Numeric } from './elements.js';
 
-/** A list has no number for zeros, one for every element, or one for each. */
+/** An empty list fills with zeros, a list of one repeats its value, and a longer one gives each element. */
 export type Fill = readonly Numeric[] | 'arange' | { readonly seed: number };
 
 /** Every type holds the integers below this. */

@@ -13,7 +13,7 @@ const ZIP_MAGIC = 'PK\x03\x04';
 /** The header's length follows the magic and two bytes of version. */
 const LENGTH_AT = MAGIC.length + 2;
 const DATA_ALIGNMENT = 64;
-/** That of an array of numbers takes about a hundred. */
+/** The header of a numeric array takes about a hundred bytes. */
 const MAX_HEADER_BYTES = 2 ** 16;
 export const MAX_DIMENSIONS = 64;
 

@@ -1,4 +1,7 @@
-/** The findings that a project has accepted. They are known by what they say of their own place, and not by where it is. */
+/**
+ * The findings that a project has accepted. They are identified by their contents, so that they survive when code
+ * moves.
+ */
 import { InputError } from '../core/errors.js';
 import { type Finding, fullName } from './findings.js';
 

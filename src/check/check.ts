@@ -5,7 +5,7 @@ import { ElfFile, type ElfSection } from '../elf/file.js';
 import { Image } from '../program/image.js';
 import { LineTable } from '../program/line-table.js';
 import { HAZARD_NAMES } from '../sync/hazards/model.js';
-import { groupByCause, type Sighting } from './causes.js';
+import { groupByCause, type Occurrence } from './causes.js';
 import { type Finding, type Report, RULE_NAMES, type RuleName, type Site, type Spot } from './findings.js';
 import { kernelsToCheck } from './kernels.js';
 import { Program } from './program.js';
@@ -30,7 +30,7 @@ export interface CheckOptions {
   readonly strict?: boolean;
   /** Asked of each place that is not silenced, in order. The findings are made of those that it does not accept. */
   readonly accepts?: (place: Finding, imageAddress: number) => boolean;
-  /** That of the code, if it has no kernel to say so. */
+  /** The wavefront size of code that has no kernel to state it. */
   readonly wavefrontSize?: 32 | 64;
   /** The line map, which gives the `source` of a site. It is asked only about findings. */
   readonly locate?: (section: ElfSection, offset: number) => readonly SourcePlace[] | undefined;
@@ -70,7 +70,7 @@ export function check(name: string, bytes: Uint8Array, options: CheckOptions = {
   if (file.machine !== EM_AMDGPU) file.fail('not an AMDGPU code object');
   const image = new Image(file);
   const headers = { image, kernels: kernelsToCheck(image) };
-  const found: Sighting[] = [];
+  const found: Occurrence[] = [];
   const lines = new LineTable(image);
 
   function fromLineTable(at: number): SourcePlace[] | undefined {

@@ -54,7 +54,7 @@ export interface Finding extends Partial<Site> {
 /** A finding of the checker or of a run. */
 export type AnyFinding = Omit<Finding, 'rule'> & Named;
 
-/** What a rule says of a mistake. */
+/** The part of a finding that its rule supplies. */
 export interface Verdict extends Pick<Finding, 'case' | 'severity' | 'message' | 'fix'> {
   /** Equal for the places of this case that have one cause. */
   readonly causeKey?: string;
@@ -69,7 +69,7 @@ export interface Spot extends Pick<Site, 'symbol' | 'instruction'> {
 
 export type Report = (verdict: Verdict, spot?: Spot, cause?: Spot & { readonly message: string }) => void;
 
-/** What a finding of the checker and one of a run are both known by. */
+/** The fields that name a finding, whether it comes from the checker or from a run. */
 export interface Named {
   readonly rule: string;
   readonly case?: string;

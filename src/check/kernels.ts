@@ -9,7 +9,7 @@ import { findKernels, type LoadedKernel } from '../program/kernels.js';
 import { undercountsVgprs } from '../program/metadata.js';
 import type { Spot } from './findings.js';
 
-/** What a source calls the settings that a fix may name. */
+/** The names that a source uses for the settings that a fix may mention. */
 const DESCRIPTOR_SETTINGS = {
   vgprs: '.amdhsa_next_free_vgpr',
   sgprs: '.amdhsa_next_free_sgpr',

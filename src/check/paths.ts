@@ -12,7 +12,7 @@ import type { Block, Routine } from '../program/flow/routine.js';
 
 export interface Paths {
   readonly graph: Graph;
-  /** By node. Several may share one. */
+  /** The block of each node. Several nodes may share one. */
   readonly blocks: readonly Block[];
 }
 
@@ -25,7 +25,7 @@ interface Test {
 
 /** A set of conditions is the bits of an integer, and those known to be true share one with those known to be false. */
 const MOST_CONDITIONS = 15;
-/** They are chosen from this many that more than one branch tests. */
+/** How many of the conditions that several branches test are considered at most. */
 const MOST_CANDIDATES = 240;
 /** Past this many copies for each block, the plain graph has to do. */
 const MOST_COPIES = 8;
@@ -111,13 +111,13 @@ class Conditions {
     this.liveAfter = solveBackward(graph, { initial: 0, transfer, join: (a, b) => a | b });
   }
 
-  /** Those that a branch may test again, unchanged since the start of a block. */
+  /** The conditions that a branch may test again, unchanged since the start of a block. */
   liveBefore(node: number): number {
     const { tests, changes } = this.summaries[node];
     return (this.liveAfter[node] | tests) & ~changes;
   }
 
-  /** Those that are tested twice with no change in between. */
+  /** The conditions that are tested twice with no change in between. */
   get repeated(): Test[] {
     const mask = this.summaries.reduce((all, { tests }, node) => all | (tests & this.liveAfter[node]), 0);
     return this.chosen.filter((_, i) => mask & (1 << i));

@@ -24,9 +24,9 @@ export interface Located {
 export interface SarifRun {
   readonly version: string;
   readonly findings: readonly Located[];
-  /** What could not be checked. */
+  /** Messages about the inputs that could not be checked. */
   readonly faults: readonly string[];
-  /** For the files that a source includes, or that a line table names. */
+  /** Gives the URI of a file that a source includes, or that a line table names. */
   uriOf(path: string): string;
 }
 

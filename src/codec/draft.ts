@@ -4,7 +4,10 @@ export const MAX_OPERANDS = 12;
 
 export const SECOND_LITERAL = 'an instruction has room for one literal, and this is a second';
 
-/** The instruction in hand. It is reused for each one, and operands, modifiers and rules all work on its words. */
+/**
+ * The instruction that is being encoded or decoded. One is reused throughout, and operands, modifiers and rules all
+ * work on its words.
+ */
 export class Draft {
   readonly words = new Int32Array(MAX_WORDS + 2);
   /** In words, without the literal. */
@@ -12,7 +15,7 @@ export class Draft {
   literalSize = 0;
   literalLo = 0;
   literalHi = 0;
-  /** It was read from bytes, so the rest of this class says nothing. */
+  /** Whether the words were decoded from bytes, in which case the other fields are not set. */
   decoded = false;
   /** The symbol whose value a relocation puts into the literal. */
   symbol: string | undefined = undefined;

@@ -72,7 +72,7 @@ export class Encoder {
   private readonly forms: FormsByOp;
   private readonly writer: ValueWriter;
   private progress = 0;
-  /** Of the form that got furthest. It is only worked out for `encode`. */
+  /** The failure of the form that got furthest. It is only worked out for `encode`. */
   private failure: string | undefined = undefined;
 
   constructor(

@@ -84,7 +84,7 @@ export interface Form {
   /** The operands and the modifiers that a source names, in its order. */
   readonly operands: readonly OperandSlot[];
   readonly modifiers: readonly ModifierSlot[];
-  /** For each modifier. Those of one rank may be written in any order. */
+  /** The rank of each modifier. Modifiers of equal rank may be written in any order. */
   readonly ranks: readonly number[];
   readonly first: Component;
   readonly second: Component | undefined;

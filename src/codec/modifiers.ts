@@ -1,4 +1,4 @@
-/** The ways in which a modifier is kept. Each is in the field of its name unless it is given another. */
+/** The ways in which a modifier is encoded. Each uses the field of its own name unless it is given another. */
 import type { Field } from '../isa/formats/field.js';
 import type { Format } from '../isa/formats/format.js';
 import type { ModifierName } from '../isa/instruction.js';
@@ -64,7 +64,7 @@ export const number = (name: ModifierName, field: Field, options?: NumberOptions
 export const choice = (name: ModifierName, field: Field, count: number, options?: NumberOptions): NumberModifier =>
   number(name, field, { ...options, max: count - 1, accepts: (value) => value < count });
 
-/** Those of these that `format` has. */
+/** Keeps the modifiers that `format` has a field for. */
 export const modifiersOf = (format: Format, ...names: ModifierName[]): NumberModifier[] =>
   names.flatMap((name) => {
     const field = format.optional(name);
@@ -107,7 +107,7 @@ export interface BitListOptions {
 /** A bit for each operand, as in `op_sel:[0,1,0]`. */
 export class BitListModifier implements ModifierSlot {
   readonly fields: readonly Field[];
-  /** For each element of the written list. One that has no bit must be zero. */
+  /** The bit for each element of the written list. An element that has no bit must be zero. */
   readonly bits: readonly (Field | undefined)[];
   readonly unlisted: number | undefined;
   private readonly mask: number;

@@ -25,8 +25,8 @@ export const peek = (source: ByteSource, offset: number, size: number): Uint8Arr
   source.read(offset, Math.min(size, source.size - offset));
 
 /**
- * Whether parts of `source` overlap far more than any tool makes them. Each is read in turn, so a small file could
- * otherwise ask for endless work.
+ * Whether the parts of `source` overlap far more than any tool makes them. Each is read in turn, so without this check
+ * a small file could cause endless work.
  */
 export const overlapTooMuch = (source: ByteSource, parts: readonly { size: number }[]): boolean =>
   parts.reduce((total, { size }) => total + (size <= source.size ? size : 0), 0) > MOST_OVERLAP * source.size;

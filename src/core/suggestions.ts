@@ -1,6 +1,6 @@
 const MOST_EDITS = 2;
 
-/** Whether so many edits turn the rest of `a`, from `i`, into the rest of `b`, from `j`. It branches only at an edit. */
+/** Whether at most `edits` edits turn `a` from index `i` into `b` from index `j`. It branches only at an edit. */
 function isWithin(edits: number, a: string, i: number, b: string, j: number): boolean {
   if (Math.abs(a.length - i - (b.length - j)) > edits) return false;
   let same = 0;

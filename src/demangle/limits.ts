@@ -13,7 +13,9 @@ export function longestOutput(name: string): number {
   return Math.min(256 * name.length, 2 ** 20);
 }
 
-/** Thrown for a name that is not valid or is past a limit. It is no `Error`, since a stack trace is slow to make. */
+/**
+ * Thrown for a name that is not valid or is past a limit. It is not an `Error`, since a stack trace is slow to make.
+ */
 export const REFUSED = Symbol('The name cannot be demangled.');
 
 export function refuse(): never {

@@ -1,4 +1,4 @@
-/** The emulated GPU. It runs one launch at a time, on the caller's thread and on any that help it. */
+/** The emulated GPU. It runs one launch at a time, on the caller's thread and on any worker threads. */
 import type { Memory } from '../wasm/engine.js';
 import { newMemory } from '../wasm/linker.js';
 import { AddressMap } from './launch/address-map.js';
@@ -12,7 +12,7 @@ import { Control } from './state/layout.js';
 import type { Observer } from './state/observer.js';
 import { groupCount, type Outcome, type Plan } from './state/plan.js';
 
-/** Threads that can run `assist`. */
+/** A pool of worker threads, each of which can run `assist`. */
 export interface Helpers {
   /** How many the machine has cores for. */
   readonly available: number;
@@ -43,7 +43,7 @@ export interface Controls {
 
 export interface Inspection {
   readonly observers: readonly Observer[];
-  /** Each buffer lies across a multiple of 4 GiB. */
+  /** Whether each buffer is placed across a multiple of 4 GiB. */
   readonly straddles: boolean;
 }
 

@@ -4,9 +4,9 @@ import {
   type CheckRule,
   coordinatesOf,
   type FaultRule,
-  type Party,
   type PlacedFault,
   type Triple,
+  type WaveInstruction,
 } from './state/plan.js';
 
 /** An instruction as one wave ran it. */
@@ -33,12 +33,12 @@ export interface RunFinding extends WaveSite {
   readonly cause?: WaveSite & { readonly message: string };
 }
 
-/** A launch goes on after what only a checked run finds. */
+/** Whether a finding ends the launch. One that only a checked run reports does not. */
 export const endsLaunch = ({ rule }: RunFinding): boolean => !CHECK_RULES.some((each) => each === rule);
 
 export function describeFault(fault: PlacedFault, file: string, groups: Triple, sites: Sites): RunFinding {
   const { rule, message, fix, lane, memoryAddress, cause, count = 1, isCertain = true } = fault;
-  const siteOf = ({ pc, group, wave }: Party): WaveSite => ({
+  const siteOf = ({ pc, group, wave }: WaveInstruction): WaveSite => ({
     ...sites.at(pc),
     workgroup: coordinatesOf(group, groups),
     wave,

@@ -7,7 +7,7 @@ export interface FlowProblem<State> {
   readonly initial: State;
   /** The state on the other side of a node. */
   transfer(node: number, state: State): State;
-  /** What holds where two paths meet: `known` itself if `arriving` adds nothing to it. */
+  /** Merges the states where two paths meet. Returns `known` itself if `arriving` adds nothing to it. */
   join(known: State, arriving: State): State;
 }
 

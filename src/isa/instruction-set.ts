@@ -101,7 +101,7 @@ export class InstructionSet {
     return this.processor.features.has(feature);
   }
 
-  /** By its own name or by an alias. */
+  /** Finds an instruction by its name or by an alias. */
   find(name: string): Definition | undefined {
     const definition = this.findOwn(name);
     if (definition) return definition;
@@ -110,7 +110,10 @@ export class InstructionSet {
     return own === undefined ? undefined : this.findOwn(own);
   }
 
-  /** Those whose first word has this opcode. A scaled product starts with that of the instruction that loads its scales. */
+  /**
+   * The instructions whose first word has this opcode. A scaled matrix product starts with the opcode of the
+   * instruction that loads its scales.
+   */
   withOpcode(encoding: Encoding, opcode: number): Definition[] {
     const byOpcode = this.opcodes.get(encoding) ?? this.indexOpcodes(encoding);
     return (byOpcode.get(opcode) ?? []).map((row) => this.definition(encoding, row));
@@ -201,7 +204,7 @@ export class InstructionSet {
   }
 }
 
-/** A fact about each operation of each instruction set, worked out when it is first wanted. */
+/** Memoizes a function of an instruction set and an operation. */
 export function perOp<T extends object>(
   compute: (definition: Definition, isa: InstructionSet) => T,
 ): (op: Op, isa: InstructionSet) => T {

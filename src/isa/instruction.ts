@@ -39,7 +39,7 @@ export interface Constant extends SourceModifiers {
   readonly value: number;
   /** The high 32 bits of a 64-bit operand. If they are left out, they are those of `value` as a number. */
   readonly high?: number;
-  /** It follows the instruction as a literal of this many bits. If this is left out, the shortest way is taken. */
+  /** The width in bits of the literal that holds it. If this is left out, the shortest encoding is used. */
   readonly literal?: 32 | 64;
 }
 
@@ -55,7 +55,7 @@ export interface RegisterList {
   readonly registers: readonly Register[];
 }
 
-/** An operand that this instance of the operation does without, such as the scalar base of a global load. */
+/** An operand that is absent (`off`), such as the scalar base of a global load. */
 export interface Off {
   readonly kind: 'off';
 }
@@ -75,7 +75,7 @@ export type ModifierName =
   | ('vmcnt' | 'expcnt' | 'lgkmcnt' | 'reserved')
   | `depctr_${'hold_cnt' | 'sa_sdst' | 'va_vdst' | 'va_sdst' | 'va_ssrc' | 'va_vcc' | 'vm_vsrc'}`;
 
-/** One that is left out has its default, as in a source. A counter's default is not to wait. */
+/** A modifier that is left out has its default, as in a source. A counter's default is not to wait. */
 export type Modifiers = { readonly [Name in ModifierName]?: number };
 
 export interface Instruction<O = Operand> {

@@ -72,7 +72,7 @@ export interface OperandSpec {
   readonly modifiers: 'plain' | 'sext' | 'neg-abs' | undefined;
   readonly reads: boolean;
   readonly writes: boolean;
-  /** It is read only because some of it may keep its old value. */
+  /** Whether it is read only because some of its bits may keep their old value. */
   readonly merges: boolean;
 }
 
@@ -81,7 +81,7 @@ export interface Signature {
   readonly sources: readonly OperandSpec[];
   readonly implicitWrites: readonly ImplicitRegister[];
   readonly implicitReads: readonly ImplicitRegister[];
-  /** It writes only some fields of M0. */
+  /** Whether it writes only some fields of M0. */
   readonly mergesM0: boolean;
   /** The value of `name=value`, or the empty string. */
   readonly traits: ReadonlyMap<Trait, string>;

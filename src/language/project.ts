@@ -24,7 +24,7 @@ const LIMITS: Partial<Limits> = { expansionSize: 2 ** 25, sectionSize: 2 ** 25, 
 
 export const isIr = ({ name }: Pick<SourceFile, 'name'>): boolean => /\.ll$/i.test(name);
 
-/** Documents lie in no folder, so a path that is not itself a name stands for its last part. */
+/** Documents have no folders, so a path that matches no name is looked up by its last component. */
 function findIncluded(path: string, files: readonly SourceFile[]): SourceFile | undefined {
   const named = (wanted: string) => files.find(({ name }) => name === wanted);
   return named(path) ?? named(path.replace(/^.*[\\/]/, ''));
@@ -33,7 +33,7 @@ function findIncluded(path: string, files: readonly SourceFile[]): SourceFile | 
 /** The path is missing where only the assembler can tell what it is, as when a macro's argument gives it. */
 const INCLUDE = /\.inc(?:lude|bin)\b[ \t]*(?:"([^"\\\n]*)")?/gi;
 
-/** Those of `files` that `main` may reach, which are all that its build depends on. It errs towards too many. */
+/** The files that `main` may include, directly or not. It errs towards too many. */
 export function includedFiles<File extends SourceFile>(main: SourceFile, files: readonly File[]): File[] {
   const reached = new Set(isIr(main) ? [] : [main]);
   for (const { text } of reached) {

@@ -1,9 +1,9 @@
-/** Which files the page's editor takes. */
+/** Decides which files the page's editor can open. */
 import { type ByteSource, peek } from '../core/byte-source.js';
 import { formatOf } from '../object/containers/formats.js';
 
 export const LARGEST_SOURCE = 2 ** 24;
-/** A file with no zero in so many bytes is taken for text. */
+/** A file with no zero byte in this many at its start is treated as text. */
 const TEXT_SAMPLE = 4096;
 
 export const isText = (source: ByteSource): boolean => !formatOf(source) && !peek(source, 0, TEXT_SAMPLE).includes(0);

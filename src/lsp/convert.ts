@@ -1,4 +1,4 @@
-/** Between the language core's values and the protocol's. Both count columns in UTF-16 code units. */
+/** Converts between the language core's values and the protocol's. Both count columns in UTF-16 code units. */
 import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import {

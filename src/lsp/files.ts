@@ -5,7 +5,7 @@ import { utf8Text } from '../core/text.js';
 import type { SourceFile } from '../language/project.js';
 import { LARGEST_SOURCE } from '../language/source-file.js';
 
-/** A file that cannot be reached is not there, as for the commands. */
+/** Treats a file that cannot be read as missing, as the commands do. */
 function attempt<T>(read: () => T): T | undefined {
   try {
     return read();
@@ -15,7 +15,7 @@ function attempt<T>(read: () => T): T | undefined {
   }
 }
 
-/** Reading a pipe or a device might never end. */
+/** Undefined for a pipe or a device, since reading one might never end. */
 function regularFile(path: string): Stats | undefined {
   const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
   return stats?.isFile() ? stats : undefined;
@@ -23,7 +23,7 @@ function regularFile(path: string): Stats | undefined {
 
 const realPath = (name: string): string => attempt(() => realpathSync.native(name)) ?? name;
 
-/** It changes when the file does. */
+/** A string that changes whenever the file does. */
 function stampOf(path: string): string | undefined {
   const stats = regularFile(path);
   return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
@@ -51,7 +51,7 @@ export function findInclude(
 
 export const readBytes = (path: string): Uint8Array | undefined => attempt(() => readFileSync(path));
 
-/** Gives the same object until the file changes, so what has been worked out from its text is kept. */
+/** Returns the same object until the file changes, so that results which are cached for it stay valid. */
 export class DiskCache {
   private readonly known = new Map<string, { stamp: string | undefined; file: SourceFile }>();
 

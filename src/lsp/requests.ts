@@ -34,20 +34,23 @@ export const CAPABILITIES: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.SourceFixAll] },
 };
 
-/** After this, a hover says only what the text tells. */
+/** How long a hover waits for the worker before it answers from the text alone. */
 const HOVER_WAIT_MS = 400;
 
 interface Context {
   readonly file: SourceFile;
-  /** The first that has the file. */
+  /** The first unit that has the file. */
   readonly unit: Unit | undefined;
   readonly project: Project;
-  /** Those of every unit that has it. */
+  /** The files of every unit that has it. */
   readonly files: readonly SourceFile[];
 }
 
 export function answerRequests(connection: Connection, workspace: Workspace, uris: Uris, ready: Promise<void>): void {
-  /** A document that is not open has no answer, and one that changes meanwhile has none that is still right. */
+  /**
+   * Wraps a handler. It answers null for a document that is not open, and `ContentModified` for one that changes
+   * meanwhile.
+   */
   const about =
     <Params extends { textDocument: TextDocumentIdentifier }, Answer>(
       answer: (context: Context, params: Params) => Answer | Promise<Answer>,
@@ -68,7 +71,7 @@ export function answerRequests(connection: Connection, workspace: Workspace, uri
     offset: offsetOf(file, position),
   });
 
-  /** The survey of the unit that the file has by the time that there is one, since an include may change meanwhile. */
+  /** Waits for the survey of the file's unit, and starts again if an include changes meanwhile. */
   async function currentSurvey(file: SourceFile) {
     await ready;
     for (;;) {

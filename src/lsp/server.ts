@@ -1,4 +1,4 @@
-/** The connection to the editor: its life, its documents and its settings. */
+/** The connection to the editor: its life cycle, its documents and its settings. */
 import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
@@ -60,7 +60,10 @@ export function serve(workerScript: string): void {
     if (client?.inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(log);
   }
 
-  /** `pushed` is the section that came with a notification. Without it, a client that can be asked is asked. */
+  /**
+   * `pushed` is the section that came with a notification. Without it, the settings are requested from a client that
+   * supports that.
+   */
   async function configure(pushed?: unknown): Promise<void> {
     const section =
       pushed ?? (client?.configuration ? await connection.workspace.getConfiguration(SECTION).catch(log) : undefined);

@@ -23,9 +23,9 @@ export class Workspace {
   root = process.cwd();
   /** By the name of the main file. */
   private units = new Map<string, Unit>();
-  /** What the assembler last included for each of them. The text does not show an include that a macro names. */
+  /** The files that the assembler last included for each unit. The text does not show an include that a macro names. */
   private readonly included = new Map<string, readonly string[]>();
-  /** The files that each of them last had marks in. */
+  /** The files in which each unit last had marks. */
   private readonly marked = new Map<string, readonly string[]>();
   private readonly disk = new DiskCache();
 

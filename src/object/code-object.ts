@@ -1,4 +1,4 @@
-/** What every reader of a code object asks first: its notes and its target. */
+/** Reads the notes and the target of a code object. */
 import { overlapTooMuch } from '../core/byte-source.js';
 import { InputError } from '../core/errors.js';
 import { SectionType } from '../elf/constants.js';
@@ -8,7 +8,7 @@ import { makeTarget, type Target } from '../target/target.js';
 import { processorOfV2Isa } from '../target/target-id.js';
 import { decodeIsaNote, decodeNotes, isNote, NOTE_KINDS, type Note } from './notes.js';
 
-/** Runs `read`, and puts the file's name before a fault that it finds. */
+/** Runs `read`, and puts the file's name in front of the message of any input error. */
 export function blaming<T>(file: ElfFile, read: () => T): T {
   try {
     return read();

@@ -1,7 +1,7 @@
 /** The numbers of DWARF that Wavesmith reads or writes, from the DWARF 5 standard. */
 
 export const ADDRESS_SIZE = 8;
-/** Of an offset into a section, in the 32-bit format. */
+/** The size of an offset into a section, in the 32-bit format. */
 export const OFFSET_SIZE = 4;
 /** Addresses advance in units of the shortest instruction. */
 export const INSTRUCTION_SIZE = 4;

@@ -8,7 +8,7 @@ import { byteString, hex, readable } from '../core/text.js';
 
 export const LINK_SETTINGS_SECTION = '.wavesmith.link';
 
-/** Names are byte strings. What is absent is as `ld.lld -shared` does it. */
+/** Names are byte strings. A setting that is absent has the default of `ld.lld -shared`. */
 export interface LinkSettings {
   kind?: 'pie' | 'executable';
   entry?: string;
@@ -73,7 +73,7 @@ export const formatLinkSettings = (settings: LinkSettings): string[] =>
     return value === undefined ? [] : `${KEYS[name][0]}=${formatValue(value)}`;
   });
 
-/** Of the section's contents. */
+/** Parses the contents of the section that records the settings. */
 export function parseLinkSettings(bytes: Uint8Array): LinkSettings {
   const settings: LinkSettings = {};
   for (const line of byteString(bytes).split('\0').filter(Boolean)) {

@@ -31,7 +31,9 @@ export interface SpecialSgprs {
   readonly xnackMask: boolean;
 }
 
-/** The SGPRs that special registers take from a wave's share. They lie in a row, so one costs all before it. */
+/**
+ * How many of a wave's SGPRs the special registers take. They are contiguous, so using one also costs all before it.
+ */
 export function extraSgprs(processor: Processor, { vcc, flatScratch, xnackMask }: SpecialSgprs): number {
   const pairs =
     processor.major >= 10
@@ -77,7 +79,7 @@ type KernelModes = Pick<Target, 'processor' | 'wavefrontSize' | 'cuMode'>;
 
 const BARRIERS_PER_COMPUTE_UNIT = 16;
 
-/** What one work-group is spread over. */
+/** The hardware resources that one work-group is spread over. */
 function spreadOf({ processor, cuMode }: KernelModes): { readonly computeUnits: number; readonly simds: number } {
   const { workGroupProcessors } = resourcesOf(processor);
   const computeUnits = workGroupProcessors && !cuMode ? 2 : 1;

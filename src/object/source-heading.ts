@@ -1,4 +1,4 @@
-/** What makes generated text a source of its own, for llvm-mc. */
+/** The heading that lets llvm-mc assemble generated text on its own. */
 import type { Target } from '../target/target.js';
 import { formatTargetId } from '../target/target-id.js';
 

@@ -8,7 +8,7 @@ import type { Kind, Summary } from '../isa/summary/summary.js';
 /** A value that is known. A 64-bit one is kept whole with the low register of its pair. */
 export interface Term {
   readonly value: number;
-  /** It comes from the program counter. Otherwise it is a plain number. */
+  /** Whether it is derived from the program counter. Otherwise it is a plain number. */
   readonly isAddress: boolean;
   /** If a plain number comes from one literal, as `sign * literal + bias`, this is the address of that literal. */
   readonly field: number | undefined;
@@ -23,7 +23,7 @@ export interface Sized extends Summary {
   readonly size: number;
 }
 
-/** What the linker and the loader will fill in. An `Image` is one. */
+/** The values that the linker and the loader will fill in. `Image` implements this. */
 export interface Relocations {
   /** By the address of a field, its value, or NaN if that is not known. */
   readonly distances: ReadonlyMap<number, number>;

@@ -83,7 +83,7 @@ export function lastAtOrBefore<T>(
 export class Image {
   readonly target: Target;
   readonly isRelocatable: boolean;
-  /** Those that are defined in a loaded section. */
+  /** The symbols that are defined in a loaded section. */
   readonly symbols: PlacedSymbol[] = [];
   /** For each field that waits for the linker, the distance that it will hold, or NaN if that is not known. */
   readonly distances = new Map<number, number>();

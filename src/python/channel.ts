@@ -19,7 +19,7 @@ export interface Place {
   readonly offset: number;
 }
 
-/** A signal ends the process even while other threads are at work. */
+/** Kills the process with a signal, which works even while other threads are busy. */
 export const exitNow = (): void => void process.kill(process.pid, 'SIGKILL');
 
 export class Channel {

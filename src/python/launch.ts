@@ -21,7 +21,7 @@ type SentArgument =
 
 export interface SentLaunch extends Omit<LaunchSettings, 'args'> {
   readonly args: readonly SentArgument[];
-  /** The size of each. Arrays that overlap lie in one region. */
+  /** The size of each region. Arrays that overlap lie in one region. */
   readonly regions: readonly number[];
 }
 

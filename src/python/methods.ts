@@ -11,7 +11,7 @@ import { launch, type SentLaunch } from './launch.js';
 
 export interface Request {
   readonly method: 'build' | 'check' | 'inspect' | 'disassemble' | 'members' | 'gpus' | 'run';
-  /** Of the inputs, whose contents are the blobs. */
+  /** The names of the inputs, whose contents are the blobs. */
   readonly names: readonly string[];
   /** The values of symbols are decimal strings. */
   readonly options: Omit<BuildOptions & CheckOptions, 'symbols'> & { readonly symbols?: Record<string, string> };
@@ -78,7 +78,7 @@ export class Methods {
     return { ...options, symbols: Object.fromEntries(symbols), include };
   }
 
-  /** The container is Python's only region, so that just the parts that matter cross. */
+  /** The container stays in Python as its only region, so that only the parts that are read cross the socket. */
   private async members({ names: [name], search: { size, ...options } }: Request): Promise<Reply> {
     const read = (offset: number, count: number) => this.channel.read({ region: 0, offset }, new Uint8Array(count));
     const [found, damage, blobs]: [object[], string[], Uint8Array[]] = [[], [], []];

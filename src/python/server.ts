@@ -7,7 +7,7 @@ import { Pool } from '../threads/pool.js';
 import { Channel } from './channel.js';
 import { Methods, type Request } from './methods.js';
 
-/** Copying this much takes longer than a full collection. */
+/** Copying a buffer of this size takes longer than a full garbage collection. */
 const LARGE_BUFFER_BYTES = 2 ** 26;
 
 async function serve(channel: Channel): Promise<never> {

@@ -1,4 +1,7 @@
-/** What each atomic makes of the value in memory. The same ones serve LDS, buffers, and flat and scalar accesses. */
+/**
+ * The update that each atomic applies to the value in memory. The same ones serve LDS, buffers, and flat and scalar
+ * accesses.
+ */
 import { BF16, type Environment, F16, F32, F64, type Format, type FormatClass } from './float/formats.js';
 import { legacyExtreme, numberExtreme } from './float/order.js';
 import { Long } from './lanes/long.js';

@@ -1,4 +1,4 @@
-/** What the definition of an operation is given, and what it gives back. */
+/** The types and helpers with which operations are defined. */
 import type { Modifiers, Op } from '../isa/instruction.js';
 import type { InstructionSet } from '../isa/instruction-set.js';
 import type { Environment } from './float/formats.js';

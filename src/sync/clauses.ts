@@ -13,9 +13,9 @@ interface Clause {
   readonly unit: Unit;
   /** A clause is known to start with its first load. LLVM also counts the stores before that. */
   readonly startsWithLoad: boolean;
-  /** That of its first instruction. */
+  /** The origin of its first instruction. */
   readonly origin: number;
-  /** Each once. */
+  /** Its accesses, without duplicates. */
   readonly accesses: readonly PackedAccess[];
   /** Some registers that it both reads and writes, or zero. */
   readonly clash: PackedAccess;

@@ -14,7 +14,7 @@ import { followsAllStores } from './waits/ordering.js';
 /** An instruction, or else a request to wait until some queues are empty. That costs nothing where they are. */
 export interface Step {
   readonly instruction: Instruction | undefined;
-  /** That of the instruction, if it has been made already. */
+  /** The instruction's summary, if it has been made already. */
   readonly summary?: Summary | undefined;
   readonly drains?: readonly QueueName[] | undefined;
   /** The block that a branch goes to. */
@@ -34,7 +34,7 @@ export interface SyncOptions<S> {
   readonly meets?: (step: S, need: 'wait' | 'hazard') => boolean;
 }
 
-/** That of each model, and a bit for each queue that may have operations in it. */
+/** The state of each model, and a bit for each queue that may have operations in it. */
 interface State {
   readonly claims: Claims;
   readonly hazards: Hazards;
@@ -51,7 +51,7 @@ const MOST_RUNS = 8;
 /** The guards that can themselves be the first or the second instruction of a hazard. */
 const GUARDS = ['v_mov_b32', 'v_cmp_eq_u32', 's_mov_b32', 's_mov_b64'].map((op) => instruction(op, [], []));
 
-/** What depends on the instruction set alone. */
+/** The tables that depend only on the instruction set. */
 interface Tables {
   readonly waits: WaitModel;
   readonly hazardsAmong: (kinds: Iterable<Kind>) => HazardModel;
@@ -93,7 +93,7 @@ function paired(waits: Instruction[]): Instruction[] {
 
 class Inserter<S extends Step> {
   private readonly waitModel: WaitModel;
-  /** It has only those hazards that the code can have. */
+  /** A model of only those hazards that this code can have. */
   private readonly hazardModel: HazardModel;
   private readonly clauseModel: ClauseModel;
   private readonly policy: Policy;
@@ -254,7 +254,7 @@ class Inserter<S extends Step> {
   }
 }
 
-/** Gives the blocks again. One that no path reaches comes back empty. */
+/** Returns the blocks with their waits and guards. A block that no path reaches comes back empty. */
 export function insertSync<S extends Step>(
   blocks: readonly (readonly S[])[],
   target: Target,

@@ -1,4 +1,4 @@
-/** What software must put between instructions: waits for counters, and guards against hazards. */
+/** The interface of the models that find the waits for counters, and the guards against hazards, that code needs. */
 import type { Instruction } from '../isa/instruction.js';
 import type { Kind, Summary } from '../isa/summary/summary.js';
 
@@ -32,7 +32,7 @@ export interface SyncModel<State, N extends Need = Need> {
   needs(state: State, next: Summary, policy: Policy): readonly N[];
   /** `origin` is the caller's number for the instruction, by which a later need names its cause. */
   step(state: State, next: Summary, origin: number): State;
-  /** What holds where two paths meet: `known` itself if `arriving` adds nothing to it. */
+  /** Merges the states where two paths meet. Returns `known` itself if `arriving` adds nothing to it. */
   join(known: State, arriving: State): State;
 }
 

@@ -1,6 +1,6 @@
 import { PROCESSORS, type Processor } from './processors.js';
 
-/** What a processor offers a kernel, as far as descriptors and occupancy depend on it. */
+/** The resources of a processor that descriptors and occupancy depend on. */
 export interface Resources {
   readonly wavesPerSimd: number;
   /** The registers of one SIMD, and the step in which a wave gets them, for 64 lanes. With 32 lanes both double. */

@@ -10,7 +10,7 @@ export interface Subtarget {
   readonly true16?: 'real' | 'fake' | 'either';
 }
 
-/** What code asks of xnack or sramecc. With `any`, it runs either way. */
+/** The setting of xnack or sramecc that code needs. With `any`, it runs either way. */
 export type FeatureMode = 'unsupported' | 'any' | 'off' | 'on';
 
 export type CodeObjectVersion = 2 | 3 | 4 | 5 | 6;

@@ -15,7 +15,7 @@ export interface Triple {
 /** LLVM 22 says `amdgcn`. Later versions say `amdgpu`, and may add a subarchitecture. */
 const ARCH = /^(?:amdgcn|amdgpu([^-]*))(?=-|$)/;
 
-/** Of a triple, or of a target ID that starts with one. */
+/** Whether a triple, or a target ID that starts with one, is for AMDGPU. */
 export const isAmdgpuTriple = (text: string): boolean => ARCH.test(text);
 export const hasNewArchName = (text: string): boolean => text.startsWith('amdgpu');
 

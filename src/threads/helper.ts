@@ -1,4 +1,4 @@
-/** The program of a thread that helps with launches. */
+/** The entry point of a worker thread that runs a share of each launch. */
 import { parentPort, workerData } from 'node:worker_threads';
 import { Core } from '../emulate/schedule/core.js';
 import { assist } from '../emulate/schedule/dispatcher.js';

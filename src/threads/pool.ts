@@ -1,11 +1,11 @@
-/** The threads that help with launches in Node. They stay between launches, but do not keep the process alive. */
+/** The worker threads that run launches in Node. They stay between launches, but do not keep the process alive. */
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Helpers } from '../emulate/device.js';
 import type { Outcome, Plan } from '../emulate/state/plan.js';
 import type { Memory } from '../wasm/engine.js';
 
-/** Each has its own copy of the translator, and more would cost more memory than they save time. */
+/** Each thread has its own copy of the translator, and more would cost more memory than they save time. */
 const MOST_HELPERS = 31;
 
 export class Pool implements Helpers {

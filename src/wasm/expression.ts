@@ -17,7 +17,7 @@ export interface Callee {
   readonly result: Type;
 }
 
-/** What follows an expression's opcode. */
+/** The kind of immediate that follows an expression's opcode. */
 export enum Kind {
   Plain,
   /** `immediate` is an i32 or i64 constant. */

@@ -25,7 +25,7 @@ export interface NpyFiles {
   load(file: NpyPath, maxBytes: number): NdArray;
 }
 
-/** On the bytes of all buffers together. */
+/** The limit on the total size of all buffers. */
 export interface BufferLimit {
   readonly bytes: number;
   readonly description: string;
@@ -99,7 +99,7 @@ export class Call {
     return index >= 0 && index < this.names.length ? index : this.refuse(`there is no argument '${name}'`);
   }
 
-  /** Those without a name fill the places that the named ones leave. */
+  /** Puts the arguments in the kernel's order. Unnamed ones fill the places that the named ones leave. */
   private inOrder(written: readonly WrittenArgument[]): WrittenArgument[] {
     const placed = new Map<number, WrittenArgument>();
     for (const argument of written) {
@@ -117,7 +117,7 @@ export class Call {
     );
   }
 
-  /** This comes before any array is read or filled, which may take seconds. */
+  /** Checks the total size before any array is read or filled, which may take seconds. */
   private checkSizes(ordered: readonly WrittenArgument[], { bytes, description }: BufferLimit): void {
     let total = 0;
     for (const [index, argument] of ordered.entries()) {

@@ -6,7 +6,7 @@ import type { Site } from '../../emulate/sites.js';
 export interface Figures {
   readonly executions: number;
   readonly activeLanes: number | null;
-  /** Of the lanes that its vector instructions could have had, from 0 to 1. */
+  /** The share of lanes that were active in its vector instructions, from 0 to 1. */
   readonly activeShare: number | null;
   readonly bankConflicts: number | null;
   readonly cacheLines: number | null;
@@ -36,7 +36,7 @@ export function figuresOf(rows: readonly ProfileRow[], wavefrontSize: number): F
   };
 }
 
-/** Instructions are in the order of their addresses. Lines are in that of their files, which come as the code has them. */
+/** Instructions are sorted by address. Lines are sorted within their files, which come in order of first use. */
 export function profileRows(rows: readonly ProfileRow[], wavefrontSize: number, byLine: boolean): ProfileEntry[] {
   if (!byLine) return rows.map((row) => ({ ...row, ...figuresOf([row], wavefrontSize) }));
   const files = new Map<string, Map<number, ProfileRow[]>>();

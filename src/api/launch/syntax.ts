@@ -1,4 +1,4 @@
-/** How an ARG of `run` is written. What it means depends on the kernel, which is read later. */
+/** Parses the ARGs of `run`. What an ARG means depends on the kernel, which is read later. */
 
 import { product } from '../../array/array.js';
 import { holds, type NumberType, type Numeric, TYPES, typeNamed } from '../../array/elements.js';
@@ -67,7 +67,10 @@ export function parseCount(text: string): number | undefined {
   return Number.isSafeInteger(count) && count >= 0 ? count : undefined;
 }
 
-/** Of a grid or a work-group, or a place in one. Undefined unless it is one to three counts of `least` or more. */
+/**
+ * Parses the size of a grid or a work-group, or a position in one. Undefined unless it is one to three integers of
+ * `least` or more.
+ */
 export function parseSizes(text: string, least: number): number[] | undefined {
   const values = text.split(',').map((each) => parseCount(each) ?? -1);
   return values.length <= 3 && values.every((value) => value >= least) ? values : undefined;

@@ -38,7 +38,7 @@ function isLastVgpr(code: number, { program, routine }: Place): boolean {
   return [...program.kernels].some(([{ header }, own]) => header.vgprs === code - Code.Vgpr + 1 && reaches(own));
 }
 
-/** All are from LLVM, which avoids them. */
+/** Each erratum is known from LLVM, which works around it. */
 const ERRATA: readonly Erratum[] = [
   {
     name: 'mad64-overlap',

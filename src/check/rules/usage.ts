@@ -1,4 +1,4 @@
-/** The most that a kernel uses of something, with all that it calls. */
+/** Finds the peak use of a resource by a kernel and by all the functions that it calls. */
 import type { Kind, Summary } from '../../isa/summary/summary.js';
 import type { Routine } from '../../program/flow/routine.js';
 import type { Program } from '../program.js';

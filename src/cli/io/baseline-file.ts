@@ -6,7 +6,7 @@ import { plural, utf8Bytes, utf8Text } from '../../core/text.js';
 import { checkFolderOf, readIfPresent, writeOutput } from './files.js';
 
 export class BaselineFile {
-  /** It takes this run's findings, in place of judging them. */
+  /** Whether this run's findings are recorded in the baseline, and not compared with it. */
   readonly isRecording: boolean;
   private readonly baseline: Baseline;
 

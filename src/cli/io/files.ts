@@ -24,7 +24,7 @@ import { writeStdout } from './stdout.js';
 /** The name that stands for standard input or output. */
 export const STANDARD_STREAM = '-';
 
-/** Turns the system's refusal into an `InputError` that names the file. */
+/** Turns a system error into an `InputError` that names the file. */
 export function attempt<T>(action: string, path: string, body: () => T): T {
   try {
     return body();
@@ -50,10 +50,10 @@ export interface OpenFile extends ByteSource {
 
 /** The most that one call of `readSync` takes is just under 2 GiB. */
 const LARGEST_READ = 2 ** 30;
-/** What a typed array can hold. */
+/** The most bytes that a typed array can hold. */
 const LARGEST_PART = 2 ** 32;
 
-/** For positioned reads. A pipe cannot be read that way, so it is taken in whole. */
+/** Opens a file for positioned reads. A pipe cannot be read that way, so it is read whole. */
 export function openInput(path: string): OpenFile {
   const name = inputName(path);
   const descriptor = path === STANDARD_STREAM ? 0 : attempt('read', name, () => openSync(path, 'r'));
@@ -88,7 +88,7 @@ function regularFile(path: string): BigIntStats | undefined {
   }
 }
 
-/** For a search along a path: undefined where there is no such file. */
+/** Reads a file during a search along a path. Undefined if there is no such file. */
 export const readIfPresent = (path: string): Uint8Array | undefined => regularFile(path) && readInput(path);
 
 export const totalSize = (paths: readonly string[]): number =>
@@ -96,7 +96,7 @@ export const totalSize = (paths: readonly string[]): number =>
 
 export const permissionsOf = (path: string): number => Number(regularFile(path)?.mode ?? 0o666) & 0o777;
 
-/** The same for all paths that lead to one file, through links too. `-` is the file behind standard input. */
+/** A key that is equal for all paths to one file, including through links. `-` is the file behind standard input. */
 export function fileIdentity(path: string): string {
   const status = path === STANDARD_STREAM ? fstatSync(0, { bigint: true }) : regularFile(path);
   return status ? `${status.dev}:${status.ino}` : resolve(path);
@@ -112,7 +112,7 @@ export function refuseToOverwrite(output: string, inputs: Iterable<string>): voi
   }
 }
 
-/** For an output that comes only after long work. */
+/** Checks early that an output's folder exists, so that long work is not wasted. */
 export function checkFolderOf(path: string): void {
   attempt('write', path, () => statSync(`${dirname(path)}/`));
 }
@@ -121,10 +121,10 @@ export function makeDirectory(path: string): void {
   attempt('create', path, () => mkdirSync(path, { recursive: true }));
 }
 
-/** Writes the file whole or not at all. `mode` is cut by the umask. */
+/** Writes the file atomically. The umask applies to `mode`. */
 export const writeOutput = (path: string, bytes: Uint8Array, mode?: number): void => writeRuns(path, [bytes], mode);
 
-/** `writeOutput` for contents that come in several runs. */
+/** `writeOutput` for contents that come in several chunks. */
 export function writeRuns(path: string, runs: Iterable<Uint8Array>, mode?: number): void {
   const draft = writeDraft(path, runs, mode);
   if (!draft) return;

@@ -21,7 +21,7 @@ function matches(folder: string, [part, ...rest]: readonly string[]): string[] {
     .flatMap((name) => matches(join(folder, name), rest));
 }
 
-/** The files that a binary's path to its kpack archives leads to. It starts where the binary really is. */
+/** Resolves the path to kpack archives that a binary records, relative to the binary's real location. */
 export function findKpackFiles(binary: string, path: string): string[] {
   const [root, ...parts] = resolve(dirname(realpathSync(binary)), path).split(sep);
   return matches(root + sep, parts);

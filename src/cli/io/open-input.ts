@@ -1,4 +1,4 @@
-/** What the commands that read code objects out of any container have in common. */
+/** Opens code objects in any container, for the commands that read binaries. */
 import { dirname, isAbsolute, join } from 'node:path';
 import { readAll } from '../../core/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
@@ -18,7 +18,7 @@ export const CHOICE_OPTIONS = {
   'max-decompressed-size': { type: 'string' },
 } as const;
 
-/** Their lines of `--help`, with descriptions from column `width` on. */
+/** The `--help` lines of `CHOICE_OPTIONS`, with descriptions from column `width` on. */
 export const choiceHelp = (width: number): string =>
   [
     ['--gpu GPU', 'Only code for this GPU, such as gfx90a or gfx90a:xnack-'],
@@ -115,7 +115,7 @@ export async function* membersOf(
   if (!foundAny) throw new NothingFound(name, passedOver);
 }
 
-/** The file is sound, but has nothing that was asked for. */
+/** The file is valid, but has nothing that was asked for. */
 export class NothingFound extends InputError {
   constructor(name: string, others: readonly (string | undefined)[]) {
     const holds = others.length === 1 ? 'member 0 is' : `members 0 to ${others.length - 1} are`;

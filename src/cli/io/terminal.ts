@@ -1,4 +1,4 @@
-/** Long text for a person, or for a pipe. */
+/** Writes long output to a terminal or a pipe, and shows progress. */
 import { type Style, safe } from '../../inspect/report/table.js';
 import { STANDARD_STREAM, writeOutput } from './files.js';
 
@@ -31,7 +31,7 @@ const FIRST_REPORT_MS = 300;
 const NEXT_REPORT_MS = 100;
 const ERASE_LINE = '\r\x1b[K';
 
-/** A line on standard error that says how far the work is, once it has lasted long enough for anyone to wonder. */
+/** A progress line on standard error. It appears only once the work has taken a noticeable time. */
 export class Progress {
   private due = performance.now() + FIRST_REPORT_MS;
   private isShown = false;

@@ -1,4 +1,4 @@
-/** What the readers that are named after LLVM's have in common. */
+/** The loop over input files that `llvm-objdump`, `llvm-readelf` and `llvm-readobj` share. */
 import { writeSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { isatty } from 'node:tty';

@@ -1,4 +1,4 @@
-/** What the commands that run the checker have in common. */
+/** The options that the commands which run the checker share. */
 import { SILENCEABLE } from '../../check/check.js';
 import { type AnyFinding, RULE_NAMES, toDiagnostic } from '../../check/findings.js';
 import { formatDiagnostic } from '../../core/diagnostics.js';

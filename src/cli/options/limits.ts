@@ -1,4 +1,4 @@
-/** What the commands that assemble have in common. */
+/** The options that the commands which assemble share: limits, `--defsym` and the search for includes. */
 import { dirname, isAbsolute, join } from 'node:path';
 import { type AssemblerOptions, DEFAULT_LIMITS, highestLimit, type Limits } from '../../asm/options.js';
 import { type Diagnostic, formatDiagnostic } from '../../core/diagnostics.js';

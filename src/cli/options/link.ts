@@ -1,4 +1,4 @@
-/** What the commands that link have in common. */
+/** The options that the commands which link share. */
 import { dirname, isAbsolute, join } from 'node:path';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';

@@ -22,7 +22,7 @@ export interface Expectation {
 
 export type Verdict = Expectation & Comparison;
 
-/** What a typed array can hold. */
+/** The most bytes that a typed array can hold. */
 const MAX_BYTES = 2 ** 32;
 
 export function parseExpectation(text: string): WrittenExpectation {

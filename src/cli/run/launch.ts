@@ -1,4 +1,4 @@
-/** A launch as a person at a terminal meets it: it shows its progress, and Ctrl-C stops it. */
+/** Runs a launch from the command line, with a progress line. Ctrl-C stops it. */
 import type { Emulator, LaunchSettings, Runnable, RunResult } from '../../api/emulator.js';
 import { counted } from '../../inspect/report/table.js';
 import type { Progress } from '../io/terminal.js';

@@ -1,4 +1,4 @@
-/** What `run` says of a launch, as text and as JSON. */
+/** The report of `run`, as text and as JSON. */
 import type { RunResult } from '../../api/emulator.js';
 import type { BufferArgument } from '../../api/launch/call.js';
 import type { ProfileEntry } from '../../api/launch/profile.js';

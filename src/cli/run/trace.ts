@@ -16,7 +16,7 @@ export interface TraceFormat {
 
 const CHUNK_LENGTH = 1 << 16;
 
-/** Nothing is printed before the first instruction, so a launch that is refused leaves no half of a trace. */
+/** Nothing is printed before the first instruction, so a launch that is refused leaves no partial trace. */
 export class Tracer {
   private chunk: string;
   private separator = '';
@@ -25,7 +25,7 @@ export class Tracer {
     this.chunk = format.opening;
   }
 
-  /** It gives a promise while it prints, which holds the wave back for a slow reader. */
+  /** Returns a promise while it prints, which pauses the wave for a slow reader. */
   add(step: TraceStep): Promise<void> | undefined {
     this.chunk += this.separator + this.format.step(step);
     this.separator = this.format.separator;
@@ -44,7 +44,7 @@ export class Tracer {
   }
 }
 
-/** The closing leaves the object open, for the rest of the report. */
+/** Its last piece leaves the JSON object open, for the rest of the report. */
 export const jsonTrace = (wavefrontSize: number, lane: number | undefined): TraceFormat => ({
   opening: '{"trace":[',
   separator: ',',

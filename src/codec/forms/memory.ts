@@ -1,4 +1,4 @@
-/** What the forms of memory instructions share. */
+/** Helpers that the forms of memory instructions share. */
 
 import type { Definition } from '../../isa/instruction-set.js';
 import { Place } from '../../isa/registers.js';

@@ -74,7 +74,7 @@ export class VectorShape {
     return this.syntax === 'halves' && isHalf(type);
   }
 
-  /** Those that VOP3 has for the source. */
+  /** The modifiers that VOP3 allows on the source. */
   modifiersOf({ type, modifiers }: OperandSpec): SourceModifier {
     if (modifiers === 'plain') return SourceModifier.None;
     if (modifiers === 'sext') return SourceModifier.Sext;

@@ -10,7 +10,7 @@ export enum Half {
 export interface LocationOptions {
   /** The field holds the number of a VGPR, not an operand code. */
   readonly vector?: boolean;
-  /** It leaves out this many low bits. */
+  /** How many low bits of the code the field leaves out. */
   readonly shift?: number;
   /** Set where a vector field holds a scalar code after all. */
   readonly scalarBit?: Field;

@@ -1,4 +1,4 @@
-/** Sets of places, as rows write them and as messages describe them. */
+/** Sets of operand kinds, as the instruction tables write them and as messages describe them. */
 import type { Operand, Register } from '../../isa/instruction.js';
 import { Place, type RegisterFile } from '../../isa/registers.js';
 import type { OperandSpec } from '../../isa/signature.js';

@@ -23,9 +23,11 @@ export interface ModifierBits {
   readonly neg?: Field;
   readonly abs?: Field;
   readonly sext?: Field;
-  /** Those that a source may write on a constant though there are no bits for them: they are applied to its value. */
+  /**
+   * The modifiers that have no bits, but that a source may still write on a constant: they are applied to its value.
+   */
   readonly folded?: SourceModifier;
-  /** One that there is no bit for. LLVM takes it in a source and drops it, so there it is only a warning. */
+  /** A modifier that has no bit. LLVM accepts it in a source and drops it, so there it is only a warning. */
   readonly ignored?: SourceModifier;
 }
 

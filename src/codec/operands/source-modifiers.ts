@@ -1,6 +1,6 @@
 import type { SourceModifiers } from '../../isa/instruction.js';
 
-/** A set of source modifiers. */
+/** Flags for the modifiers of a source operand. */
 export enum SourceModifier {
   None = 0,
   Neg = 1,

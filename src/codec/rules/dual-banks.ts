@@ -4,7 +4,7 @@ import type { RegisterSlot } from '../operands/register.js';
 
 export interface DualHalf {
   readonly destination: RegisterSlot;
-  /** By the port that each is read through. An accumulator takes the third. */
+  /** The sources, indexed by the register port that reads each. An accumulator takes the third. */
   readonly ports: readonly (RegisterSlot | undefined)[];
 }
 

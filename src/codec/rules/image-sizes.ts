@@ -6,7 +6,7 @@ type SizeOf = (words: Int32Array) => number;
 
 const bitCount = (mask: number): number => (mask & 1) + ((mask >> 1) & 1) + ((mask >> 2) & 1) + (mask >> 3);
 
-/** It gives one component of four texels, not the chosen components of one. */
+/** Whether it returns one component of four texels, and not the chosen components of one. */
 export const gathers = (form: FormBuilder): boolean =>
   form.has('gather') || (form.has('msaa') && form.machine.has('msaa-gather'));
 

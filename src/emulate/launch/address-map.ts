@@ -1,4 +1,4 @@
-/** Gives out the memory of one launch, and the addresses at which the kernel sees it. */
+/** Allocates the memory of one launch, and the addresses at which the kernel sees it. */
 import { alignUp } from '../../core/align.js';
 import { InputError } from '../../core/errors.js';
 import { PADDING } from '../schedule/slots.js';
@@ -16,7 +16,9 @@ export class AddressMap {
 
   constructor(
     private readonly heap: Heap,
-    /** Each buffer lies across a multiple of 4 GiB, so that an address that loses its carry leads nowhere. */
+    /**
+     * Whether each buffer is placed across a multiple of 4 GiB, so that an address that loses its carry is unmapped.
+     */
     private readonly straddles: boolean,
   ) {}
 

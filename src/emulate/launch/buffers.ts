@@ -27,7 +27,9 @@ function spansOf(bound: readonly Bound[]): Span[] {
   return spans;
 }
 
-/** It sees a buffer that was written, as it was and as it will be, so that comparing the two needs no third copy. */
+/**
+ * Called with the old and the new contents of each buffer that was written, so that comparing them needs no third copy.
+ */
 export type CopyBackListener = (before: Uint8Array, after: Uint8Array) => void;
 
 /** Moves bytes between an array and the emulator's memory. A caller whose data lies elsewhere saves a copy with its own. */

@@ -1,4 +1,4 @@
-/** Finds the kernel that a person means by a name. */
+/** Finds a kernel by the name that a user gave. */
 import { readable } from '../../core/text.js';
 import { demangle, demangleFunction } from '../../demangle/demangle.js';
 
@@ -30,7 +30,7 @@ export function kernelsCalled<T extends { readonly name: string }>(
   return bySymbol.length > 0 ? bySymbol : called((kernel) => readable(listedName(kernel) ?? ''));
 }
 
-/** Why `matches`, which are not just one name, do not tell which of `all` is meant. */
+/** The message for a name that matches no kernel of `all`, or several. */
 export function explainChoice(wanted: string | undefined, matches: readonly string[], all: readonly string[]): string {
   if (all.length === 0) return 'it has no kernels';
   const list = (names: readonly string[]) =>

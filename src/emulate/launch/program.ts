@@ -27,7 +27,7 @@ export class Program {
   readonly lines: LineTable;
   /** With its variables. */
   readonly size: number;
-  /** What the file gives, relocated. The rest is zero. */
+  /** The loaded bytes of the file, relocated. The rest of the image is zero. */
   readonly contents: Uint8Array;
   readonly executable: readonly Range[];
   readonly writable: readonly Range[];
@@ -62,7 +62,7 @@ export class Program {
     return new Decoder({ processor: this.image.target.processor, wavefrontSize }).machine;
   }
 
-  /** By its mangled or demangled name. The only kernel needs no name. */
+  /** Finds a kernel by its mangled or demangled name. The name may be left out if there is only one. */
   kernel(name: string | undefined): LoadedKernel {
     const matches = kernelsCalled(this.kernels, name, ({ metadata }) => metadata?.name);
     if (matches.length === 1) return matches[0];

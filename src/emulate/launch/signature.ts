@@ -18,7 +18,7 @@ export interface Parameter {
   readonly element: NumberType | undefined;
   readonly offset: number;
   readonly size: number;
-  /** Of the LDS that it points to. */
+  /** The alignment of the LDS that it points to. */
   readonly alignment: number;
 }
 

@@ -25,11 +25,14 @@ export function stridesOf(layout: Layout, inPairs = false): Strides {
 const distance = (step: Step, strides: Strides): number =>
   Object.entries(step).reduce((sum, [axis, count]) => sum + count * strides[axis as Axis], 0);
 
-/** How far into a staged matrix the number of a lane or an element leads. */
+/** The byte offset in a staged matrix that a lane's or an element's number contributes. */
 export const offsetOf = (steps: readonly Step[], strides: Strides, number: number): number =>
   steps.reduce((sum, step, bit) => sum + ((number >> bit) & 1) * distance(step, strides), 0);
 
-/** The same for a number that is known only at run time, added to `base`. Bits that count on evenly go together. */
+/**
+ * `offsetOf` for a number that is known only at run time, added to `base`. Adjacent bits with matching strides are
+ * handled together.
+ */
 export function addressOf(base: Expr, steps: readonly Step[], strides: Strides, number: Expr): Expr {
   const distances = steps.map((step) => distance(step, strides));
   let address = base;
@@ -41,7 +44,7 @@ export function addressOf(base: Expr, steps: readonly Step[], strides: Strides, 
   return address;
 }
 
-/** A variable from which values are made that differ between lanes, which the notation must be told. */
+/** Marks a variable that feeds values which differ between lanes. The lane notation cannot find that out itself. */
 export const varying = (writer: FunctionWriter, value: Operand): Expr =>
   Object.assign(writer.variable(value), { varies: true });
 

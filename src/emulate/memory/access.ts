@@ -26,7 +26,7 @@ export interface Access extends Addressing, Use {
   readonly isa: InstructionSet;
   /** In bytes, for each lane. */
   readonly size: number;
-  /** It stands for two accesses of half the size, which are judged apart. */
+  /** Whether it stands for two accesses of half the size, which are checked separately. */
   readonly isPair?: boolean;
 }
 

@@ -1,4 +1,4 @@
-/** Tells a wave's observers of an access whose lanes the fast path has placed. */
+/** Notifies a wave's observers of an access whose addresses the fast path has resolved. */
 import { assign, call, type Expr, Type } from '../../wasm/expression.js';
 import type { FunctionWriter } from '../../wasm/function-writer.js';
 import { i32 } from '../../wasm/instructions.js';
@@ -9,7 +9,7 @@ import { forEachLane } from '../translate/lanes.js';
 import { SERVE } from '../translate/region.js';
 import type { Access } from './access.js';
 
-/** What an access has reached, as far as observers care. */
+/** The kind of memory that an access has reached, as far as observers care. */
 export enum Reached {
   /** Scratch or constant memory, in which nothing can race. */
   Nothing,
@@ -33,8 +33,8 @@ const LIST_LANES = routine('list lanes', [Type.I32, Type.I64, Type.I32], Type.I3
   writer.return(count);
 });
 
-/** Writes the call of a `service` that runs `announce`. */
-export function writeAnnouncement(
+/** Writes the call of a `service` that runs `notifyObservers`. */
+export function writeNotification(
   writer: FunctionWriter,
   { direction }: Access,
   [state, exec, service, reached]: readonly Expr[],
@@ -45,8 +45,8 @@ export function writeAnnouncement(
   });
 }
 
-/** `listed` has the count of the lanes, above the bits of a `Reached`. */
-export function announce(wave: Wave, access: Access, listed: number): void {
+/** `listed` holds the count of the lanes, above the bits of a `Reached`. */
+export function notifyObservers(wave: Wave, access: Access, listed: number): void {
   const { touch, observers } = wave;
   touch.begin(access, access.isPair ? access.size >> 1 : access.size, 0);
   touch.count = listed >> REACHED_BITS;

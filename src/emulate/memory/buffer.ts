@@ -9,9 +9,9 @@ export enum RangeCheck {
   IndexAndOffset,
   Index,
   NotEmpty,
-  /** Of the offset in bytes, without the index. */
+  /** Checks the offset in bytes, without the index. */
   Offset,
-  /** Of the offset in bytes, with the index times the stride. */
+  /** Checks the offset in bytes plus the index times the stride. */
   Total,
   TotalAndStride,
   None,

@@ -1,5 +1,9 @@
-/** The whole of the rules for where an address leads, and the faults for one that leads nowhere. */
+/**
+ * The general case of address translation, with the faults for unmapped addresses. The fast path has the common ones.
+ */
+
 import { alignUp } from '../../core/align.js';
+import { plural } from '../../core/text.js';
 import {
   formatAddress,
   HOSTCALL_BUFFER,
@@ -25,9 +29,12 @@ export const subjectOf = (lane: number | undefined): string => (lane === undefin
 
 export const VERBS: Record<Direction, string> = { load: 'reads', store: 'writes', atomic: 'updates' };
 
-const bytes = (count: number): string => `${count} ${count === 1 ? 'byte' : 'bytes'}`;
+const bytes = (count: number): string => plural(count, 'byte');
 
-/** Finds the place of one lane's access, or of a scalar one. A stray one is reported, and given a harmless place. */
+/**
+ * Translates the address of one lane's access, or of a scalar one. An invalid one is reported and given a harmless
+ * address.
+ */
 export class Locator implements Use {
   lane: number | undefined = undefined;
   skip = 0;
@@ -209,7 +216,7 @@ export class BufferLocator {
     this.locator = new Locator(wave, access, 0);
   }
 
-  /** Of `size` bytes that start `skip` bytes into the lane's access. */
+  /** The host address of `size` bytes that start `skip` bytes into the lane's access. */
   place(lane: number, skip: number, size: number): number | undefined {
     const { wave, access, descriptor, locator } = this;
     const register = (index: number) =>

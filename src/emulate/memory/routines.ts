@@ -14,7 +14,7 @@ import { SERVE } from '../translate/region.js';
 import { toI64 } from '../translate/translation.js';
 import { isFull, loadMask } from '../translate/vector-loop.js';
 import { type Access, piecesOf } from './access.js';
-import { writeAnnouncement } from './announce.js';
+import { writeNotification } from './announce.js';
 import { FastPath, type RowMover } from './fast-path.js';
 import { interleave, moveRow, transpose, wordLoad } from './rows.js';
 
@@ -113,7 +113,7 @@ function accessRoutine(
         writer.block((slow) => {
           const path = new FastPath(writer, access, state, lanes, exec, slow, stops !== 'none');
           path.write(rowMover?.(data));
-          if (path.reached) writeAnnouncement(writer, access, [state, exec, i32.add(service, 1), path.reached]);
+          if (path.reached) writeNotification(writer, access, [state, exec, i32.add(service, 1), path.reached]);
           secondStage(writer, state, data, exec, true);
           writer.return();
         });
@@ -126,7 +126,7 @@ function accessRoutine(
 
 /**
  * It takes the wave's state, the service that locates, and the addresses of the address and the data registers. The
- * service after that one must announce.
+ * service after that one must notify the observers.
  */
 export const transferRoutine = (access: Access, signed: boolean, stops: Stops): Routine =>
   accessRoutine(
@@ -143,7 +143,7 @@ export const transferRoutine = (access: Access, signed: boolean, stops: Stops): 
   );
 
 export interface Atomic {
-  /** It tells this from any other atomic. */
+  /** A name that is unique among the atomics. */
   readonly name: string;
   readonly update: Update;
   readonly mode: FloatMode;

@@ -10,7 +10,7 @@ import type { Access } from './access.js';
 /** A work-group of 16 by 16 is common, so a wave may have several rows. */
 export const ROW_LANES = 16;
 
-/** The distances from one lane's address to the next for which there is a way to move a row. */
+/** The strides between consecutive lanes' addresses for which a row can be moved at once. */
 export function rowSteps({ direction, size, space }: Access): number[] {
   if (direction === 'atomic' || space === 'scratch') return [];
   const isConsecutive = size !== 12 && (direction === 'load' || size >= 4);

@@ -28,7 +28,7 @@ enum Select {
 /** What one execution of an instruction knows, once it has read its descriptor. */
 interface Element {
   readonly format: BufferFormat;
-  /** For each of the four channels. */
+  /** The component that each of the four channels selects. */
   readonly selects: readonly number[];
   readonly locator: BufferLocator;
 }

@@ -11,7 +11,7 @@ import type { Routine } from '../../wasm/linker.js';
 import { Field, Fixed } from '../state/layout.js';
 import { isVector, type Placed, type Translation, toI64 } from '../translate/translation.js';
 import type { Access, Addressing, Direction } from './access.js';
-import { announce } from './announce.js';
+import { notifyObservers } from './announce.js';
 import { locate } from './locate.js';
 import { atomicOf, atomicSize, type Transfer } from './operations.js';
 import { atomicRoutine, transferRoutine } from './routines.js';
@@ -132,7 +132,7 @@ function callAccess(
   };
   const registers = prepareAddress(translation, address);
   const service = translation.register(instruction, (wave, at) => void locate(wave, access, at));
-  translation.register(instruction, (wave, listed) => void announce(wave, access, listed));
+  translation.register(instruction, (wave, listed) => void notifyObservers(wave, access, listed));
   const transfer = call(routineFor(access), state, service, registers, translation.addressOf(data));
   // Code passes data between work-groups with coherent accesses, and the CPU may order its own less strictly.
   writer.run(

@@ -1,4 +1,7 @@
-/** Loads into LDS that have not landed. The emulator does them at once, but a GPU only by the wait that covers them. */
+/**
+ * Tracks loads into LDS that are still in flight. The emulator does them at once, but a GPU only by the wait that
+ * covers them.
+ */
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import type { Counters, Queue } from '../../sync/waits/counters.js';
 import { subjectOf, VERBS } from '../memory/locate.js';
@@ -21,7 +24,7 @@ interface Copy {
 
 export class Copies {
   private pending: Copy[] = [];
-  /** By the number of a word of LDS. */
+  /** The loads in flight, by the index of the LDS word that they write. */
   private readonly arriving = new Map<number, Copy>();
 
   constructor(

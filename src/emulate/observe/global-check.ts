@@ -15,7 +15,7 @@ import type { Purpose } from './purpose.js';
 import type { Reports } from './reports.js';
 import { type Accessor, type Earlier, groupOf, Manner, Shadow } from './shadow.js';
 
-/** It makes known what its work-group did before `time`. Atomics on one address make a chain. */
+/** A release publishes what its work-group did before `time`. The atomics on one address form a chain. */
 interface Release {
   readonly group: number;
   readonly time: number;
@@ -25,9 +25,9 @@ interface Release {
 /** What the work-groups of a launch share. */
 export class GlobalHistory {
   readonly shadow = new Shadow(1);
-  /** By address, the latest atomic there. */
+  /** The latest atomic at each address. */
   readonly chains = new Map<number, Release>();
-  /** By work-group, the releases that it has seen, which its own releases pass on. */
+  /** The releases that each work-group has seen, which its own releases pass on. */
   readonly seen = new Map<number, Set<Release>>();
 }
 

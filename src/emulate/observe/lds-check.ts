@@ -15,7 +15,7 @@ import { type Accessor, type Earlier, Manner, Shadow, waveOf } from './shadow.js
 /** A vector clock: for each wave, the latest of its times that is known to be past. */
 type Clock = number[];
 
-/** What a wave knew when it did an atomic. */
+/** A wave's vector clock at the time of an atomic. */
 interface Release {
   readonly wave: number;
   readonly clock: Clock;

@@ -58,7 +58,7 @@ export class Profile implements Observer, GroupObserver {
     if (unit !== 'salu' && unit !== 'smem') counts.activeLanes = (counts.activeLanes ?? 0) + wave.activeLanes().length;
   }
 
-  /** One pass serves as many consecutive lanes as the banks have bytes for. */
+  /** One pass of LDS serves as many consecutive lanes as the banks have bytes for. */
   touchLds(wave: Wave, { lanes, places, count, size }: Touch): void {
     const words = 2 ** Math.ceil(Math.log2(Math.ceil(size / 4)));
     for (let i = 0; i < count; i++) {

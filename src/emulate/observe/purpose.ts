@@ -5,7 +5,7 @@ export enum Purpose {
   Ordinary,
   Swap,
   CompareSwap,
-  /** It moves data between LDS and other memory. */
+  /** A transfer between LDS and other memory. */
   Copy,
 }
 

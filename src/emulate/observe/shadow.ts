@@ -2,7 +2,7 @@
  * Shadow memory for finding races. Each word remembers its last write and some reads, and a page changes to smaller
  * cells once part of a word is accessed there. So a race may be missed, but none is made up.
  */
-import type { Party } from '../state/plan.js';
+import type { WaveInstruction } from '../state/plan.js';
 import { SCALAR_LANE, type Touch } from '../state/touch.js';
 import type { Wave } from '../state/wave.js';
 
@@ -37,7 +37,7 @@ export const waveOf = (agent: number): number => agent & ((1 << WAVE_BITS) - 1);
 const grainOf = (address: number, size: number): number =>
   (address | size) & 1 ? 0 : (address | size) & 2 ? 1 : WORD_BITS;
 
-export interface Earlier extends Party {
+export interface Earlier extends WaveInstruction {
   readonly wrote: boolean;
 }
 
@@ -58,7 +58,7 @@ export interface Accessor {
 /** Most pages are only read or only written. Until a page needs a table of its own it has this, which stays empty. */
 const NO_ACCESSES = new Int32Array(PAGE_BYTES * Part.Count);
 
-/** Each of its tables has one access for each cell. */
+/** A page of shadow memory. Each of its tables records one access for each cell. */
 class Page {
   writes: Int32Array = NO_ACCESSES;
   reads: Int32Array = NO_ACCESSES;
@@ -105,7 +105,7 @@ export class Shadow {
     return accessor.touch.direction === 'load' ? this.read(accessor, start, end) : this.write(accessor, start, end);
   }
 
-  /** Of the last of some bytes that has been written. */
+  /** The latest write to the last of some bytes that has been written. */
   lastWrite(address: number, size: number): { readonly agent: number; readonly time: number } | undefined {
     for (let at = address + size - 1; at >= address; at--) {
       const page = this.pageOf(at, WORD_BITS);
@@ -123,7 +123,7 @@ export class Shadow {
     }
   }
 
-  /** Its cells are no wider than `grain` says. */
+  /** The page of an address, refined until its cells are no wider than `grain`. */
   private pageOf(address: number, grain: number): Page {
     const page = this.pages[address >>> PAGE_BITS];
     return page !== undefined && page.grain <= grain ? page : this.prepare(address >>> PAGE_BITS, grain);

@@ -16,7 +16,7 @@ export interface TraceStep extends Site {
   readonly writes: readonly RegisterValue[];
 }
 
-/** The wave, before an instruction. It can be read until the launch resumes. */
+/** The state of a wave that is stopped before an instruction. It can be read until the launch resumes. */
 export interface Stop extends Site {
   readonly wave: WaveView;
 }
@@ -24,12 +24,12 @@ export interface Stop extends Site {
 export type Resumption = 'step' | 'continue';
 
 export interface Watch {
-  /** Its coordinates. The default is the first work-group, and its first wave. */
+  /** The work-group's coordinates. The default is the first work-group, and its first wave. */
   readonly workgroup?: number | readonly number[];
   readonly wave?: number;
   /** If it gives a promise, the wave's next instruction waits for that, so a slow reader can hold a trace back. */
   readonly onInstruction?: (step: TraceStep) => unknown;
-  /** They are read anew after each stop. With none, `onStop` is first called at the first instruction. */
+  /** The list is read again after each stop. Without one, `onStop` is first called at the first instruction. */
   readonly breakpoints?: readonly Breakpoint[];
   /** The whole launch is paused until this has answered. Other launches wait for it too. */
   readonly onStop?: (stop: Stop) => Resumption | Promise<Resumption>;
@@ -39,7 +39,7 @@ export class Watcher implements Observer, GroupObserver {
   pause: (() => Promise<void>) | undefined = undefined;
   private isStepping: boolean;
   private isResuming = false;
-  /** What `onInstruction` last promised, until that has been waited for. */
+  /** The last promise that `onInstruction` returned, until it has been awaited. */
   backlog: Promise<unknown> | undefined = undefined;
   private before = { exec: 0n, m0: 0 };
   private lastPc = Number.NaN;

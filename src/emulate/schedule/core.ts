@@ -7,7 +7,7 @@ import type { Region, Running } from '../translate/region.js';
 import { CodeCache } from './code-cache.js';
 import { FILL_POISON, START_WAVE } from './slots.js';
 
-/** What one thread keeps from launch to launch. */
+/** The state that one thread keeps between launches. */
 export class Core implements Running {
   wave: Wave | undefined = undefined;
   region: Region | undefined = undefined;

@@ -20,7 +20,7 @@ export class Dispatcher {
   private slots = 0;
   private instructions = 0;
   private told = 0;
-  /** Of all the threads, when this one last told them of its own. */
+  /** The instruction count of all the threads, as of when this one last added its own. */
   private known = 0;
   private fault: PlacedFault | undefined = undefined;
   private stalledRounds = 0;
@@ -118,11 +118,11 @@ const JOINED_BITS = 8;
 export const openRoster = (words: Int32Array, plan: Plan): void =>
   void Atomics.store(words, Control.Roster, plan.number << JOINED_BITS);
 
-/** Gives the number of threads that joined. */
+/** Stops more threads from joining, and returns the number that have joined. */
 export const closeRoster = (words: Int32Array): number =>
   Atomics.exchange(words, Control.Roster, 0) & (2 ** JOINED_BITS - 1);
 
-/** Runs a share of a launch on a helping thread. Undefined if the launch ended before this thread could join it. */
+/** Runs a share of a launch on a worker thread. Undefined if the launch ended before this thread could join it. */
 export function assist(core: Core, plan: Plan): Outcome | undefined {
   core.heap.refresh();
   const { words } = core.heap;

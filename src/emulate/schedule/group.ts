@@ -50,7 +50,7 @@ export class Group {
   private strays = 0;
   /** The wave whose turn is next. */
   private cursor = 0;
-  /** What is left of a turn that was paused. A wave that is stepped through a spin must still let others run. */
+  /** The fuel that is left of a paused turn. A wave that is stepped through a spin loop must still let others run. */
   private unspent = 0;
 
   constructor(

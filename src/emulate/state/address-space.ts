@@ -6,9 +6,9 @@ import { hex } from '../../core/text.js';
 
 export const WINDOW_BITS = 34;
 const WINDOW_BYTES = 2 ** WINDOW_BITS;
-/** Nothing is mapped below this window, so a pointer that has lost its high word leads nowhere. */
+/** Nothing is mapped below this window, so a pointer that has lost its high word faults. */
 export const FIRST_WINDOW = 0x1000;
-/** They end at 2^47, where the GPU's address space does. */
+/** The windows end at 2^47, where the GPU's address space does. */
 export const WINDOWS = 0x1000;
 
 export enum Window {

@@ -2,7 +2,9 @@
 
 export const MAX_LANES = 64;
 
-/** What a launch leaves undefined holds this, so that a kernel that relies on it fails here as well. */
+/**
+ * The pattern in all that a launch leaves undefined, so that a kernel that relies on such a value fails here as well.
+ */
 export const POISON = 0xdeadbeef | 0;
 
 /** The start of memory. */
@@ -15,7 +17,7 @@ export enum Fixed {
   LanesBelowHigh = 0x400,
   /** Two registers of zeros. */
   Zeros = 0x500,
-  /** What a stray load reads. */
+  /** The bytes that an out-of-bounds load reads. */
   Poison = 0x700,
   /** The lists of a `Touch`. A run that is observed has one thread. */
   TouchedLanes = 0xa00,
@@ -101,7 +103,7 @@ export enum Staging {
 export interface RegisterLayout {
   readonly wavefrontSize: 32 | 64;
   readonly vgprs: number;
-  /** They follow the VGPRs. */
+  /** The number of AGPRs, which follow the VGPRs. */
   readonly agprs: number;
 }
 

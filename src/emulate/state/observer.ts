@@ -1,4 +1,4 @@
-/** What checks, profiles and debuggers are told of a run. Such a run has one thread. */
+/** The interface through which checks, profiles and debuggers observe a run. An observed run has one thread. */
 import type { Instruction } from '../../isa/instruction.js';
 import type { Definition } from '../../isa/instruction-set.js';
 import type { Touch } from './touch.js';
@@ -31,7 +31,7 @@ export interface GroupObserver {
   enter?(wave: Wave, block: Block): void;
   leave?(wave: Wave, block: Block): void;
   end?(wave: Wave): void;
-  /** These come before the data moves. An instruction's lanes may come together, or one at a time. */
+  /** These are called before the data moves, for all of an instruction's lanes together or for one at a time. */
   touchLds?(wave: Wave, touch: Touch): void;
   touchGlobal?(wave: Wave, touch: Touch): void;
   signal?(wave: number, barrier: number): void;
@@ -39,7 +39,7 @@ export interface GroupObserver {
   pass?(wave: number, barrier: number): void;
 }
 
-/** Where translated code comes back to the scheduler, apart from where it must. */
+/** The extra points at which translated code returns to the scheduler, for the observers. */
 export type Stops = 'none' | 'blocks' | 'instructions';
 
 export interface Observer {

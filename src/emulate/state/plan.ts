@@ -1,4 +1,4 @@
-/** A launch that is ready to run, and what comes of it. These are plain data, since they pass between threads. */
+/** A launch that is ready to run, and its outcome. These are plain data, since they pass between threads. */
 import type { RegisterLayout } from './layout.js';
 
 export type Triple = readonly [x: number, y: number, z: number];
@@ -38,7 +38,7 @@ export interface Plan {
   readonly code: CodeLayout;
   readonly entry: number;
   readonly mode: number;
-  /** By window. */
+  /** The mapping of each address window. */
   readonly mappings: readonly (Mapped | undefined)[];
   readonly groups: Triple;
   readonly wavesPerGroup: number;
@@ -46,7 +46,7 @@ export interface Plan {
   readonly templates: number;
   readonly groupIds: readonly GroupIdField[];
   readonly ldsBytes: number;
-  /** For each lane. */
+  /** The scratch size of each lane. */
   readonly scratchBytes: number;
   /** Each thread has room for this many work-groups at once, and the threads' rooms start at `slots`. */
   readonly slotsPerThread: number;
@@ -56,7 +56,7 @@ export interface Plan {
   readonly maxInstructions: number;
 }
 
-/** Any run finds these, and each ends the launch. */
+/** The rules that every run checks. Each ends the launch. */
 const FAULT_RULES = [
   'out-of-bounds',
   'misaligned-access',
@@ -67,7 +67,7 @@ const FAULT_RULES = [
 ] as const;
 export type FaultRule = (typeof FAULT_RULES)[number];
 
-/** Only a checked run finds these, and it goes on after them. */
+/** The rules that only a checked run has. The launch goes on after them. */
 export const CHECK_RULES = ['lds-race', 'global-race', 'uninitialized-lds', 'missing-wait'] as const;
 export type CheckRule = (typeof CHECK_RULES)[number];
 
@@ -81,7 +81,7 @@ export interface FaultDetails<Rule = FaultRule> {
 }
 
 /** An instruction as one wave ran it. */
-export interface Party {
+export interface WaveInstruction {
   /** The address of the instruction in the code object. */
   readonly pc: number;
   /** The number of the work-group in the order of the launch. */
@@ -89,15 +89,15 @@ export interface Party {
   readonly wave: number;
 }
 
-export interface PlacedFault extends FaultDetails<FaultRule | CheckRule>, Party {
+export interface PlacedFault extends FaultDetails<FaultRule | CheckRule>, WaveInstruction {
   readonly isCertain?: boolean;
   /** The other party, such as the access that this one races with. */
-  readonly cause?: Party & { readonly message: string };
+  readonly cause?: WaveInstruction & { readonly message: string };
   /** How often the instruction made this mistake, if that may be more than once. */
   count?: number;
 }
 
-/** The kernel's mistake, which becomes a finding. It is no `Error`, since a stack would only cost time. */
+/** A kernel's mistake, which becomes a finding. It is not an `Error`, since a stack trace would only cost time. */
 export class Fault {
   constructor(readonly details: FaultDetails) {}
 }
@@ -109,7 +109,7 @@ export const unsupported = (what: string): Fault =>
     fix: 'test this path on a GPU',
   });
 
-/** What one thread reports. */
+/** The result of one thread's share of a launch. */
 export interface Outcome {
   readonly instructions: number;
   readonly fault: PlacedFault | undefined;

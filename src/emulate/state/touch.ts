@@ -5,7 +5,7 @@ export type Direction = 'load' | 'store' | 'atomic';
 /** How an instruction uses memory. */
 export interface Use {
   readonly direction: Direction;
-  /** It asks to get past the caches, as the loads and stores do that pass data between work-groups. */
+  /** Whether it bypasses the caches, as loads and stores do that pass data between work-groups. */
   readonly isCoherent?: boolean;
   /** For a store of registers as they are, their offset in the wave's state and the distance between them. */
   readonly data?: { readonly offset: number; readonly stride: number };
@@ -14,7 +14,9 @@ export interface Use {
 /** The number that stands for a lane in a scalar access. */
 export const SCALAR_LANE = MAX_LANES;
 
-/** What some lanes of one instruction access, as observers are told of it. A thread reuses one for every access. */
+/**
+ * A memory access by some lanes of one instruction, as observers see it. A thread reuses one record for every access.
+ */
 export class Touch implements Use {
   direction: Direction = 'load';
   isCoherent = false;

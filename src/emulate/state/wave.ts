@@ -13,7 +13,7 @@ export class Wave {
   pc = 0;
   /** Before the present turn. */
   instructions = 0;
-  /** What `Field.Fuel` held at the start of the present turn. */
+  /** The value of `Field.Fuel` at the start of the current turn. */
   turn = 0;
   observers: readonly GroupObserver[] = [];
 

@@ -1,4 +1,4 @@
-/** Turns the vector registers that an instruction names into the ones that the wave has. */
+/** Maps the vector registers that an instruction names to the ones that the wave has allocated. */
 import { withBanks } from '../../isa/effects/banks.js';
 import type { Instruction } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';

@@ -1,4 +1,4 @@
-/** What an operation's definition can ask of its wave, such as the values of other lanes. */
+/** The services that a wave gives to an operation's definition, such as reading other lanes. */
 import { times } from '../../core/times.js';
 import type { Modifiers, Register } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
@@ -39,7 +39,7 @@ export const copyRegister = (stride: number) =>
     writer.run(...chunksOf(stride).map((at) => v128.store(to, at, v128.load(from, at)))),
   );
 
-/** It takes the address of three registers: the values, their lanes to be, and the result. */
+/** It takes the address of three registers: the values, their destination lanes, and the result. */
 const scatter = (stride: number) =>
   routine(`scatter ${stride}`, [Type.I32, Type.I64], Type.Void, (writer, registers, exec) => {
     writer.run(...chunksOf(stride).map((at) => v128.store(registers, 2 * stride + at, i32x4.splat(0))));

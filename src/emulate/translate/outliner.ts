@@ -16,7 +16,10 @@ const SHORT = 8;
 
 interface Entry {
   copies: number;
-  /** One for each word of the results. Undefined if the operation is short, or has yet to come often enough. */
+  /**
+   * One routine for each word of the results. Undefined if the operation is short, or has not been seen often enough
+   * yet.
+   */
   routines: readonly Routine[] | undefined;
 }
 

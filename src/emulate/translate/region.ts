@@ -14,11 +14,11 @@ export interface Point {
 export enum ExitKind {
   /** The wave goes on at once, in another region. */
   Continue,
-  /** It lets other waves have a turn first. */
+  /** The wave lets other waves run before it goes on. */
   Yield,
-  /** It waits for a barrier first. */
+  /** The wave waits at a barrier before it goes on. */
   Wait,
-  /** It goes to the address in `Field.Base`, in the mode of `Field.Mode`. */
+  /** The wave jumps to the address in `Field.Base`, in the mode of `Field.Mode`. */
   Computed,
   End,
 }
@@ -38,15 +38,17 @@ export interface Exit extends Point {
 /** JavaScript that translated code calls for part of an instruction. It may throw a `Fault`. */
 export type Service = (wave: Wave, argument: number) => number | undefined;
 
-/** A compact one that turns out to be hot is overwritten with a faster translation of the same blocks. */
+/**
+ * A translated region. A compact one that turns out to be hot is replaced by a faster translation of the same blocks.
+ */
 export interface Region {
   /** It takes the address of a wave's state and the number of a block. */
   readonly run: Linked;
-  /** Of its WebAssembly, in bytes. */
+  /** The size of its WebAssembly, in bytes. */
   readonly size: number;
   readonly exits: readonly Exit[];
   readonly services: readonly { readonly pc: number; readonly serve: Service }[];
-  /** It is told how many instructions each run took. Only a compact region has this. */
+  /** Called with the number of instructions that each run took. Only a compact region has this. */
   onRun: ((instructions: number) => void) | undefined;
 }
 

@@ -1,4 +1,7 @@
-/** What the translators of instructions work with: the function that is being written, and the wave's registers in it. */
+/**
+ * The context that the translators of instructions share: the function that is being written, and the wave's registers
+ * in it.
+ */
 
 import { highBits, lowBits } from '../../codec/constants.js';
 import { times } from '../../core/times.js';
@@ -26,7 +29,10 @@ export interface Placed extends Instruction {
   readonly mode: number;
 }
 
-/** It may throw a `Fault`, which is raised if a wave gets there. It must then have written no register. */
+/**
+ * Translates one instruction. It may throw a `Fault`, which is raised if a wave gets there, but only before it writes a
+ * register.
+ */
 export type Translator = (translation: Translation, instruction: Placed) => void;
 
 export const isVector = (operand: Operand | undefined): operand is Register & { file: 'v' | 'a' } =>

@@ -31,7 +31,7 @@ export interface InspectOptions {
 
 interface Names extends Pick<Kernel, 'name' | 'demangledName'> {
   readonly symbol: string;
-  /** Those that were asked for after these last time. Comparing a long name is much cheaper than hashing it. */
+  /** The names that followed these last time. Comparing a long name is much cheaper than hashing it. */
   next: Names | undefined;
 }
 
@@ -41,7 +41,7 @@ const REMEMBERED_CHARACTERS = 1 << 23;
 const LIMITS: readonly OccupancyLimit[] = ['vgprs', 'sgprs', 'lds', 'workGroupSize'];
 const LARGEST_WORK_GROUP = 1024;
 
-/** Use one for all the code objects of a library, since it remembers names. */
+/** Use one for all the code objects of a library, since it caches demangled names. */
 export class KernelInspector {
   private readonly metadata: MsgpackReader;
   private readonly known = new Map<string, Names>();

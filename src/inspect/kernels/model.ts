@@ -87,17 +87,17 @@ export interface CodeObjectInfo {
   readonly kernels: readonly Kernel[];
 }
 
-/** What the reader of an ABI finds out. Whatever is missing gets its default. */
+/** The figures that the reader of an ABI finds. A missing one gets its default. */
 export interface KernelFacts {
   /** A byte string. */
   name: string;
-  /** That of its header, where the metadata may call the kernel something else. */
+  /** The symbol of its header. The metadata may call the kernel something else. */
   symbol?: string;
   vgprs?: number;
   agprs?: number;
   sgprs?: number;
   roundedCounts?: boolean;
-  /** What the hardware is told, which decides occupancy where it is more than the counts. */
+  /** The counts that the header gives the hardware. Where they exceed the metadata's, they decide occupancy. */
   allocatedVgprs?: number;
   leastAllocatedSgprs?: number;
   ldsBytes?: number | null;

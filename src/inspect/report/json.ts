@@ -1,4 +1,4 @@
-/** JSON in ASCII, since `JSON.stringify` leaves bare some control codes that a terminal would obey. */
+/** Writes JSON in ASCII, since `JSON.stringify` leaves unescaped some control codes that a terminal would obey. */
 
 import { utf8Bytes } from '../../core/text.js';
 import { WideSink } from '../../core/wide-sink.js';

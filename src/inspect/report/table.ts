@@ -8,7 +8,7 @@ export type Cell = string | { readonly text: string; readonly tone: Tone | undef
 
 export interface Style {
   readonly colour: boolean;
-  /** Of the terminal. Without one, nothing is shortened. */
+  /** The terminal's width. Without one, nothing is shortened. */
   readonly width?: number;
 }
 
@@ -47,7 +47,10 @@ function parametersStart(name: string): number {
   return name.length;
 }
 
-/** Gives up what says least first: the return type, the parameters, the scopes of names, and then the middle. */
+/**
+ * Shortens a name by dropping its least useful parts first: the return type, the parameters, the scopes, and then the
+ * middle.
+ */
 export function shortened(name: string, room: number): string {
   if (name.length <= room) return name;
   const bare = name.slice(name.startsWith('void ') ? 'void '.length : 0, parametersStart(name));

@@ -43,7 +43,7 @@ export function banksAfter({ uses: [first, value] }: Instruction, banks: number)
   return (mode >> FIRST_BIT_IN_MODE) & 0xff;
 }
 
-/** The instruction with the VGPRs that it means, up to v1023. `banks` are those eight bits of MODE. */
+/** The instruction with its VGPRs renumbered by their banks, up to v1023. `banks` are those eight bits of MODE. */
 export function withBanks(instruction: Instruction, banks: number, isa: InstructionSet): Instruction {
   if (banks === 0) return instruction;
   const { op, defs, uses, dual } = instruction;

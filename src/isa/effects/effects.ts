@@ -1,4 +1,4 @@
-/** All that an instruction reads and writes, and where control goes after it. */
+/** Everything that an instruction reads and writes, and where control goes after it. */
 
 import type { Instruction, Operand, Register } from '../instruction.js';
 import { type Definition, type InstructionSet, perOp } from '../instruction-set.js';
@@ -46,7 +46,10 @@ export interface Access {
 export type Flow = 'next' | 'branch' | 'jump' | 'call' | 'end';
 
 export interface Effects {
-  /** Those of the results, then those of the sources, then the implicit ones; and so again for a second half. */
+  /**
+   * The results, then the sources, then the implicit accesses. A dual-issue instruction's second half follows in the
+   * same order.
+   */
   readonly accesses: readonly Access[];
   readonly memory: MemoryEffect | undefined;
   /** A `branch` may also fall through. */

@@ -6,7 +6,7 @@ export class Field {
   readonly word: number;
   readonly shift: number;
   private readonly mask: number;
-  /** Of the whole field, `upper` included. */
+  /** The width of the whole field, `upper` included. */
   readonly width: number;
   /** The largest value that fits. */
   readonly max: number;

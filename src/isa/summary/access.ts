@@ -11,7 +11,7 @@ const SIZE_BITS = 6;
 const CODE_MASK = (1 << CODE_BITS) - 1;
 const SIZE_MASK = (1 << SIZE_BITS) - 1;
 
-/** They lie above the code and the size. */
+/** The flags of an access, in the bits above its code and its size. */
 export enum Flag {
   None = 0,
   Read = 1 << 17,
@@ -20,11 +20,11 @@ export enum Flag {
   Vector = Read << 3,
   /** No operand names it. */
   Implicit = Read << 4,
-  /** It says where in memory: a pointer, an offset or a descriptor. */
+  /** The register forms an address: a pointer, an offset or a descriptor. */
   Address = Read << 5,
-  /** It goes to memory. */
+  /** The register holds data that goes to memory. */
   Data = Read << 6,
-  /** It selects a lane. */
+  /** The register selects a lane. */
   Lane = Read << 7,
   /** The addend of a matrix product or a dot product. */
   Sum = Read << 8,

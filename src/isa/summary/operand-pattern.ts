@@ -8,7 +8,7 @@ import { makeRange, type PackedAccess, rangeOf } from './access.js';
 
 export const NOT_PLAIN = -1;
 
-/** They have no bearing on an instruction's tags or accesses. */
+/** The modifiers that do not affect an instruction's tags or accesses. */
 const NEUTRAL_MODIFIERS: ReadonlySet<string> = new Set<ModifierName>([
   ...(['offset', 'offset0', 'offset1', 'offen', 'idxen', 'clamp', 'omod', 'neg_lo', 'neg_hi', 'bitop3'] as const),
   ...(['glc', 'slc', 'dlc', 'sc0', 'sc1', 'nt', 'th', 'scope', 'vmcnt', 'expcnt', 'lgkmcnt'] as const),

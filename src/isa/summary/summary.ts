@@ -9,7 +9,7 @@ import { Flag, makeAccess, type PackedAccess } from './access.js';
 import { NOT_PLAIN, PatternReader } from './operand-pattern.js';
 import { type InstanceTag, instanceTags, operationTags, type Tag } from './tags.js';
 
-/** What the instructions with one operation and the same tags share. There is one object for each. */
+/** The properties that all instructions with one operation and the same tags share. Kinds are interned. */
 export interface Kind {
   /** A small number that no other kind has. */
   readonly id: number;
@@ -17,7 +17,7 @@ export interface Kind {
   readonly unit: Unit;
   readonly tags: ReadonlySet<Tag>;
   readonly flow: Flow;
-  /** Those of an MFMA, and otherwise zero. */
+  /** The number of passes of an MFMA, and otherwise zero. */
   readonly passes: number;
 }
 
@@ -158,7 +158,7 @@ const templatesOf = perOp((definition, isa) => new Templates(definition, isa));
 export const summarize = (instruction: Instruction, isa: InstructionSet): Summary =>
   templatesOf(instruction.op, isa).summarize(instruction);
 
-/** A fact about each kind, worked out when it is first wanted. */
+/** Memoizes a function of a kind. */
 export function perKind<T extends object | number | boolean>(compute: (kind: Kind) => T): (kind: Kind) => T {
   const known: (T | undefined)[] = [undefined];
   function learn(kind: Kind): T {

@@ -7,9 +7,9 @@ import type { Summary } from '../../isa/summary/summary.js';
 
 /** The sets have a bit for the first register of each lane mask. */
 export interface Masks {
-  /** Those that hold all lanes. EXEC may be one of them. */
+  /** The masks that hold all lanes. EXEC may be one of them. */
   readonly all: bigint;
-  /** Those that hold at least the lanes that EXEC lacks. */
+  /** The masks that hold at least the lanes that are off in EXEC. */
   readonly rest: bigint;
 }
 
@@ -53,7 +53,7 @@ function maskOperation({ kind, instruction }: Summary, machine: Machine) {
   return { ...known, result, a, b: known.saves ? EXEC : b, setsAll };
 }
 
-/** Of an instruction that writes EXEC: whether it can only turn lanes off. */
+/** Whether an instruction that writes EXEC can only turn lanes off. */
 export function narrowsExec(summary: Summary, machine: Machine): boolean {
   if (summary.kind.unit === 'valu')
     return !summary.accesses.some(
@@ -63,7 +63,10 @@ export function narrowsExec(summary: Summary, machine: Machine): boolean {
   return (logic === 'and' && (a === EXEC || b === EXEC)) || (logic === 'and_not1' && a === EXEC);
 }
 
-/** It knows the sequences with which compilers and people write `if`, `else` and loops. Anything else loses track. */
+/**
+ * The masks after an instruction. It recognises the usual sequences for `if`, `else` and loops, and loses track at
+ * anything else.
+ */
 export function stepMasks(before: Masks, summary: Summary, machine: Machine): Masks {
   let written = 0n;
   for (const access of summary.accesses) {

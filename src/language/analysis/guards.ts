@@ -5,7 +5,7 @@ import type { Project } from '../project.js';
 import type { TextChange } from '../text/named-target.js';
 import { withAssembler } from './survey.js';
 
-/** In the order of the text. Each only inserts. */
+/** The changes are insertions, in the order of the text. */
 export function missingGuards(project: Project): TextChange[] {
   const fixed = withAssembler(project, (file, options) => fixSource(file, options, { strict: project.strict }));
   if (!fixed) return [];

@@ -17,9 +17,9 @@ const EVERY: Registers = -1n;
 interface Uses {
   readonly reads: Registers;
   readonly writes: Registers;
-  /** Those of `writes` of which no bit is left in an active lane. */
+  /** The registers of `writes` that are wholly overwritten in every active lane. */
   readonly replaces: Registers;
-  /** It may read lanes that are not active. */
+  /** Whether it may read lanes that are not active. */
   readonly selectsLane: boolean;
   readonly widensExec: boolean;
 }

@@ -1,4 +1,7 @@
-/** What each line of a project comes to: its symbols' values, its instructions, and the registers that are live. */
+/**
+ * Gathers what each line of a project assembles to: its symbols' values, its instructions, and the registers that are
+ * live.
+ */
 import { assemblerOptions } from '../../api/build.js';
 import { Builder } from '../../api/builder.js';
 import { toFile } from '../../api/input.js';
@@ -26,7 +29,7 @@ export interface LineCode extends SourceLine {
 
 export interface Survey {
   readonly gpu: string;
-  /** The source has no errors. Otherwise no line has `live`. */
+  /** Whether the source has no errors. Otherwise no line has `live`. */
   readonly isComplete: boolean;
   readonly values: SymbolValues;
   /** By `lineKey`. */

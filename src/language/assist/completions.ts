@@ -1,4 +1,4 @@
-/** The words that a GPU takes, and which of them fit at the cursor. */
+/** The mnemonics, directives and operand words of a GPU, and which of them fit at the cursor. */
 import { formsOf } from '../../codec/catalog.js';
 import { countersOf } from '../../codec/forms/scalar.js';
 import type { Machine } from '../../codec/machine.js';
@@ -43,7 +43,7 @@ export function gpuCompletions(gpu: string): Completion[] {
   ];
 }
 
-/** Those of the encoding that the mnemonic's suffix asks for, or of any. */
+/** The modifiers of the encoding that the mnemonic's suffix asks for, or of any encoding. */
 export function modifiersOf(machine: Machine, mnemonic: string): string[] {
   const [name, suffix] = splitSuffix(mnemonic);
   const definition = machine.find(name);

@@ -13,7 +13,7 @@ export interface Hint {
   readonly tooltip: string;
 }
 
-/** Their instructions come after the line, where a hint on it would mislead. */
+/** Directives whose instructions come after their line, where a hint would mislead. */
 const OPENS_BLOCK = /^\.(?:rept?|irpc?|include|kernel)\b/i;
 
 /** A hint is repeated once the count has moved by an eighth, but by at least one and at most this many. */
@@ -40,7 +40,7 @@ export function describeLive(live: Registers, gpu: string): Omit<Hint, 'offset'>
   };
 }
 
-/** From line `first` to line `last`. So that they do not clutter, only a marked change and the file's peak have one. */
+/** The hints from line `first` to line `last`. To avoid clutter, only a large change and the file's peak get one. */
 export function liveHints(file: SourceFile, { code, gpu }: Survey, first: number, last: number): Hint[] {
   const lines = [...code.values()]
     .filter(

@@ -1,4 +1,4 @@
-/** What is said of the word under the cursor, in Markdown. */
+/** The hover text for the word under the cursor, in Markdown. */
 
 import { type LineValues, lineKey, RECORDED_PASSES } from '../../asm/output/symbol-values.js';
 import { hex, hexWord, plural } from '../../core/text.js';
@@ -14,14 +14,14 @@ import { describeLive } from './hints.js';
 import { findDefinitions, nameAt } from './navigate.js';
 import { machineOf } from './vocabulary.js';
 
-/** The fence is longer than any in the text, so that users' text stays text. */
+/** A code block whose fence is longer than any run of backticks in the text, so that users' text cannot end it. */
 function block(lines: readonly string[], language = 'asm'): string {
   const text = lines.join('\n');
   const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), 3));
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-/** Few editors draw Markdown's tables. */
+/** Aligns rows as plain text, since few editors render Markdown's tables. */
 function columns(rows: readonly (readonly string[])[]): string[] {
   const widths = rows[0]?.map((_, i) => Math.max(...rows.map((row) => row[i].length))) ?? [];
   return rows.map((row) =>

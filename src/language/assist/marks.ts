@@ -32,7 +32,7 @@ class Marker {
     private readonly fileNamed: (name: string) => SourceFile | undefined,
   ) {}
 
-  /** A column counts in the line as a macro has expanded it, so it holds only if nothing before it was replaced. */
+  /** A column refers to the line after macro expansion, so it is used only if nothing before it was replaced. */
   private spanOf(place: SourcePlace | undefined, isWhole: boolean): FileSpan | undefined {
     const file = place && this.fileNamed(place.file);
     if (!file) return undefined;

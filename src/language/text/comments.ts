@@ -1,4 +1,4 @@
-/** Lets a pattern search a text's code without reading all of its syntax. */
+/** Blanks out comments, so that a regular expression can search the code alone. */
 import { isIr, type SourceFile } from '../project.js';
 
 // The first group is a comment. Strings are matched so that a comment's sign in one counts for nothing.

@@ -15,7 +15,7 @@ export interface Definition extends FileSpan {
   readonly extent: { readonly from: number; to: number };
   /** The macro or the kernel that it is in. */
   readonly parent?: Definition;
-  /** Where its name holds, if not everywhere. */
+  /** The span in which its name is visible, if not everywhere. */
   readonly scope?: Span;
 }
 
@@ -138,7 +138,7 @@ export interface Include extends Span {
 
 const INCLUDE = /\.include[ \t]*"([^"\\\r\n]+)"/gi;
 
-/** Those whose path is written out. */
+/** The includes whose path is a plain string. */
 export const includesIn = perFile((file): readonly Include[] =>
   isIr(file) || !/\.include/i.test(file.text)
     ? []

@@ -65,7 +65,10 @@ function namedProcessors(file: SourceFile): string[] {
   return [...new Set([...mentions].flatMap(([, id]) => processorNamedBy(id, file) ?? []))];
 }
 
-/** A text that names its GPU has the last word. If it names several, as under `.if`, the project chooses among them. */
+/**
+ * A GPU that the text names wins over the project's. If the text names several, as under `.if`, the project chooses
+ * among them.
+ */
 export function chosenGpu({ main, gpu, others }: Project): ChosenGpu {
   for (const file of [main, ...others]) {
     const named = namedProcessors(file);
@@ -74,7 +77,7 @@ export function chosenGpu({ main, gpu, others }: Project): ChosenGpu {
   return { gpu };
 }
 
-/** What makes the text name `processor` wherever it names a GPU, in order. */
+/** The changes, in order, that make the text name `processor` wherever it names a GPU. */
 export function retarget(file: SourceFile, processor: string): TextChange[] {
   const named = namedProcessors(file);
   if (!isIr(file) && named.length > 1 && named.includes(processor)) return [];

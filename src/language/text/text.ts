@@ -1,4 +1,4 @@
-/** What is worked out from a file's text alone, once for each version of it. */
+/** Lines, spans and words of a file's text, cached for each version of the file. */
 import { firstIndexWhere } from '../../core/search.js';
 import type { SourceFile } from '../project.js';
 import { withoutComments } from './comments.js';
@@ -13,7 +13,7 @@ export interface FileSpan extends Span {
   readonly file: SourceFile;
 }
 
-/** A file never changes, since an edit makes a new one. */
+/** Memoizes a function of a file. A file never changes, since an edit makes a new one. */
 export function perFile<T>(make: (file: SourceFile) => T): (file: SourceFile) => T {
   const known = new WeakMap<SourceFile, T>();
   return (file) => {
@@ -36,13 +36,13 @@ const lineStarts = perFile(({ text }) => [
   ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
 ]);
 
-/** It counts from 1. */
+/** The number of the line that holds an offset, from 1. */
 export function lineAt(file: SourceFile, offset: number): number {
   const starts = lineStarts(file);
   return firstIndexWhere(0, starts.length, (index) => starts[index] > offset);
 }
 
-/** Without its line end. A line past the last is the end of the text. */
+/** The span of a line without its line end. A line past the last gives the end of the text. */
 export function lineSpan(file: SourceFile, line: number): Span {
   const { text } = file;
   const starts = lineStarts(file);

@@ -43,7 +43,10 @@ export function findConflict(ids: readonly BundleId[]): string | undefined {
   return undefined;
 }
 
-/** Whether code with the ID `entry` runs on `wanted`: each feature that it sets must be set so there too. */
+/**
+ * Whether code with the ID `entry` runs on `wanted`: each feature that `entry` sets must have the same setting in
+ * `wanted`.
+ */
 export function isCompatible(entry: BundleId, wanted: BundleId, mixesHipAndOpenMp: boolean): boolean {
   const family = (id: BundleId) => (isHip(id) || (mixesHipAndOpenMp && id.kind === 'openmp') ? 'hip' : id.kind);
   const [[processor, ...settings], [wantedProcessor, ...wantedSettings]] = [entry, wanted].map(({ target }) =>

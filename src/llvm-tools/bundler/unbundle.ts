@@ -14,7 +14,7 @@ export interface UnbundleOptions {
 const inWords = (items: readonly string[]): string =>
   items.length < 3 ? items.join(' and ') : `${items.slice(0, -1).join(', ')}, and ${items.at(-1)}`;
 
-/** The contents for each target. An entry with the very ID goes before one that is only compatible. */
+/** The contents for each target. An entry with exactly that ID is preferred to one that is only compatible. */
 export function unbundle(
   input: ByteSource,
   entries: readonly Entry[],

@@ -109,7 +109,7 @@ export class DynamicTable {
     ].filter((table): table is ElfSection => table !== undefined && table.size > 0);
   }
 
-  /** Of DT_HASH. */
+  /** The chain lengths of DT_HASH. */
   chainLengths(): ChainLengths | undefined {
     const [bucketCount, chainCount] = this.words(DynamicTag.Hash, 0, 2);
     if (bucketCount === undefined) return undefined;
@@ -124,7 +124,7 @@ export class DynamicTable {
     });
   }
 
-  /** Of DT_GNU_HASH, where the low bit of a symbol's hash ends a chain. */
+  /** The chain lengths of DT_GNU_HASH, where the low bit of a symbol's hash ends a chain. */
   gnuChainLengths(): ChainLengths | undefined {
     const [bucketCount, firstSymbol, bloomSize] = this.words(DynamicTag.GnuHash, 0, 4);
     if (bucketCount === undefined) return undefined;
@@ -164,7 +164,7 @@ export class DynamicTable {
 
 export interface HistogramRow {
   readonly length: number;
-  /** Of buckets with that length. */
+  /** The number of buckets with that length. */
   readonly count: number;
   readonly percentage: string;
   /** The share of symbols in buckets no longer than this. */

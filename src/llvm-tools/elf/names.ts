@@ -1,4 +1,7 @@
-/** What LLVM's readers call the numbers of ELF. Where a row has two names, readobj uses the first and readelf the other. */
+/**
+ * The names that LLVM's readers print for ELF constants. Where a row has two names, readobj uses the first and readelf
+ * the other.
+ */
 import { EM_AMDGPU, RELOCATION_NAMES } from '../../elf/constants.js';
 import type { ElfFile } from '../../elf/file.js';
 import { MACH_MASK } from '../../target/elf-identity.js';

@@ -13,7 +13,7 @@ export interface ReportTarget {
 /** Small enough to stay in the processor's cache, and large enough to make writes rare. */
 const CHUNK_SIZE = 1 << 16;
 
-/** A reader's output. It leaves in chunks, so a listing of any length takes little memory. */
+/** A reader's output. It is flushed in chunks, so a listing of any length takes little memory. */
 export class Report {
   readonly sink = new ListingSink(2 * CHUNK_SIZE);
   private readonly errors = new Set<string>();

@@ -23,7 +23,7 @@ function indexBy(names: readonly string[], keyOf: (name: string) => string): Map
   return index;
 }
 
-/** Of two that name one symbol, the local one wins. */
+/** If a local and a global pattern both name a symbol, the local one wins. */
 function assignExact(
   patterns: readonly SymbolPattern[],
   names: readonly string[],

@@ -9,7 +9,7 @@ export interface SymbolPattern {
   /** A byte string. */
   readonly text: string;
   readonly isGlob: boolean;
-  /** It stands in `extern "C++"`, and is matched with demangled names. */
+  /** Whether the pattern is inside `extern "C++"`, and so matches demangled names. */
   readonly isDemangled: boolean;
 }
 

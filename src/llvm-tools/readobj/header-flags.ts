@@ -60,7 +60,7 @@ export const knownHeaderFlags = (abiVersion: number): HeaderFlag[] => [
   ...(abiVersion >= ABI_V6 ? genericFlags() : []),
 ];
 
-/** Those that are set. Undefined for an ABI version whose flags are not known. */
+/** The flags that are set. Undefined for an ABI version whose flags are not known. */
 export function headerFlags({ abiVersion, flags }: ElfIdentity): HeaderFlag[] | undefined {
   if (abiVersion > ABI_V6) return undefined;
   return knownHeaderFlags(abiVersion).filter(({ value, mask }) => value !== 0 && (flags & mask) >>> 0 === value);

@@ -1,4 +1,4 @@
-/** What LLVM's readers say about each note. A note means the same whatever the file's machine is. */
+/** Describes each note as LLVM's readers do. A note means the same whatever the file's machine is. */
 import { InputError } from '../../core/errors.js';
 import { byteString } from '../../core/text.js';
 import { FileType, SectionType, SegmentType } from '../../elf/constants.js';
@@ -86,7 +86,7 @@ export const GNU_NOTE_TYPES: Names = {
   5: 'NT_GNU_PROPERTY_TYPE_0 (property note)',
 };
 
-/** Of an owner that has no types of its own. */
+/** The note types of an owner that has none of its own. */
 export const GENERIC_NOTE_TYPES: Names = {
   1: 'NT_VERSION (version)',
   2: 'NT_ARCH (architecture)',

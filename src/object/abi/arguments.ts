@@ -21,7 +21,7 @@ const POINTERS = new Map<string, Shape>([
 
 const VALUE = /^(?:[iu](8|16|32|64)|f(16|32|64)|bf(16))(?:x(2|3|4|8|16))?(?:\[([1-9]\d*)\])?$/;
 
-/** What C, OpenCL and HIP call them. */
+/** The names that C, OpenCL and HIP have for these types. */
 const OTHER_SPELLINGS = new Map(
   Object.entries({
     char: 'i8',

@@ -1,4 +1,4 @@
-/** What a runtime writes into the kernarg segment beside the explicit arguments. */
+/** The hidden arguments, which a runtime writes into the kernarg segment beside the explicit ones. */
 import { alignUp } from '../../core/align.js';
 import type { Target } from '../../target/target.js';
 import type { Argument } from './arguments.js';
@@ -143,7 +143,7 @@ export interface HiddenLayout {
   /** Where those after the explicit arguments start. */
   readonly hiddenOffset: number;
   readonly hiddenAlign: number;
-  /** Of the whole segment. */
+  /** The size of the whole segment. */
   readonly kernargSize: number;
 }
 

@@ -1,4 +1,4 @@
-/** What a kernel's author asks of the ABI. */
+/** The arguments, inputs and sizes that a kernel's author declares, from which its ABI is worked out. */
 import { InputError } from '../../core/errors.js';
 import type { Target } from '../../target/target.js';
 

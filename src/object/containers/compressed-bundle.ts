@@ -9,17 +9,19 @@ export const DEFAULT_MAX_DECOMPRESSED_SIZE = 2 ** 30;
 /** The zstd library works within 2 GiB of WebAssembly memory. */
 export const LARGEST_DECOMPRESSED_SIZE = 2 ** 31 - 1;
 
-/** By their numbers in the header. */
+/** The compression methods, by their numbers in the header. */
 const METHODS = ['zlib', 'zstd'] as const;
 
 export interface Compression {
   readonly method: (typeof METHODS)[number];
-  /** Of the header. */
+  /** The version of the header. */
   readonly version: 1 | 2 | 3;
 }
 
 export interface Codec {
-  /** Of the stream that starts `source`, which must hold exactly `size` bytes. `used` is the stream's length. */
+  /**
+   * Decompresses the stream that starts `source`, which must hold exactly `size` bytes. `used` is the stream's length.
+   */
   decompress(source: ByteSource, size: number): Promise<{ bytes: Uint8Array; used: number }>;
   compress(bytes: Uint8Array, level: number | undefined): Promise<Uint8Array>;
 }
@@ -40,11 +42,11 @@ const headerSize = (version: Compression['version']) => LAYOUTS[version].sizeAt 
 
 export interface DecompressedBundle extends Compression {
   readonly bytes: Uint8Array;
-  /** What it took in the source, with its header. */
+  /** Its size in the source, header included. */
   readonly compressedSize: number;
 }
 
-/** Of the compressed bundle that starts `source`. */
+/** Decompresses the bundle that starts `source`. */
 export async function decompressBundle(
   source: ByteSource,
   limit = DEFAULT_MAX_DECOMPRESSED_SIZE,

@@ -22,7 +22,7 @@ const CONTAINER_SECTIONS = ['.hip_fatbin', '.llvm.offloading'];
 const PE_SECTIONS = CONTAINER_SECTIONS.map((name) => name.slice(0, SHORT_NAME_SIZE));
 const KPACK_SECTIONS = ['.rocm_kpack_ref', '.kpackrf'];
 
-/** Its range is not checked. */
+/** A section that holds device code. Its range is not checked. */
 export interface DeviceSection extends Range {
   readonly name: string;
   /** Set where the section is one entry of a bundle, as `-fgpu-rdc` makes them. */
@@ -45,7 +45,7 @@ export const elfDeviceSections = (file: ElfFile): DeviceSection[] =>
       : deviceSection(section.name, section, section.type === SectionType.LlvmOffloading),
   );
 
-/** Of a Windows object, executable or DLL. */
+/** The device sections of a Windows object, executable or DLL. */
 export function coffDeviceSections(source: ByteSource): DeviceSection[] {
   const isImage = hasPrefix(peek(source, 0, PE_MAGIC.length), PE_MAGIC);
   function read(offset: number, size: number): Uint8Array {

@@ -38,7 +38,7 @@ function sizeIn(map: MsgpackMap, key: string): number {
   return typeof value === 'number' && value >= 0 ? value : fail(`archive has no valid '${key}'`);
 }
 
-/** Its range is that of the stored bytes. */
+/** An entry of an archive. Its range covers the bytes as they are stored. */
 export interface KpackEntry extends Range {
   /** The host binary, then `#` and the number of the bundle that it had, as in `lib/librocrand.so#0`. */
   readonly binary: string;

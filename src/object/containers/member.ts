@@ -1,4 +1,4 @@
-/** What is found in a container, and where. */
+/** The members of a container, and where they lie. */
 import type { ByteSource } from '../../core/byte-source.js';
 import type { Compression } from './compressed-bundle.js';
 
@@ -27,7 +27,7 @@ export type Layer = Range &
     | { readonly format: 'offload-binary'; readonly container: Range }
   );
 
-/** What people call each kind of member that is not machine code. */
+/** The display name of each kind of member that is not machine code. */
 export const IR_NAMES = { bitcode: 'LLVM bitcode', spirv: 'SPIR-V' } as const;
 export type IrKind = keyof typeof IR_NAMES;
 

@@ -21,7 +21,7 @@ export interface OffloadBinary {
   readonly target: string | undefined;
 }
 
-/** Of the offload binary that starts `source`. */
+/** Reads the offload binary that starts `source`. */
 export function readOffloadBinary(source: ByteSource): OffloadBinary {
   let { size } = source;
   function check(what: string, offset: number, length: number): void {

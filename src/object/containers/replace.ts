@@ -1,4 +1,4 @@
-/** Puts other bytes in a member's place, and mends the containers around it. */
+/** Replaces a member's bytes, and updates the containers around it. */
 import { type ByteSource, bytesSource, peek, readAll, sliceSource } from '../../core/byte-source.js';
 import { InputError } from '../../core/errors.js';
 import { Sink } from '../../core/sink.js';
@@ -9,7 +9,7 @@ import { Kpack } from './kpack.js';
 import type { Layer, Range } from './member.js';
 import { replaceOffloadImage } from './offload-binary.js';
 
-/** The range gives way to `bytes`. */
+/** Replaces a range with `bytes`. */
 export interface Splice extends Range {
   readonly bytes: Uint8Array;
 }
@@ -32,7 +32,7 @@ function padded(bytes: Uint8Array, size: number): Uint8Array {
   return result;
 }
 
-/** The source after the splice, a little at a time, since a library may be larger than an array can be. */
+/** The source after the splice, in chunks, since a library may be larger than an array can be. */
 export function* splicedRuns(source: ByteSource, { offset, size, bytes }: Splice): Generator<Uint8Array> {
   for (let at = 0; at < offset; at += RUN_SIZE) yield source.read(at, Math.min(RUN_SIZE, offset - at));
   for (let at = 0; at < bytes.length; at += RUN_SIZE) yield bytes.subarray(at, at + RUN_SIZE);

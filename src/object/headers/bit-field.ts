@@ -46,7 +46,7 @@ export function otherBits(record: Uint8Array, fields: readonly BitField[]): Uint
   return rest;
 }
 
-/** Into a field that holds 0. */
+/** Writes a field, which must hold 0. */
 export function writeField(record: Uint8Array, { word: { offset, size }, shift }: BitField, value: bigint): void {
   if (value === 0n) return;
   const placed = value << BigInt(shift);

@@ -1,4 +1,7 @@
-/** What each kind of loader is told of a finished kernel. Every header follows from the directives of a descriptor. */
+/**
+ * The headers and registers that describe a finished kernel to each kind of loader. All follow from the directives of a
+ * descriptor.
+ */
 import { alignUp } from '../../core/align.js';
 import { type MsgpackMap, type MsgpackValue, mapOf } from '../../msgpack/value.js';
 import { llvmLdsGranule, resourcesOf } from '../../target/resources.js';
@@ -112,7 +115,10 @@ export function packKernelCode(kernel: KernelResources): Uint8Array {
   return record;
 }
 
-/** Pairs of a register and its value, for Mesa and for a driver with no OS. Those of a mere function are 0. */
+/**
+ * Pairs of a register and its value, for Mesa and for a driver with no OS. The values are 0 for a function that is not
+ * a kernel.
+ */
 export function configRegisters(kernel: KernelResources | undefined): [number, number][] {
   const [rsrc1, rsrc2] = kernel ? resourceRegisters(kernel) : [0, 0];
   const waveScratch = kernel && (kernel.scratchBytes * kernel.target.wavefrontSize) / scratchUnit(kernel.target).bytes;

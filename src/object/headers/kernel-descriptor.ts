@@ -6,7 +6,7 @@ import { ACCUM_GRANULE, extraSgprs, SGPR_BLOCK, vgprBlock } from '../occupancy.j
 import { type BitField, bits, readNarrowField, readWord, whole, word } from './bit-field.js';
 
 export const DESCRIPTOR_SIZE = 64;
-/** A descriptor's symbol is its kernel's name and this. */
+/** A descriptor's symbol is its kernel's name with this suffix. */
 export const DESCRIPTOR_SUFFIX = '.kd';
 export const DIRECTIVE_PREFIX = '.amdhsa_';
 
@@ -59,7 +59,7 @@ export function descriptorDirectives(target: Target): readonly DescriptorDirecti
   return directives;
 }
 
-/** Ends a sentence about the IEEE or DX10_CLAMP bit, for a processor without them. */
+/** The end of a message about the IEEE or DX10_CLAMP bit, for a processor that lacks them. */
 export const whereModeIsGone = ({ name, major }: Target['processor']): string =>
   major >= 12 ? 'is gone from gfx12 on' : `${name} lacks`;
 

@@ -55,7 +55,7 @@ export interface FloatModes {
   readonly fp16Overflow: boolean;
 }
 
-/** What a header tells the hardware. Each property is decoded when it is read, so unused ones cost nothing. */
+/** The settings in a kernel's header. Each property is decoded when it is read, so unused ones cost nothing. */
 export interface KernelHeader {
   readonly format: HeaderFormat;
   /** The signed distance from the header to the first instruction. A relocatable object may leave it to the linker. */

@@ -1,4 +1,6 @@
-/** What the hardware puts in a wave's registers before its first instruction, given the fields of its header. */
+/**
+ * The values that the hardware puts in a wave's registers before its first instruction, given the fields of its header.
+ */
 import type { Processor } from '../../target/processors.js';
 import { resourcesOf } from '../../target/resources.js';
 
@@ -14,7 +16,7 @@ export interface Preload extends Registers {
   readonly bits?: { readonly shift: number; readonly width: number };
 }
 
-/** A preload in words. */
+/** A preloaded register, described for display. */
 export interface PreloadedRegister {
   /** As assembly writes it, such as `s[4:5]`. */
   readonly register: string;
@@ -29,7 +31,7 @@ export interface SgprInput {
   readonly name: string;
   readonly contents: string;
   readonly count: number;
-  /** What enables it in a descriptor, and in an amd_kernel_code_t. */
+  /** The field that enables it in a descriptor, and in an amd_kernel_code_t. */
   readonly field: string;
   readonly oldField: string;
 }

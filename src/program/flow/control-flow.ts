@@ -24,7 +24,10 @@ interface Wave {
 
 /** The code of an image: its routines, their blocks and their calls. Nothing is decoded until it is asked for. */
 export class ControlFlow implements Surroundings {
-  /** Those of every routine so far, and the address of each. Code that two routines run into is here twice. */
+  /**
+   * The instructions of every routine traced so far, and the address of each. Code that two routines share is here
+   * twice.
+   */
   readonly instructions: Decoded[] = [];
   readonly addresses: number[] = [];
   /** In the order of their instructions. */

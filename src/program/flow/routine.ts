@@ -11,7 +11,7 @@ export class Block {
   next = NONE;
   /** The routine that it may go on into, never to come back. */
   tail: Routine | undefined = undefined;
-  /** It ends in a jump to an address that is not known, which is how a function returns. */
+  /** Whether it ends in a jump to an unknown address, which is how a function returns. */
   returns = false;
 
   constructor(
@@ -20,7 +20,7 @@ export class Block {
   ) {}
 }
 
-/** Where control leaves a routine with no instruction that says so. */
+/** A place where control leaves a routine without a return, a jump or an end of program. */
 export interface LooseEnd {
   /** The last instruction before it, or -1 if there is none. */
   readonly after: number;

@@ -1,4 +1,4 @@
-/** Minimum and maximum. They differ in what they make of a NaN, and all put -0 below +0. */
+/** Minimum and maximum. The variants differ in how they treat a NaN, and all put -0 below +0. */
 import type { Real } from '../lanes/real.js';
 
 export type Extreme = 'min' | 'max';

@@ -1,4 +1,4 @@
-/** Makes operations of functions on floats: it reads the sources, and applies `omod` and `clamp` to the result. */
+/** Turns functions on floats into operations, which read the sources and apply `omod` and `clamp` to the result. */
 import type { Real } from '../lanes/real.js';
 import type { Word } from '../lanes/word.js';
 import type { Context, Operation } from '../operation.js';

@@ -56,7 +56,7 @@ export function toOddSingle(value: Double): Single {
 export const fmaToOdd = (a: Single, b: Single, c: Single, rounding: Rounding): Double =>
   sumToOdd(a.toDouble().mul(b.toDouble()), c.toDouble(), rounding);
 
-/** To nearest. */
+/** A fused multiply-add of singles, rounded to nearest. */
 export function fmaOfSingles(a: Single, b: Single, c: Single): Single {
   if (hasFusedMultiplyAdd()) return single(f32x4.relaxed_madd(a.bits.expr, b.bits.expr, c.bits.expr));
   const sum = a.toDouble().mul(b.toDouble()).add(c.toDouble());
@@ -107,7 +107,7 @@ const CAREFUL_FMA = routine('careful fma of doubles', new Array(4).fill(Type.V12
   writer.return(slowFma.instead(result, isHard, a, b, c, Double.of(0), Double.of(Rounding.NearestEven)).first);
 });
 
-/** To nearest. */
+/** A fused multiply-add of doubles, rounded to nearest. */
 export function fmaOfDoubles(a: Double, b: Double, c: Double, active: Bool): Double {
   if (hasFusedMultiplyAdd()) return Double.map(f64x2.relaxed_madd, a, b, c);
   const { sumError, productError, mayUnderflow, plus } = fmaParts(a, b, c);

@@ -63,7 +63,7 @@ export function fromSmall(format: SmallFormat, bits: Word): Single {
 }
 
 export interface Narrowing {
-  /** What is too large becomes the greatest finite value, as it always does in a format with no other choice. */
+  /** Whether overflow gives the greatest finite value. It always does in a format with no infinity or NaN. */
   readonly saturates?: boolean;
   /** An infinity does not saturate. */
   readonly keepsInfinity?: boolean;

@@ -23,11 +23,11 @@ export type Side = 'row' | 'column';
 export interface Layouts {
   /** `bits` is the width of an element. */
   factor(side: Side, bits: number): Layout;
-  /** Of the indices of a sparse A, where they are not laid out as A is. */
+  /** The layout of the indices of a sparse A, where it differs from that of A. */
   readonly indices?: Layout;
   /** Where there are scales. `k` counts them. */
   scales?(side: Side, count: number): Layout;
-  /** Of C and D. */
+  /** The layout of C and D. */
   readonly sums: Layout;
 }
 

@@ -44,7 +44,7 @@ export interface Product {
   readonly d: Matrix<ResultType>;
   /** Each says which of four consecutive rows of B an element of a sparse A is multiplied with. */
   readonly indices: Matrix | undefined;
-  /** Those of A and of B, or none. */
+  /** The scales of A and of B, or none. */
   readonly scales: readonly Matrix[];
   readonly arithmetic: Arithmetic;
 }
@@ -242,7 +242,9 @@ function undefinedModifiers(shape: Shape, modifiers: Modifiers, isa: Instruction
   return isa.has('gfx1250') && (neg_lo | neg_hi) & 3 ? 'A or B negated' : undefined;
 }
 
-/** If the result is not defined, this gives the case in words, to follow the operation's name. */
+/**
+ * If the result is not defined, this returns a description of the case, to follow the operation's name in a message.
+ */
 export function productOf(op: Op, modifiers: Modifiers, mode: FloatMode, isa: InstructionSet): Product | string {
   const shape = shapeOf(op);
   // Assemblers also take RDNA4's products for gfx1250, whose manual has none of them.

@@ -1,4 +1,4 @@
-/** What the name of a matrix operation says: the sizes of its matrices, and the types of their elements. */
+/** Parses the name of a matrix operation into the sizes of its matrices and the types of their elements. */
 import type { Op } from '../../isa/instruction.js';
 
 /** An `iu` type is signed or unsigned, and `f8f6f4` is any float of eight bits or fewer, as modifiers say. */

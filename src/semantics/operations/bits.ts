@@ -1,4 +1,4 @@
-/** What the scalar and the vector ALU both do with integers. */
+/** The integer operations that the scalar and the vector ALU share. */
 import { Long } from '../lanes/long.js';
 import { type Bool, type Word, word } from '../lanes/word.js';
 

@@ -1,4 +1,4 @@
-/** The words by which a row of the table names instructions, beyond the tags of isa/summary/tags.ts. */
+/** The conditions by which a row of the hazard table selects instructions, beyond the tags of isa/summary/tags.ts. */
 import { constant, type Instruction, instruction, type Modifiers, register } from '../../isa/instruction.js';
 import { Flag, findAccess } from '../../isa/summary/access.js';
 import { immediateOf, type Kind, type Summary } from '../../isa/summary/summary.js';
@@ -6,7 +6,7 @@ import { expandNames } from '../../isa/table.js';
 import type { Processor } from '../../target/processors.js';
 import { type AluCounter, drain, SCALAR_FILLER } from './guards.js';
 
-/** Whether an instruction of some kind is meant: never, always, or as its operands decide. */
+/** Whether an instruction of some kind matches: never, always, or depending on its operands. */
 export type Test = boolean | ((summary: Summary) => boolean);
 
 export const passes = (test: Test, summary: Summary): boolean => (typeof test === 'boolean' ? test : test(summary));
@@ -87,7 +87,7 @@ function setsVskip({ instruction: { uses } }: Summary): boolean {
   return offset === VSKIP_BIT || (offset < VSKIP_BIT && offset + ((field >> 11) & 31) >= VSKIP_BIT);
 }
 
-/** How many an image instruction lists. Zero if they are consecutive. */
+/** How many address registers an image instruction lists. Zero if they are consecutive. */
 export const addressesOf = ({ instruction: { uses } }: Summary): number =>
   uses.find((use) => use.kind === 'list')?.registers.length ?? 0;
 

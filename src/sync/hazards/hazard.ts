@@ -1,4 +1,4 @@
-/** What every kind of hazard has in common. */
+/** The types and messages that every kind of hazard shares. */
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { Flag, type PackedAccess, registerName } from '../../isa/summary/access.js';
 import type { Summary } from '../../isa/summary/summary.js';
@@ -7,7 +7,7 @@ import type { Need, SyncModel } from '../model.js';
 export interface HazardNeed extends Need {
   /** The name by which the checker reports and silences it. */
   readonly name: string;
-  /** That of the earlier instruction, if one has a part in it. */
+  /** The origin of the earlier instruction, if the hazard has one. */
   readonly origin: number | undefined;
   /** A section of one of AMD's ISA manuals, or `llc` for what LLVM 22 inserts. */
   readonly source: string;
@@ -20,6 +20,6 @@ export interface Tracker<State> extends SyncModel<State, HazardNeed> {
   readonly afterCall?: State;
 }
 
-/** Such as "v_rcp_f32 writes v2". The access is zero if no register has a part in the hazard. */
-export const describeDeed = (isa: InstructionSet, { kind }: Summary, access: PackedAccess): string =>
+/** Describes an access, as in "v_rcp_f32 writes v2". The access is zero if the hazard involves no register. */
+export const describeAccess = (isa: InstructionSet, { kind }: Summary, access: PackedAccess): string =>
   kind.definition.name + (access ? ` ${access & Flag.Write ? 'writes' : 'reads'} ${registerName(isa, access)}` : '');

@@ -80,7 +80,7 @@ export class HazardModel implements SyncModel<Hazards, HazardNeed> {
   };
 }
 
-/** Code has both instructions of only a few rules, and a model without the others is much quicker. */
+/** Most code has both instructions of only a few rules, and a model without the other rules is much faster. */
 export function hazardModels(isa: InstructionSet): (kinds: Iterable<Kind>) => HazardModel {
   const rules = hazardRules(isa);
   const preceded = new PrecededHazards(isa);

@@ -7,7 +7,7 @@ import { immediateOf, type Kind, perKind, type Summary } from '../../isa/summary
 import { admits, Confidence, NO_NEEDS, type Policy } from '../model.js';
 import { passes, type Test } from './conditions.js';
 import { longestNop } from './guards.js';
-import { describeDeed, type HazardNeed, type Tracker } from './hazard.js';
+import { describeAccess, type HazardNeed, type Tracker } from './hazard.js';
 import type { HazardRule, Pair } from './rules.js';
 import { joinWindows, NO_WINDOWS, type Opening, Window, type Windows } from './windows.js';
 
@@ -56,14 +56,14 @@ class PairNeed implements HazardNeed {
   describe(): string {
     const { first, firstAccess, secondAccess, present } = this.pair;
     const shared = firstAccess && secondAccess ? common(firstAccess, secondAccess) : firstAccess;
-    const deed = describeDeed(this.isa, first, shared | (firstAccess & Flag.Write));
+    const deed = describeAccess(this.isa, first, shared | (firstAccess & Flag.Write));
     if (!Number.isFinite(this.needed)) return `this needs a guard after ${deed}`;
     const rest = this.mayBeHidden ? '; a matrix product between them may take up the rest' : '';
     return `this needs ${plural(this.needed, this.rule.unit)} after ${deed}, and has ${present}${rest}`;
   }
 }
 
-/** What a kind of instruction means to the rules. */
+/** The part that a kind of instruction plays in each rule. */
 interface Involvement {
   readonly openings: readonly Opening[];
   /** If there are any, it opens nothing unless one access has all these flags. */
@@ -79,7 +79,7 @@ interface Involvement {
 
 const lowestBit = (mask: number): number => 31 - Math.clz32(mask & -mask);
 
-/** Needs come in the order of what they lack, the most first. */
+/** Its needs are sorted by how much is missing, the most first. */
 export class PairHazards implements Tracker<Windows> {
   readonly initial = NO_WINDOWS;
   readonly join = joinWindows;

@@ -12,7 +12,7 @@ import { CONDITIONS, hwregOf, type Test, vectorWaitOf } from './conditions.js';
 import { nops, vectorNops } from './guards.js';
 import { FAMILIES, HAZARDS } from './table.js';
 
-/** Two instructions, and the accesses by which they meet. An access is zero where the row names none. */
+/** Two instructions, and their conflicting accesses. An access is zero where the row names none. */
 export interface Pair {
   readonly first: Summary;
   readonly second: Summary;
@@ -24,7 +24,7 @@ export interface Pair {
 
 type Relation = (pair: Pair) => boolean;
 
-/** The accesses that a row means. */
+/** The accesses that a row matches. */
 class AccessPattern {
   private tested = 0;
   private expected = 0;
@@ -67,7 +67,7 @@ export interface Side {
   readonly access: AccessPattern | undefined;
 }
 
-/** What a distance counts. */
+/** The unit in which a distance is counted. */
 export type Unit = 'wait state' | 'vector instruction' | 'SGPR write';
 
 export interface HazardRule {
@@ -75,7 +75,10 @@ export interface HazardRule {
   readonly first: Side;
   readonly second: Side;
   readonly relations: readonly Relation[];
-  /** For a first instruction with this many passes. It is infinite if only `until` ends the hazard. */
+  /**
+   * The distance needed after a first instruction with this many passes. It is infinite if only `until` ends the
+   * hazard.
+   */
   distance(passes: number): number;
   readonly unit: Unit;
   readonly until: Selector;

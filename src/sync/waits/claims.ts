@@ -14,10 +14,10 @@ const MOST_QUEUES = 32;
 /** In place of a count of later operations: more than any wait asks for. */
 const FINISHED = 1 << 8;
 
-/** What an operation holds when it writes memory. No instruction has an access to it. */
+/** The pseudo-register that an operation holds when it writes memory. No instruction accesses it. */
 export const MEMORY = makeAccess(Code.Literal, 1, Flag.Write);
 
-/** What one instruction holds while it is in one queue. */
+/** The registers that one instruction holds while it is in one queue. */
 export class Hold {
   /** Equal for the same registers in the same queues. */
   readonly key: number;
@@ -47,7 +47,7 @@ export class Claim {
     readonly laterCompletions = 0,
     /** How many conditional branches it has passed, up to `MANY_BRANCHES`. */
     readonly branches = 0,
-    /** It is open, and equally recent, on every path that leads here. */
+    /** Whether the claim is open, and equally recent, on every path that leads here. */
     readonly onEveryPath = true,
   ) {}
 
@@ -56,7 +56,7 @@ export class Claim {
     return this.onEveryPath || this.branches < MANY_BRANCHES;
   }
 
-  /** It has been waited for, unless a flat access has finished out of turn. */
+  /** Whether it has been waited for, assuming that no flat access has finished out of order. */
   get isProbablyFinished(): boolean {
     return this.later >= FINISHED;
   }
@@ -73,7 +73,7 @@ export class Claim {
   }
 }
 
-/** In the order of their keys. */
+/** The open claims, sorted by key. */
 export type Claims = readonly Claim[];
 
 export const NO_CLAIMS: Claims = [];
@@ -124,13 +124,13 @@ export const afterPause = (claims: Claims, mask: number): Claims => update(claim
 
 const unlessIn = (claim: Claim, mask: number) => (claim.hold.queue.bit & mask ? undefined : claim);
 
-/** `mask` has the bits of some queues. */
+/** Drops the claims in the queues whose bits `mask` has. */
 export const withoutQueues = (claims: Claims, mask: number): Claims => update(claims, unlessIn, mask);
 
 /** The ordered queues that an operation joins, as bits. */
 export interface Issue {
   readonly joins: number;
-  /** Those in which it is sure to keep its turn. */
+  /** The queues in which it is sure to finish in order. */
   readonly keepsTurn: number;
 }
 
@@ -149,7 +149,7 @@ function pastIssue(claim: Claim, { joins, keepsTurn }: Issue): Claim | undefined
 export const afterIssue = (claims: Claims, issue: Issue): Claims =>
   issue.joins === 0 ? claims : update(claims, pastIssue, issue);
 
-/** The new claim replaces one with the same key. */
+/** Adds a claim, which replaces any with the same key. */
 export function withHold(claims: Claims, hold: Hold): Claims {
   if (claims.length === 0) return [new Claim(hold)];
   let at = 0;
@@ -169,7 +169,7 @@ function worse(claim: Claim, other: Claim): Claim {
   return chosen.withCounts(chosen.later, surelyLater, completions).withPaths(chosen.branches, onEveryPath);
 }
 
-/** What may be outstanding where two paths meet. */
+/** The claims that may be outstanding where two paths meet. */
 export function joinClaims(known: Claims, arriving: Claims): Claims {
   if (known === arriving) return known;
   let joined: Claim[] | undefined;

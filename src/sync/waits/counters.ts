@@ -1,4 +1,7 @@
-/** The counters of outstanding memory operations: what adds to each, in which order it ends, and what waits for it. */
+/**
+ * The counters of outstanding memory operations: which instructions increment each, in which order they finish, and how
+ * to wait.
+ */
 import { constant, type Instruction, instruction, type Op, register } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { immediateOf, type Kind, perKind, type Summary } from '../../isa/summary/summary.js';
@@ -74,18 +77,21 @@ export interface Queue {
   readonly bit: number;
   readonly name: QueueName;
   readonly counter: Counter;
-  /** Its operations finish in the order of their issue. If not, only a wait for zero says that one has finished. */
+  /**
+   * Whether its operations finish in the order of their issue. If not, only a wait for zero shows that one has
+   * finished.
+   */
   readonly isOrdered: boolean;
   /** A flat access may finish before the operations that came before it, or after those that follow. */
   readonly flatJumpsTurn: boolean;
 }
 
-/** What an instruction adds to the counters. */
+/** The effect of an instruction on the counters. */
 export interface Traffic extends Issue {
-  /** It adds one to the counter of each. Its results arrive when it has left them all. */
+  /** The queues that it joins, adding one to the counter of each. Its results arrive when it has left them all. */
   readonly queues: readonly Queue[];
   readonly queueBits: number;
-  /** One more that it joins, and until it leaves which it goes on reading its data. */
+  /** A further queue that it joins. It goes on reading its data registers until it leaves this one. */
   readonly dataQueue: Queue | undefined;
   /** And one until it leaves which it may have to run again, with the same sources. */
   readonly replayQueue: Queue | undefined;

@@ -30,7 +30,7 @@ const WORDS: Readonly<Record<Reason, readonly [message: string, cause: string]>>
   'system-store': ['a store with system scope must wait for every earlier access', 'the access is here'],
 };
 
-/** The conflict to speak of: the surest, and of those one that reads. */
+/** The conflict to report: the most certain, preferring one that reads. */
 export const worstConflict = (conflicts: readonly Conflict[]): Conflict =>
   conflicts.reduce((a, b) =>
     (b.confidence - a.confidence || (b.access & Flag.Read) - (a.access & Flag.Read)) > 0 ? b : a,

@@ -33,7 +33,7 @@ export interface WaitNeed extends Need {
 /** A conflict that may not have been judged yet. */
 type Found = { -readonly [Key in keyof Conflict]: Conflict[Key] };
 
-/** What a kind of instruction means to the model. */
+/** The part that a kind of instruction plays in the model. */
 interface Involvement {
   readonly traffic: Traffic;
   readonly orderings: readonly Ordering[];

@@ -1,6 +1,6 @@
 /**
- * Runs `task` for one request at a time. Of the requests that come meanwhile, only the last is still wanted. A request
- * resolves once a run that started after it has ended.
+ * Runs `task` one call at a time. Requests that come during a run are merged into one further run. A request resolves
+ * once a run that started after it has ended.
  */
 export function coalesce(task: () => Promise<void>): () => Promise<void> {
   let running: Promise<void> | undefined;

@@ -9,7 +9,7 @@ export function fill(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...children.filter(isPresent));
 }
 
-function furnish<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
+function populate<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined && value !== false) element.setAttribute(name, value === true ? '' : String(value));
   }
@@ -21,10 +21,10 @@ export const html = <Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},
   ...children: Child[]
-): HTMLElementTagNameMap[Tag] => furnish(document.createElement(tag), attributes, children);
+): HTMLElementTagNameMap[Tag] => populate(document.createElement(tag), attributes, children);
 
 export const svg = (tag: keyof SVGElementTagNameMap, attributes: Attributes = {}, ...children: Child[]): SVGElement =>
-  furnish(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+  populate(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
 export function button(attributes: Attributes, action: () => void, ...children: Child[]): HTMLButtonElement {
   const element = html('button', { type: 'button', ...attributes }, ...children);

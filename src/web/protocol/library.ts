@@ -1,4 +1,4 @@
-/** What the Open tab asks of the worker that has read a file. */
+/** The messages between the Open tab and the worker that has read a file. */
 import type { Measure } from '../../inspect/kernels/diff.js';
 import type { Listing, Problem } from './listing.js';
 import type { KernelReport, KernelRow } from './report.js';
@@ -55,11 +55,11 @@ export interface LibraryService {
   open(name: string, file: Blob | string): Promise<Opened>;
   query(query: Query): Uint32Array;
   report(kernel: number): KernelReport;
-  /** Followed by the functions that it may call. */
+  /** The kernel's code, followed by the functions that it may call. */
   disassemble(kernel: number): Disassembly;
-  /** Those of all the code in the disassembly, whose lines they have. */
+  /** The problems of all the code in the disassembly, on the disassembly's lines. */
   check(kernel: number): Problem[];
-  /** With the functions and data that it needs, so that it builds alone. */
+  /** The kernel's source with the functions and data that it needs, so that it builds alone. */
   kernelSource(kernel: number): string;
   codeObject(kernel: number): { readonly name: string; readonly bytes: Uint8Array };
 }

@@ -1,4 +1,4 @@
-/** What the side panel says about a kernel. */
+/** The data that the side panel shows for a kernel. */
 import type { CodeObjectInfo, Kernel } from '../../inspect/kernels/model.js';
 
 export interface KernelRow {

@@ -1,4 +1,4 @@
-/** What the Run and Debug views ask of a worker. */
+/** The messages between the Run and Debug views and a worker. */
 import type { Figures } from '../../api/launch/profile.js';
 import type { NdArray } from '../../array/array.js';
 import type { Numeric } from '../../array/elements.js';
@@ -51,7 +51,7 @@ export interface WatchRequest {
 }
 
 export interface Summary {
-  /** Of the finite numbers. Undefined if there is none. */
+  /** The range of the finite numbers. Undefined if there is none. */
   readonly min: Numeric | undefined;
   readonly max: Numeric | undefined;
   readonly nans: number;
@@ -97,7 +97,7 @@ export interface Paused {
   readonly instruction: string;
   /** Such as `line 7, from line 20`. */
   readonly place: string;
-  /** Those of the main text that hold the instruction, innermost first. */
+  /** The lines of the main text that hold the instruction, innermost first. */
   readonly lines: readonly number[];
   readonly lanes: number;
   readonly exec: bigint;

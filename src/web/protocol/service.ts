@@ -1,4 +1,4 @@
-/** What the page and its workers say to each other. The page draws this data and works nothing out itself. */
+/** The protocol between the page and its workers. The page draws this data and computes nothing itself. */
 import type { LibraryService, Progress } from './library.js';
 import type { BitLayout, MachineInstruction } from './listing.js';
 import type { RunProgress, RunService } from './run.js';

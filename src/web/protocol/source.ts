@@ -1,4 +1,4 @@
-/** What the Write tab asks of its worker. */
+/** The messages between the Write tab and its worker. */
 import type { Compiled } from '../../language/analysis/compile.js';
 import type { Completion } from '../../language/assist/complete.js';
 import type { Project } from '../../language/project.js';

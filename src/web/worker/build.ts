@@ -1,4 +1,4 @@
-/** A document to everything that the Write tab shows of it. */
+/** Builds a document, and gathers everything that the Write tab shows of it. */
 import { inspect, type Placement } from '../../index.js';
 import { analyze, unreadable } from '../../language/analysis/analyze.js';
 import { wordsOf } from '../../language/assist/machine-code.js';

@@ -1,4 +1,4 @@
-/** The worker's end of the conversation. */
+/** The worker's entry point, which dispatches the page's requests. */
 import { InputError } from '../../core/errors.js';
 import { bitLayout } from '../../language/assist/bit-layout.js';
 import { gpuCompletions } from '../../language/assist/completions.js';

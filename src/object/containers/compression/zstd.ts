@@ -20,7 +20,7 @@ interface Extent {
   readonly length: number;
   /** The most bytes that it can hold. */
   readonly capacity: number;
-  /** What its headers say that it holds. They need not say. */
+  /** The size that its headers state, which they need not do. */
   readonly stated: number | undefined;
 }
 

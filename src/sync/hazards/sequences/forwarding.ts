@@ -94,7 +94,7 @@ function afterVectorAlu(state: State, written: PackedAccess, origin: number): St
   return next;
 }
 
-/** By two different operands. */
+/** Whether two different operands read the two registers. */
 const readsBoth = ({ accesses }: Summary, a: PackedAccess, b: PackedAccess): boolean =>
   accesses.some(
     (first) =>

@@ -25,7 +25,7 @@ import {
 export const MASK_WRITE = 'mask-write';
 
 interface State {
-  /** Those that have been read as a mask since they were last written. */
+  /** The SGPRs that have been read as a mask since they were last written. */
   readonly masks: SgprSet;
   /** The mask that the last instruction has read, or zero. */
   readonly justRead: PackedAccess;

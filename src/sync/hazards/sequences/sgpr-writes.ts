@@ -30,7 +30,7 @@ function countIn(set: SgprSet, first: number, end: number): number {
 
 export const hasAny = (set: SgprSet, access: PackedAccess): boolean => countIn(set, firstOf(access), endOf(access)) > 0;
 
-/** The set itself if that changes nothing. */
+/** Adds registers to a set. Returns the same set if that changes nothing. */
 export function withCodes(set: SgprSet, first: number, end: number, areIn: boolean): SgprSet {
   if (countIn(set, first, end) === (areIn ? end - first : 0)) return set;
   const words = set.slice();
@@ -68,7 +68,7 @@ export const withWrite = (writes: SgprWrites, write: SgprWrite): SgprWrites => [
   write,
 ];
 
-/** The list itself if none is over. */
+/** Drops the writes that are over. Returns the same list if none is. */
 export const without = (writes: SgprWrites, isOver: (write: SgprWrite) => boolean): SgprWrites =>
   writes.some(isOver) ? writes.filter((write) => !isOver(write)) : writes;
 

@@ -3,7 +3,7 @@ import type { StoredLaunch } from './launch.js';
 /** A text that the page keeps between visits. Its fields are a stored format, so later ones must be optional. */
 export interface SourceDocument {
   readonly id: string;
-  /** No two documents have the same, since `.include` finds one by its name. */
+  /** Names are unique, since `.include` finds a document by its name. */
   readonly name: string;
   /** The target ID to build for, unless the text names one. */
   readonly gpu: string;
@@ -12,7 +12,7 @@ export interface SourceDocument {
   /** Both are in milliseconds since 1970. */
   readonly created: number;
   readonly modified: number;
-  /** Of a file that `explore` was given: what it held when the document was last read from it or saved to it. */
+  /** For a file that `explore` was given: the file's text when the document was last read from it or saved to it. */
   readonly fileText?: string;
   /** Missing until the user changes a field of the Run view. */
   readonly launch?: StoredLaunch;
@@ -24,7 +24,7 @@ export type DocumentChange = Partial<Omit<SourceDocument, 'id' | 'created'>>;
 
 export const DEFAULT_GPU = 'gfx942';
 
-/** As the editor would hold it. */
+/** Converts line ends to LF, as the editor does. */
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
 
 /** `name` itself if it is free, and otherwise with a number before its extension, as in `kernel-2.s`. */

@@ -11,7 +11,7 @@ const POLL_MS = 2000;
 export class FileLink {
   readonly id: string;
   readonly name: string;
-  /** Looks and saves take turns, so that a look never takes this page's own save for a change on disk. */
+  /** Polls and saves run in turn, so that a poll never mistakes this page's own save for a change on disk. */
   private turn: Promise<void> = Promise.resolve();
   private readonly look = coalesce(() => this.attempt('read', async () => this.compare(await this.file.read())));
 

@@ -63,7 +63,7 @@ export class Workspace {
     addEventListener('beforeunload', (event) => store.isSaved || event.preventDefault());
   }
 
-  /** In place of one that is gone, the one that was edited last. There is always one. */
+  /** The shown document. If it is gone, the last edited one takes its place, or else a new one. */
   get current(): SourceDocument {
     const document = this.store.get(this.currentId) ?? this.store.all.sort((a, b) => b.modified - a.modified).at(0);
     this.currentId = document?.id ?? FIRST_ID;
@@ -99,7 +99,7 @@ export class Workspace {
     else this.offerName(namesake, this.add(name, lines, gpu));
   }
 
-  /** Without a word, a source would go on including the older of the two. */
+  /** Offers to swap the names, since a source would otherwise go on including the older document unnoticed. */
   private offerName({ id, name }: SourceDocument, added: SourceDocument): void {
     const topic = `name ${name}`;
     const older = freeName(withSuffix(name, 'old'), this.store.all);
@@ -117,7 +117,7 @@ export class Workspace {
     this.store.update(this.currentId, change);
   }
 
-  /** To the document's file if it has one, and otherwise as a download. */
+  /** Saves to the document's file if it has one, and otherwise as a download. */
   save(): void {
     const { name, text } = this.current;
     if (this.fileName === undefined) download(name, text);

@@ -1,4 +1,4 @@
-/** The table of kernels. Only the rows in sight exist as elements, so its length costs nothing. */
+/** The table of kernels. It is virtualized: only the visible rows exist as elements. */
 
 import { clamp } from '../../../core/align.js';
 import type { Measure } from '../../../inspect/kernels/diff.js';
@@ -16,7 +16,7 @@ interface Column {
   readonly key: SortKey;
   readonly title: string;
   readonly cell: (row: LibraryRow) => Child[];
-  /** Which way its first order runs. */
+  /** Whether the first click sorts in ascending order. */
   readonly ascends?: boolean;
 }
 

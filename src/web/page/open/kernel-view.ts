@@ -40,7 +40,7 @@ const CURSOR_KEYS = /^(?:Arrow|Page|Home$|End$)/;
 /** Part of a file's name, from a name that may hold anything. */
 const fileStem = (name: string): string => name.replace(/[^\w+-]+/g, '_').slice(0, 80) || 'kernel';
 
-/** What the title may have no room for. */
+/** The full name and origin, which the title may have no room for. */
 function identity({ kernel, member, isFunction }: LibraryRow): HTMLElement {
   const remark = `${byteSize(kernel.codeBytes)} of code. It uses the registers and the stack of the kernel that calls it.`;
   return section(
@@ -96,7 +96,7 @@ export class KernelView {
     ),
   );
   private shown: ChosenKernel | undefined;
-  /** The one that the page's address names. */
+  /** The line that the page's address names. */
   private line: number | undefined;
 
   constructor(private readonly events: KernelViewEvents) {

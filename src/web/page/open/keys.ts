@@ -1,6 +1,8 @@
 /** A view's keys work wherever the focus is, which after a click on plain text is nowhere in the view. */
 
-/** Not for keys that something has handled, that have a modifier, or that a field or a list of options takes itself. */
+/**
+ * Ignores keys that are already handled, that have a modifier, or that a text field or a select element uses itself.
+ */
 export function onViewKey(view: HTMLElement, handle: (event: KeyboardEvent) => void): void {
   addEventListener('keydown', (event) => {
     const [target] = event.composedPath();

@@ -2,7 +2,7 @@ import { safe } from '../../../inspect/report/table.js';
 import { fill, html } from '../dom.js';
 import type { NamePiece } from './names.js';
 
-/** In ems. The common monospace fonts are no wider. */
+/** The width of a character in ems. The common monospace fonts are no wider. */
 const CHARACTER_WIDTH = 0.61;
 
 /** How many characters of a name fit in one line of an element. */

@@ -1,4 +1,4 @@
-/** Long kernel names, shortened so that what tells one from the others stays in sight. */
+/** Shortens long kernel names, keeping the parts that distinguish each from the others. */
 import { firstIndexWhere } from '../../../core/search.js';
 import { safe } from '../../../inspect/report/table.js';
 
@@ -12,7 +12,7 @@ const SCOPES = /(?:\b\w+|\(anonymous namespace\))::/g;
 const ELLIPSIS = '…';
 /** Two words such as `unsigned int` read as one. A name with no arguments is mostly fields between underscores. */
 const WORDS = { withArguments: /\w+(?: \w+)*/g, plain: /[a-z\d]+/gi };
-/** So much of a shortened piece is enough to recognise it. */
+/** The fewest characters to which each kind of piece is shortened. */
 const LEAST_KEPT = { base: 12, distinct: 7, common: 0 };
 
 const withoutResult = (name: string): string => safe(name).replace(/^void /, '');
@@ -21,7 +21,7 @@ const withoutScopes = (name: string): string => withoutResult(name).replace(SCOP
 /** A name without its scopes and its arguments. */
 export const baseName = (name: string): string => withoutScopes(name).replace(/(?!^)[<(].*/, '');
 
-/** Each offset at which `name` parts from names that had been the same so far. */
+/** The offsets at which `name` diverges from names that share its prefix so far. */
 function forksOf(name: string, sorted: readonly string[]): number[] {
   const forks: number[] = [];
   let [low, high] = [0, sorted.length];
@@ -59,7 +59,7 @@ function shorten({ text, kind }: NamePiece, keep: number, isLast: boolean): Name
   return { text: text.slice(0, Math.max(0, keep - tail)) + ELLIPSIS + text.slice(text.length - tail), kind };
 }
 
-/** Gives up the end first, then the rest of the common text, and only then parts of the words that matter. */
+/** Shortens the end first, then the rest of the common text, and only then the words that distinguish the name. */
 function fit(whole: readonly NamePiece[], room: number): NamePiece[] {
   let pieces = [...whole];
   const last = pieces.length - 1;

@@ -34,7 +34,7 @@ interface Library {
   /** The numbers of the code objects that have rows. */
   readonly members: Set<number>;
   functions: number;
-  /** What could not be read of it. */
+  /** Messages about the parts that could not be read. */
   notices: readonly string[];
 }
 

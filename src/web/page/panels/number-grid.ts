@@ -1,4 +1,4 @@
-/** A table of any size, of which only the cells in sight exist. */
+/** A virtualized table of any size: only the visible cells exist as elements. */
 import { clamp } from '../../../core/align.js';
 import { fill, html } from '../dom.js';
 
@@ -10,7 +10,7 @@ export interface Cell {
 
 export interface GridModel {
   readonly count: number;
-  /** Without it, rows are as long as a power of two that fits. */
+  /** The length of a row. The default is the largest power of two that fits. */
   readonly columns?: number;
   /** The most characters in a row's heading. */
   readonly headingWidth: number;
@@ -57,7 +57,10 @@ class Axis {
     return this.hidden && (this.first * this.extent) / this.hidden;
   }
 
-  /** The echo of setting the offset must not round `first` away. */
+  /**
+   * Follows the scroll position, but ignores the event that setting it causes, which could round `first` to another
+   * row.
+   */
   follow(offset: number): void {
     if (Math.abs(offset - this.offset) >= 1)
       this.first = this.extent && Math.round((offset * this.hidden) / this.extent);

@@ -13,7 +13,7 @@ function stepIndex({ steps, used }: OccupancyCurve): number {
   return index < 0 ? steps.length - 1 : index;
 }
 
-/** What fewer registers would gain, and how many more there is room for. */
+/** Sentences that say what fewer registers would gain, and how many more there is room for. */
 export function advice(curve: OccupancyCurve): string[] {
   const { registers, used, steps, ceiling, ceilingCause } = curve;
   const noun = registers.slice(0, -1);

@@ -46,7 +46,7 @@ export class LaunchControl {
   readonly runView = html('div', { class: 'run' }, this.form.element, this.results.element);
   readonly debug = new DebugPanel((how) => this.resume(how));
   phase: Phase = 'idle';
-  /** It is started for the first launch, and ended to stop one. */
+  /** The worker is started for the first launch, and terminated to stop one. */
   private engine: Engine | undefined;
   private session: Session | undefined;
   private lastLaunch: string | undefined;
@@ -61,7 +61,7 @@ export class LaunchControl {
     private readonly events: LaunchControlEvents,
   ) {}
 
-  /** This comes before the editor shows the document, so that the one that it leaves keeps no marks. */
+  /** Call this before the editor switches documents, so that the old document keeps no marks. */
   showDocument(document: SourceDocument): void {
     // A new name may make IR of assembly, which the editor shows as it does another document.
     if (document.id !== this.document?.id || document.name !== this.document.name) {

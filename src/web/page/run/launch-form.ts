@@ -21,7 +21,7 @@ const ADDED = [
   ['lds', 'Add LDS'],
 ] as const;
 
-/** What decides the form's elements. While it stays the same, typing needs no new ones. */
+/** A key for the form's structure. While it stays the same, typing needs no new elements. */
 const layoutOf = ({ kernel, args }: KernelLaunch): string =>
   JSON.stringify([kernel, args.map(({ kind, fill, file }) => [kind, fill, file])]);
 
@@ -41,7 +41,7 @@ export class LaunchForm {
 
   constructor(private readonly onChange: (launch: StoredLaunch) => void) {}
 
-  /** It differs whenever a launch would, also for a new file of the same name. */
+  /** A key that changes whenever the launch would differ, including for a new file of the same name. */
   get version(): string {
     return JSON.stringify([this.launch, this.filesTaken]);
   }
@@ -53,7 +53,7 @@ export class LaunchForm {
     else if (document.launch !== last.launch) this.refresh();
   }
 
-  /** `absence` says why there are none. */
+  /** `absence` is the message to show if there are no kernels. */
   showKernels(signatures: readonly Signature[], absence: string): void {
     this.signatures = signatures;
     this.refresh();
@@ -69,7 +69,7 @@ export class LaunchForm {
     return request;
   }
 
-  /** For a fault that shows only against the kernel or in a file. */
+  /** Marks an argument's field, for an error that shows only against the kernel or in a file. */
   blame(index: number, message: string): void {
     const fields = this.launch?.args[index];
     const field = fields?.kind !== 'pointer' ? 'value' : fields.fill === 'file' ? 'file' : 'fill';

@@ -22,7 +22,7 @@ import { IrView } from './ir-view.js';
 
 /** A pause in typing. Shorter, and every half-written word would flash an error. */
 const BUILD_DELAY_MS = 120;
-/** A build that has run so long, of a runaway repeat perhaps, is given up when the text changes. */
+/** A build that has run this long, perhaps of a runaway `.rept`, is abandoned when the text changes. */
 const PATIENCE_MS = 2000;
 
 export interface SourceEditorEvents {

@@ -11,7 +11,7 @@ import { type RelocatedField, relocatedFields } from './relocations.js';
 
 /** A kernel or a function, as the table knows it. */
 export interface Subject {
-  /** A kernel's is that in its metadata, which need not be its symbol. */
+  /** The name in a kernel's metadata, which need not be its symbol. */
   readonly name: string;
   /** How many of its kind before it in the code object have the same name. */
   readonly occurrence: number;
@@ -70,7 +70,7 @@ export class CallGraph {
     return { symbol: name, kernel: undefined, routine: traced ?? flow.trace(address, wavefrontSize) };
   }
 
-  /** What a routine is known to run, itself first, and what else its calls through pointers may run. */
+  /** The routines that `root` is known to call, itself first, and those that its indirect calls may reach. */
   reach(root: Routine): { called: Routine[]; possible: Routine[] } {
     const called = withCallees([root]);
     const isOpen = [...called].some(({ hasUnknownCall }) => hasUnknownCall);

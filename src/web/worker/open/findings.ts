@@ -17,7 +17,7 @@ export type Place = readonly [finding: Finding, at: number];
 const checkImage = ({ file }: Image, accepts: (finding: Finding, at: number) => boolean): Finding[] =>
   check(file.name, readAll(file.source), { accepts });
 
-/** Each on its own, since the checker would join places in several kernels that have one cause. */
+/** Lists each place separately, since the checker would merge places in several kernels that have one cause. */
 export function findPlaces(image: Image): Place[] {
   const places: Place[] = [];
   checkImage(image, (finding, at) => places.push([finding, at]) > 0);
@@ -54,7 +54,7 @@ function notesOf({ cause, fix, source, otherPlaces, otherSites = [] }: Finding, 
   return notes.filter((note) => typeof note === 'string');
 }
 
-/** `places` are those of the whole image. They spare sound code another run of the checker. */
+/** `places` are those of the whole image. With them, correct code needs no second run of the checker. */
 export function problemsIn(image: Image, places: readonly Place[], entry: Entry, listing: CodeListing): Problem[] {
   const own = places.filter((place) => belongsTo(entry, listing, ...place));
   if (own.length === 0) return [];

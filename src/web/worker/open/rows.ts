@@ -36,7 +36,7 @@ const NO_FIGURES = {
   occupancyLimit: null,
 } as const;
 
-/** Those that are no kernel's code, in the order of the symbol table. */
+/** The functions that are not kernels, in the order of the symbol table. */
 export function functionsOf({ kernels }: ListedObject, symbols: Symbols): Kernel[] {
   const headers = new Set(symbols.all.map(({ name }) => name).filter((name) => name.endsWith(DESCRIPTOR_SUFFIX)));
   const code = symbols.all.filter(
