@@ -5,10 +5,10 @@ import { dataShareForms } from './forms/data-share.js';
 import { flatForms } from './forms/flat.js';
 import { exportForms, interpolationForms, parameterLoadForms, registerInterpolationForms } from './forms/graphics.js';
 import { imageForms, tensorForms } from './forms/image.js';
-import { mfmaForms, wmmaForms } from './forms/matrix.js';
 import { scalarForms } from './forms/scalar.js';
 import { scalarMemoryForms } from './forms/scalar-memory.js';
-import { vectorForms } from './forms/vector.js';
+import { mfmaForms, wmmaForms } from './forms/vector/matrix.js';
+import { vectorForms } from './forms/vector/vector.js';
 import type { Machine } from './machine.js';
 
 type Expander = (machine: Machine, definition: Definition, choice: FormChoice) => Form[];

@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { run as explore } from '../../src/cli/commands/explore.js';
+import { serve } from '../../src/cli/explore/page-server.js';
+import { ServedSource } from '../../src/cli/explore/served-source.js';
 import { openInput } from '../../src/cli/io/files.js';
-import { serve } from '../../src/cli/io/page-server.js';
-import { ServedSource } from '../../src/cli/io/served-source.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'wavesmith-'));
 const given = join(folder, 'a b.hsaco');

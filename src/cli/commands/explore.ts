@@ -4,10 +4,10 @@ import { parseArgs } from 'node:util';
 import { bytesSource } from '../../core/byte-source.js';
 import { InputError } from '../../core/errors.js';
 import { command, Exit, show, UsageError } from '../command.js';
+import { type ServeOptions, serve } from '../explore/page-server.js';
+import { ServedSource } from '../explore/served-source.js';
 import { openInput, readInput, STANDARD_STREAM } from '../io/files.js';
 import { readNumber } from '../io/open-input.js';
-import { type ServeOptions, serve } from '../io/page-server.js';
-import { ServedSource } from '../io/served-source.js';
 
 /** A browser keeps a page's storage by its port, so the documents are found again only on the same one. */
 const USUAL_PORT = 9283;

@@ -14,7 +14,7 @@ import { Location, OppositeParity } from '../operands/location.js';
 import { RegisterSlot } from '../operands/register.js';
 import { constantBus } from '../rules/constant-bus.js';
 import { type DualHalf, dualBanks } from '../rules/dual-banks.js';
-import { isMask } from './vector-shape.js';
+import { isMask } from './vector/vector-shape.js';
 
 /** The opcodes that VOPD has room for in its first half. */
 const SHORT_FIRST_OPCODES = 16;

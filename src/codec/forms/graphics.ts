@@ -11,8 +11,8 @@ import { ImmediateSlot } from '../operands/immediate.js';
 import { attribute, parameter } from '../operands/interpolation.js';
 import { SourceModifier } from '../operands/source-modifiers.js';
 import { vgprs } from './memory.js';
-import { VectorShape } from './vector-shape.js';
-import { longForm, longResult, longSource, operandSelect } from './vop3.js';
+import { VectorShape } from './vector/vector-shape.js';
+import { longForm, longResult, longSource, operandSelect } from './vector/vop3.js';
 
 function addAttributeOperands(form: FormBuilder): void {
   const { results, sources } = form.definition;

@@ -10,7 +10,7 @@ import { i32 } from '../../wasm/instructions.js';
 import type { Routine } from '../../wasm/linker.js';
 import { Field, Staging } from '../state/layout.js';
 import { unsupported } from '../state/plan.js';
-import { copyRegister } from '../translate/lanes.js';
+import { copyRegister } from '../translate/instructions/lanes.js';
 import { isVector, type Placed, type Translation, type Translator } from '../translate/translation.js';
 import { multiply } from './multiply.js';
 import { unpack } from './unpack.js';

@@ -2,11 +2,11 @@ import type { Definition } from '../../isa/instruction-set.js';
 import { unitOf } from '../../isa/roles.js';
 import { unsupported } from '../state/plan.js';
 import type { Translator } from '../translate/translation.js';
-import { findDataShare } from './data-share.js';
-import { findScalarMemory } from './scalar-memory.js';
-import { findTransposingLoad } from './transpose.js';
-import { findTypedBuffer } from './typed-buffer.js';
-import { findVectorMemory } from './vector-memory.js';
+import { findDataShare } from './instructions/data-share.js';
+import { findScalarMemory } from './instructions/scalar-memory.js';
+import { findTransposingLoad } from './instructions/transpose.js';
+import { findTypedBuffer } from './instructions/typed-buffer.js';
+import { findVectorMemory } from './instructions/vector-memory.js';
 
 const withoutGds =
   (translate: Translator): Translator =>

@@ -5,9 +5,9 @@ import type { Linker } from '../../wasm/linker.js';
 import type { Executed, Stops } from '../state/observer.js';
 import type { CodeLayout } from '../state/plan.js';
 import { findBlocks, PointMap, type Step } from '../translate/blocks.js';
+import { fenceOf } from '../translate/instructions/system.js';
 import { Outliner } from '../translate/outliner.js';
 import type { Entry, Point, Region, Running } from '../translate/region.js';
-import { fenceOf } from '../translate/system.js';
 import { translateRegion } from '../translate/translate-region.js';
 
 /**

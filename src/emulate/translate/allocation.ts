@@ -4,7 +4,7 @@ import type { Instruction } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { ModeBit } from '../../semantics/float/mode.js';
 import type { RegisterLayout } from '../state/layout.js';
-import { registerFault } from './indexing.js';
+import { registerFault } from './instructions/indexing.js';
 import { isVector } from './translation.js';
 
 export const withBanksOfMode = (instruction: Instruction, mode: number, isa: InstructionSet): Instruction =>

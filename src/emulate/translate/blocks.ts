@@ -8,10 +8,10 @@ import { i32 } from '../../wasm/instructions.js';
 import { withScaledProduct } from '../matrix/scale-prefix.js';
 import { Fence, type Stops } from '../state/observer.js';
 import type { CodeLayout } from '../state/plan.js';
-import { TERMINATORS } from './control.js';
+import { TERMINATORS } from './instructions/control.js';
+import { fenceOf } from './instructions/system.js';
 import { immediateOf, modeAfter } from './modes.js';
 import type { Point } from './region.js';
-import { fenceOf } from './system.js';
 
 /** An engine takes more than linear time to optimise a function, and compiles only those that run. */
 const MAX_INSTRUCTIONS = 400;

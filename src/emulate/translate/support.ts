@@ -4,12 +4,12 @@ import { unitOf } from '../../isa/roles.js';
 import { findOperation } from '../../semantics/operations.js';
 import { matrixProduct } from '../matrix/translate.js';
 import { findMemoryTranslator } from '../memory/instructions.js';
-import { TERMINATORS } from './control.js';
-import { INDEXED, withGprIndexing } from './indexing.js';
-import { scalarAlu } from './scalar-alu.js';
-import { nothing, SYSTEM } from './system.js';
+import { TERMINATORS } from './instructions/control.js';
+import { INDEXED, withGprIndexing } from './instructions/indexing.js';
+import { scalarAlu } from './instructions/scalar-alu.js';
+import { nothing, SYSTEM } from './instructions/system.js';
+import { vectorAlu } from './instructions/vector-alu.js';
 import type { Translator } from './translation.js';
-import { vectorAlu } from './vector-alu.js';
 
 /** The features that the emulator does not support. docs/running.md lists the same. */
 const LEFT_OUT: Readonly<Record<string, (definition: Definition) => boolean>> = {

@@ -16,7 +16,7 @@ import { Field } from '../state/layout.js';
 import { type CodeLayout, Fault, unsupported } from '../state/plan.js';
 import { allocate } from './allocation.js';
 import { PointMap, type Step } from './blocks.js';
-import { TERMINATORS, type Ways } from './control.js';
+import { TERMINATORS, type Ways } from './instructions/control.js';
 import { modeAfter } from './modes.js';
 import { type Exit, ExitKind, type Point, type Region, type Running } from './region.js';
 import { findTranslator, leftOutAs } from './support.js';

@@ -1,4 +1,4 @@
-/** Vector ALU instructions with a 32-bit encoding. codec/forms/vector.ts describes the traits. */
+/** Vector ALU instructions with a 32-bit encoding. codec/forms/vector/vector.ts describes the traits. */
 
 export const VOP1 = `
 #6  7  8  9 10 11 12

@@ -1,5 +1,5 @@
 /**
- * Vector ALU instructions that have only the 64-bit encoding. codec/forms/vector.ts describes the traits. `byte-result`
+ * Vector ALU instructions that have only the 64-bit encoding. codec/forms/vector/vector.ts describes the traits. `byte-result`
  * marks a conversion whose `op_sel` chooses a byte of its result, and with `always` one that delays it even for byte 0.
  */
 
