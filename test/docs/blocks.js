@@ -3,18 +3,26 @@
  * Words after the language, which readers don't see, say more:
  *
  *     ```sh                    commands, each of which must succeed; so is an indented block that starts with `wavesmith`
- *     ```console               the commands after `$ `; the other lines show a run on files that the tests do not have
  *     ```js                    a module, which must not throw
  *     ```asm                   a source, which must assemble; for gfx942 unless it names a GPU or the block has `mcpu=GPU`
- *     ```text output           what the block before it prints, where a line of `…` stands for any lines
+ *     ```text output           what the block before it prints, where `…` stands for any text, or alone for any lines
  *     ```text printed          the same after a `python` block; python/tests/test_manual.py runs those
  *     ```asm file=NAME         in any language: is also saved, for the blocks that follow
  *     ```sh status=1           ends with this exit status
  *     ```sh skip="REASON"      is not run
  *
- * Notation that is no example takes the language `text`. The blocks of a page share a folder, which starts with the
- * files of samples.js.
+ * Notation that is no example takes the language `text`. The blocks of a page share a folder. For a guide it starts
+ * empty, and for any other page it starts with examples/ and the files of samples.js.
  */
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../cli/workspace.js';
+
+export const PAGES = [
+  ...readdirSync(ROOT),
+  ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
+].filter((name) => name.endsWith('.md'));
+
 const BLOCK = /^( *)```(\w*)(.*)\n([\s\S]*?)^\1```$|(?<=\n\n)((?: {4}.*\n)+)/gm;
 
 const settingsOf = (words) =>

@@ -1,4 +1,4 @@
-/** The files that examples name without showing them. */
+/** The files that the reference pages and `--help` name in their examples without showing them. */
 import { build, disassemble } from '../../src/index.ts';
 import { bundle, codeObject, hostObject, object } from '../inspect/samples.js';
 import { archive } from '../link/objects.js';
@@ -9,16 +9,6 @@ const libraryKernel = (gpu) => ({
   name: '_Z18generate_kernel_64ILj1EdEvv',
   directives: gpu === 'gfx1030' ? '.amdhsa_wavefront_size32 0' : '',
 });
-
-/** `system/` stands for the folders where libraries are installed. */
-const LIBRARY_NAMES = ['librocrand.so', 'system/librocrand.so', 'system/librocrand.so.1'];
-
-const NO_WAIT = `.amdgcn_target "amdgcn-amd-amdhsa--${GPU}"
-.kernel add(a: ptr)
-  s_load_dwordx2 s[4:5], kernarg_ptr, arg.a
-  global_load_dword v12, workitem_id_x, s[4:5]
-  s_endpgm
-.end_kernel`;
 
 const IR = `define amdgpu_kernel void @clear(ptr addrspace(1) %out) {
   store i32 0, ptr addrspace(1) %out
@@ -45,9 +35,8 @@ export function samples() {
     'helpers.a': archive('helpers.a', [{ name: 'helper.o', bytes: helper }]).bytes,
     ...Object.fromEntries(['gemm', 'kernel', 'k', 'old', 'new'].map((name) => [`${name}.hsaco`, linked])),
     'kernels.hsaco': build([gemm, reduce]).bytes,
-    ...Object.fromEntries(LIBRARY_NAMES.map((name) => [name, hostObject({ '.hip_fatbin': bundle(library) })])),
+    'librocrand.so': hostObject({ '.hip_fatbin': bundle(library) }),
     'kernel.ll': IR,
-    'add.s': NO_WAIT,
     'tuned.hsaco': library.gfx1030,
     'notes.yaml': NOTES,
   };

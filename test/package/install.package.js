@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOT, Workspace } from '../cli/workspace.js';
 import { blocksOf } from '../docs/blocks.js';
+import { guidesIn, Reader } from '../docs/run-page.js';
 
 const EXAMPLE = 'node_modules/wavesmith/examples/vector-add-gfx942.s';
 const QUIET = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
@@ -85,7 +86,7 @@ async function expectPage(space, wavesmith) {
 test.each([
   ['npm pack', packed],
   ['a git URL', gitUrl],
-])('installed from %s, the command, the library and the page work', async (_, locate) => {
+])('installed from %s, the command, the library, the page and the guides work', async (_, locate) => {
   const space = new Workspace({
     'package.json': '{ "type": "module" }',
     'tsconfig.json': JSON.stringify(TSCONFIG),
@@ -116,4 +117,8 @@ test.each([
 
   expectThreads(space, wavesmith);
   await expectPage(space, wavesmith);
+
+  const installed = space.path('node_modules/wavesmith');
+  expect(guidesIn(installed)).toEqual(guidesIn(ROOT));
+  for (const guide of guidesIn(installed)) new Reader(installed).follow(guide);
 });

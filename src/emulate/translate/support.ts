@@ -11,7 +11,7 @@ import { nothing, SYSTEM } from './instructions/system.js';
 import { vectorAlu } from './instructions/vector-alu.js';
 import type { Translator } from './translation.js';
 
-/** The features that the emulator does not support. docs/running.md lists the same. */
+/** The features that the emulator does not support. docs/reference/emulator.md lists the same. */
 const LEFT_OUT: Readonly<Record<string, (definition: Definition) => boolean>> = {
   'ray tracing': ({ traits }) => traits.has('ray'),
   images: ({ encoding }) => encoding === 'MIMG',
