@@ -11,28 +11,31 @@ interface Entry {
 }
 
 const COMMANDS: Record<string, Entry> = {
-  build: { summary: 'Make a code object from assembly and LLVM IR', load: () => import('./commands/build.js') },
+  build: { summary: 'Build a code object from assembly and LLVM IR', load: () => import('./commands/build.js') },
   link: { summary: 'Link objects and archives into a code object', load: () => import('./commands/link.js') },
-  info: { summary: 'List the kernels of any file, with their resources', load: () => import('./commands/info.js') },
+  info: { summary: 'List the kernels of a binary, with their resources', load: () => import('./commands/info.js') },
   check: { summary: 'Find mistakes in a source or a binary', load: () => import('./commands/check.js') },
   run: { summary: 'Run a kernel on the CPU', load: () => import('./commands/run.js') },
   extract: {
-    summary: 'Write the code objects of a container to a folder',
+    summary: 'Extract the code objects of a library or a bundle',
     load: () => import('./commands/extract.js'),
   },
   disasm: {
-    summary: 'Write a code object as a source to edit and rebuild',
+    summary: 'Disassemble a code object into a source that rebuilds',
     load: () => import('./commands/disasm.js'),
   },
-  repack: { summary: 'Put rebuilt kernels back into their container', load: () => import('./commands/repack.js') },
-  explore: { summary: 'Write and read kernels in a web browser', load: () => import('./commands/explore.js') },
-  lsp: { summary: 'Serve an editor as a language server', load: () => import('./commands/lsp.js') },
+  repack: {
+    summary: 'Put rebuilt kernels back into a library or a bundle',
+    load: () => import('./commands/repack.js'),
+  },
+  explore: { summary: 'Write, run and debug kernels in a web browser', load: () => import('./commands/explore.js') },
+  lsp: { summary: 'Run the language server for an editor', load: () => import('./commands/lsp.js') },
   clang: { summary: 'Assemble and link with the flags of clang', load: () => import('./commands/clang.js') },
   'ld.lld': { summary: 'Link with the flags of ld.lld', load: () => import('./commands/ld.lld.js') },
   llc: { summary: 'Compile LLVM IR with the flags of llc', load: () => import('./commands/llc.js') },
   'llvm-mc': { summary: 'Assemble with the flags of llvm-mc', load: () => import('./commands/llvm-mc.js') },
   'llvm-objcopy': {
-    summary: 'Take out sections as llvm-objcopy does',
+    summary: 'Dump sections as llvm-objcopy does',
     load: () => import('./commands/llvm-objcopy.js'),
   },
   'llvm-objdump': { summary: 'Disassemble as llvm-objdump does', load: () => import('./commands/llvm-objdump.js') },
@@ -46,7 +49,7 @@ const COMMANDS: Record<string, Entry> = {
   },
   yaml2obj: { summary: 'Write an ELF file from YAML as yaml2obj does', load: () => import('./commands/yaml2obj.js') },
   'clang-offload-bundler': {
-    summary: 'Make, take apart or list an offload bundle',
+    summary: 'Create, unpack or list an offload bundle',
     load: () => import('./commands/clang-offload-bundler.js'),
   },
 };

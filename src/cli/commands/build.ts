@@ -20,13 +20,13 @@ With a list of GPUs, as in --mcpu gfx90a,gfx1100, the output is an offload bundl
   -o, --output OUT            Link all the files into OUT
   --out-dir DIR               Build each x.s or x.ll alone, as DIR/x.hsaco (the default, in the working directory)
   -c                          Write a relocatable object, x.o, and do not link
-  -S                          Write the assembly of LLVM IR, x.s; with -o - it is printed
-  -E, --expand                Print the source in plain form, without .kernel and macros, for llvm-mc
-  -j, --jobs N                Build N files at a time; by default, on as many cores as the work is worth
-  --depfile FILE              Write the files that each output was made from, as rules for Make or Ninja
+  -S                          Compile LLVM IR to assembly, x.s; -o - prints it
+  -E, --expand                Print the source with .kernel and macros expanded, in a form that llvm-mc accepts
+  -j, --jobs N                Build N files at a time; by default, up to one for each core
+  --depfile FILE              Write each output's dependencies to FILE, for Make or Ninja
   -g                          Write a line table for the source. IR with debug information always gets one
   --check                     Run every rule of wavesmith check, and fail on an error
-  --ignore RULE[,RULE]        Say nothing of a rule of the checker
+  --ignore RULE[,RULE]        Silence a rule of the checker
   --allow-undefined           Leave undefined symbols for the loader to define
   --fatal-warnings            Treat warnings as errors
 ${SOURCE_HELP}  -h, --help                  Show this text

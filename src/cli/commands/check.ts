@@ -29,19 +29,19 @@ import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js
 
 const HELP = `usage: wavesmith check FILE... [--json | --sarif] [OPTIONS]
 
-Finds mistakes in sources, compiled LLVM IR, code objects, archives, offload bundles and host binaries, each on its own.
-An error is certain and a warning is likely. The exit status is 1 if there is an error.
+Finds mistakes in assembly, compiled LLVM IR, code objects, archives, offload bundles and host binaries, without running
+them. An error is a certain mistake, and a warning is a likely one. The exit status is 1 if there is an error.
 
 Rules: ${RULE_NAMES.slice(0, 5).join(', ')},
        ${RULE_NAMES.slice(5).join(', ')}
 
-  --json                      Write the findings as data
-  --sarif                     Write them as SARIF, for a code-scanning service
-  --baseline FILE             Accept the findings in FILE and fail on any other. If there is no FILE, write it
-  --update-baseline           Write today's findings of these inputs to the baseline
-  --fix                       Write the missing waits and guards into each source, and report what is left
-  --strict                    Also report the guards that LLVM inserts though nothing is known to need them
-  --ignore RULE[,RULE]        Say nothing of a rule, or of one case such as hazard/sgpr-mask
+  --json                      Print the findings as JSON
+  --sarif                     Print them as SARIF, for a code-scanning service
+  --baseline FILE             Accept the findings in FILE and fail on any other. If FILE is missing, create it
+  --update-baseline           Replace the baseline's entries for these inputs with their current findings
+  --fix                       Insert the missing waits and no-ops into each source, and report what is left
+  --strict                    Also report the waits and no-ops that LLVM inserts as a precaution
+  --ignore RULE[,RULE]        Silence a rule, or one case such as hazard/sgpr-mask
   -h, --help                  Show this text
 
 For binaries:

@@ -15,9 +15,9 @@ import { LINKED_FILE_MODE } from '../options/link.js';
 
 const INTRODUCTION = `usage: wavesmith clang [OPTIONS] FILE...
 
-Assembles and links as clang does for amdgcn, for build systems that call clang as their assembler. It compiles
-nothing. The file - is standard input, and @FILE reads arguments from FILE. Flags that cannot change the result,
-such as -O2, -Wall, -fPIC and -nogpulib, are accepted.
+Assembles and links as clang does for amdgcn, for build systems that call clang as their assembler. It is not a
+compiler. The file - is standard input, and @FILE reads arguments from FILE. Flags that cannot change the result,
+such as -O2, -Wall, -fPIC and -nogpulib, are accepted. A long flag may have one dash, as in -mcpu.
 
 Example:
   wavesmith clang -x assembler -target amdgcn-amd-amdhsa -mcpu=gfx942 -Wa,-defsym,TILE=64 gemm.s -o gemm.hsaco`;

@@ -7,8 +7,8 @@ import { CHOICE_OPTIONS, choiceHelp, openCodeObject } from '../io/open-input.js'
 
 const HELP = `usage: wavesmith disasm FILE [-o OUT] [OPTIONS]
 
-Writes a code object as a source that build turns back into it. Addresses become symbols, so that the code can be
-edited. FILE may also be a relocatable object, an archive, an offload bundle or a host binary.
+Disassembles a code object into a source that rebuilds to the same code. Addresses become symbols, so that you can edit
+it. FILE may also be a relocatable object, an archive, an offload bundle or a host binary.
 
   -o, --output OUT           Write to OUT, and not to standard output
   --kernel NAME              Only this kernel, with the functions and data that it needs

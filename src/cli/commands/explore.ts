@@ -16,9 +16,9 @@ const PORTS = [...Array.from({ length: 10 }, (_, i) => USUAL_PORT + i), 0];
 
 const HELP = `usage: wavesmith explore [FILE] [--port N]
 
-Serves a page for writing kernels and for looking into libraries, and prints its address. FILE is opened in it: a
-source, which the page can save back, or anything that info reads. Only this machine can reach the page, and it runs
-until Ctrl+C.
+Serves a web page for writing, running and debugging kernels and for browsing libraries, and prints its address. FILE
+is a source, which the page can save back, or any file that info reads. Only this machine can reach the page. The
+server runs until you press Ctrl+C.
 
   --port N    The port to listen on, or 0 for any. The browser keeps documents for each port (${USUAL_PORT})
   -h, --help  Show this text

@@ -23,7 +23,7 @@ const HELP = `usage: wavesmith info FILE...
        wavesmith info --diff OLD NEW
 
 Lists the kernels of code objects, archives, offload bundles and host binaries, with their registers, memory and
-occupancy in waves per SIMD. More than ${MOST_ROWS_UNASKED} kernels are summed up per GPU, unless they are filtered or sorted.
+occupancy in waves per SIMD. Above ${MOST_ROWS_UNASKED} kernels it prints one row for each GPU, unless you filter or sort.
 
   -k, --kernel TEXT          Only kernels with TEXT in their name, mangled or not
 ${choiceHelp(29)}
@@ -31,11 +31,11 @@ ${choiceHelp(29)}
                              or by name or gpu
   --all                      List every kernel, however many
   --summary                  One row for each GPU
-  --full                     Arguments, preloaded registers and descriptor too
+  --full                     Also show the arguments, the preloaded registers and the descriptor
   --mangled                  Show names as they are in the file
-  --json, --csv              Write data instead of a table
+  --json, --csv              Print JSON or CSV instead of a table
   --diff                     List the kernels whose figures changed, and exit with 1 if one got worse
-  --fail-on KEY[,KEY]        The figures that count for that exit status (all), or none
+  --fail-on KEY[,KEY]        With --diff, fail only on these columns, or never with none; all by default
   -h, --help                 Show this text
 
 Examples:

@@ -20,7 +20,7 @@ Links objects and archives into a loadable code object, with one metadata note t
   --whole-archive         Take every member of every archive
   --allow-undefined       Leave undefined symbols for the loader to define
   --symbolic              Bind references to this code object's own definitions
-  --gc-sections           Drop sections that no exported symbol leads to
+  --gc-sections           Drop sections that are unreachable from the exported symbols
   --strip-debug           Leave out debug information
   -s, --strip-all         Leave out the symbol table too
   --ignore register-count Link even if a function of one object needs more registers than its caller in another has

@@ -5,10 +5,10 @@ import { command, Exit, show } from '../command.js';
 
 const HELP = `usage: wavesmith lsp [--stdio]
 
-A language server for assembly, which an editor starts. It speaks on standard input and output, and ends when the
-editor does. docs/editors.md has its settings, and the set-up for Neovim and Helix.
+A language server for assembly, which an editor starts. It communicates over standard input and output, and ends
+with the editor. docs/editors.md has its settings, and the set-up for Neovim and Helix.
 
-  --stdio                Changes nothing; many editors pass it
+  --stdio                Has no effect; accepted because many editors pass it
   --clientProcessId N    End when this process has ended
   -h, --help             Show this text
 

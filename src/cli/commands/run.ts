@@ -43,26 +43,26 @@ Give an ARG for each of the kernel's arguments, in order or as NAME=ARG, where N
   in.npy:out.npy              Save the buffer afterwards; so does f32[1024]:out.npy
   lds:BYTES, null             LDS for a pointer to it, and the null pointer
 
-  --kernel NAME               By its mangled or demangled name, unless there is only one
+  --kernel NAME               The kernel's mangled or demangled name; needed if there are several
   --groups X[,Y,Z]            The number of work-groups
-  --group-size X[,Y,Z]        The number of work-items in each
-  --global-offset X[,Y,Z]     What OpenCL adds to each global ID
-  --dynamic-lds BYTES         LDS after the kernel's own
+  --group-size X[,Y,Z]        The number of work-items in each work-group
+  --global-offset X[,Y,Z]     The offset that OpenCL adds to each global ID
+  --dynamic-lds BYTES         Extra LDS for each work-group, after the kernel's static LDS
   --stack-size BYTES          A dynamic stack for each work-item (${DEFAULT_STACK_SIZE})
-  --max-instructions N        Report a hang once all waves together have run more (${DEFAULT_MAX_INSTRUCTIONS.toExponential()})
+  --max-instructions N        Report a hang after N instructions, counted over all waves (${DEFAULT_MAX_INSTRUCTIONS.toExponential()})
   --threads N                 Use at most N threads; by default, one for each core
   --expect NAME=FILE.npy      Fail unless that buffer ends up equal to the file
   --rtol R, --atol A          Let an expected number x be off by A + R * |x|; both are 0 by default
-  --json                      Write the results as data
+  --json                      Print the results as JSON
   -h, --help                  Show this text
 
 To look for mistakes, and to see inside the run:
-  --check                     Also find races, reads of LDS that nothing wrote, missing waits and lost carries
-  --ignore RULE[,RULE]        Say nothing of a rule; in a source, so does the comment '; wavesmith-ignore RULE'
-  --profile, --profile-lines  Count what each instruction did, or each source line
+  --check                     Also find races, uninitialised LDS, missing waits and addresses that lose a carry
+  --ignore RULE[,RULE]        Silence a rule; in a source, you can also write '; wavesmith-ignore RULE'
+  --profile, --profile-lines  Count executions, bank conflicts and cache lines, by instruction or by source line
   --trace                     Show each instruction of one wave, with the values that it wrote
-  --trace-group X[,Y,Z]       The wave's work-group (0)
-  --trace-wave N              Its number in that work-group (0)
+  --trace-group X[,Y,Z]       The work-group to trace (0)
+  --trace-wave N              The wave to trace in that work-group (0)
   --trace-lane N              Show only this lane of each vector register
 
 For binaries:

@@ -22,7 +22,7 @@ export const CHOICE_OPTIONS = {
 export const choiceHelp = (width: number): string =>
   [
     ['--gpu GPU', 'Only code for this GPU, such as gfx90a or gfx90a:xnack-'],
-    ['--member N', 'Only the code object that info gives this number'],
+    ['--member N', 'Only code object N, as info numbers them'],
     ['--max-decompressed-size N', `Bytes that a compressed bundle may expand to (${DEFAULT_MAX_DECOMPRESSED_SIZE})`],
   ]
     .map(([flag, help]) => `${`  ${flag}  `.padEnd(width)}${help}`)

@@ -35,7 +35,7 @@ const OPTIONS = {
   'string-dump': { value: 'SECTION', help: "A section's strings", aliases: ['p'], joined: true },
   'elf-output-style': { value: 'GNU|LLVM', help: 'Tables as in readelf, or records as in readobj' },
   demangle: { help: 'Demangle C++ names', aliases: ['C'] },
-  'no-demangle': { help: 'Do not, which is the default' },
+  'no-demangle': { help: 'Leave names mangled, which is the default' },
   wide: { help: 'Do not cut long names, which is the default', aliases: ['W'] },
 };
 

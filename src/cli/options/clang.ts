@@ -9,7 +9,7 @@ import { LlvmOptions } from './llvm.js';
 const OPTIONS = {
   o: { value: 'FILE', joined: true, help: 'Where to write the result: a.out, or x.o with -c' },
   c: { help: 'Assemble, and do not link' },
-  x: { value: 'assembler|none', joined: true, help: 'What the files that follow are, whatever their names' },
+  x: { value: 'assembler|none', joined: true, help: 'The language of the files that follow' },
   target: { value: 'TRIPLE', help: 'The OS; amdgcn-amd-amdhsa by default' },
   mcpu: { value: 'GPU', aliases: ['march'], help: 'The GPU, such as gfx942 or gfx90a:xnack-' },
   'mcode-object-version': { value: 'N', help: 'From 2 to 6' },
@@ -34,10 +34,10 @@ const OPTIONS = {
   r: { help: 'Link into a relocatable object' },
   shared: { help: 'Link into a loadable code object, which is the default' },
   ...limitOptions((help) => ({ value: 'N', help })),
-  'fuse-ld': { value: 'lld', help: 'The linker, of which there is one' },
+  'fuse-ld': { value: 'lld', help: 'Has no effect: the built-in linker is always used' },
   D: { value: 'MACRO', joined: true, aliases: ['U'], help: 'Unused, since there is no preprocessor' },
-  w: { aliases: ['Qunused-arguments'], help: 'Say nothing of unused arguments' },
-  v: { help: 'Show the version on standard error, and go on' },
+  w: { aliases: ['Qunused-arguments'], help: 'Do not warn about unused arguments' },
+  v: { help: 'Show the version on standard error, and continue' },
   version: { help: 'Show the version' },
 };
 
