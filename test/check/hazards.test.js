@@ -71,11 +71,11 @@ test.each([
 });
 
 test('every row has a count for each number of passes, and a source', () => {
-  for (const processor of PROCESSORS) {
-    for (const { distance, source } of hazardRules(new Machine({ processor, wavefrontSize: 64 }))) {
-      expect([2, 4, 8, 16].map(distance).every((count) => count >= 0)).toBe(true);
-      expect(source).toMatch(/^(([CR]DNA\d|Vega) \d+\.\d|llc|.*LLVM)/);
-    }
+  const rules = PROCESSORS.flatMap((processor) => hazardRules(new Machine({ processor, wavefrontSize: 64 })));
+  expect(rules.length).toBeGreaterThan(PROCESSORS.length);
+  for (const { distance, source } of rules) {
+    for (const passes of [2, 4, 8, 16]) expect(distance(passes)).toBeGreaterThanOrEqual(0);
+    expect(source).toMatch(/^(([CR]DNA\d|Vega) \d+\.\d|llc|.*LLVM)/);
   }
 });
 

@@ -22,6 +22,19 @@ describe('many inputs', () => {
     for (const name of space.list('1')) expect(space.text(`3/${name}`) === space.text(`1/${name}`), name).toBe(true);
   });
 
+  test('are built on a second thread while the first waits for its input', async () => {
+    const space = new Workspace({ 'b.s': `${TARGET}s_endpgm`, 'out/.keep': '' });
+    space.spawn('mkfifo', ['a.s']);
+    const child = spawn(process.execPath, [MAIN, ...'build a.s b.s --out-dir out -j2'.split(' ')], {
+      cwd: space.folder,
+    });
+    onTestFinished(() => child.kill('SIGKILL'));
+    await expect.poll(() => space.list('out'), { timeout: 60_000 }).toContain('b.hsaco');
+    space.write('a.s', `${TARGET}s_endpgm`);
+    expect(await once(child, 'exit')).toEqual([0, null]);
+    expect(space.list('out')).toEqual(['.keep', 'a.hsaco', 'b.hsaco']);
+  });
+
   test('go on after a file that is missing', () => {
     const space = new Workspace({ 'b.s': `${TARGET}s_endpgm` });
     const { status, stderr } = space.run('build a.s b.s --out-dir out');

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, symlinkSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { assemble, build } from '../../src/index.ts';
 import { contentsOf, dictionary, npy, npyFile } from '../array/files.js';
@@ -351,7 +352,25 @@ test("a kernel's name cannot send codes to the terminal", () => {
   }
 });
 
-test('a long run shares its work among threads', () => {
+test.runIf(availableParallelism() > 1)('a long run shares its work among threads', async () => {
+  const space = new Workspace({
+    'k.s': kernel('s_mov_b32 s20, 299999\nagain: s_sub_u32 s20, s20, 1\ns_cbranch_scc0 again'),
+    'spy.cjs': `const { prototype } = require('node:worker_threads').Worker;
+      const { emit } = prototype;
+      prototype.emit = function (event, outcome) {
+        if (event === 'message' && outcome.instructions > 0) console.error('a worker ran instructions');
+        return emit.call(this, event, outcome);
+      };`,
+  });
+  const args = 'run k.s --mcpu gfx900 --groups 200 --group-size 1 --max-instructions 1e15 u32[1]'.split(' ');
+  const launch = () => space.spawn(process.execPath, ['-r', './spy.cjs', MAIN, ...args]);
+  // On a busy machine a launch may end before the thread has started.
+  await expect
+    .poll(launch, { timeout: 60_000 })
+    .toMatchObject({ status: 0, stderr: expect.stringContaining('a worker ran instructions') });
+});
+
+test('a run of a million work-items saves them all', () => {
   const space = new Workspace(FILES);
   space.run('run saxpy.s --groups 10000 --group-size 100 f32[1e6]=arange f32[1e6]=1:out.npy 2 1e6');
   const { values } = contentsOf(space.bytes('out.npy'), Float32Array);

@@ -9,6 +9,9 @@ export const FAMILIES = `gfx700 gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx101
 
 export const POISON = 0xdeadbeef;
 
+/** So much code that what follows it is translated compactly, as launch/shortcuts.test.js shows. */
+export const LONG_PRELUDE = '.rept 2000\nv_sin_f32 v20, v21\n.endr';
+
 export const range = (length, valueAt = (i) => i) => Array.from({ length }, (_, i) => valueAt(i));
 
 /** The lines that differ between GPUs. They use v[30:31], VCC and s[40:41], which holds the address of `out`. */

@@ -1,6 +1,8 @@
 // The translator fuses vector instructions into one loop, and runs scalar ones ahead of it. A branch prevents both.
+
 import { describe, expect, test } from 'vitest';
 import { lanesOf, runWave } from '../harness.js';
+import { LONG_PRELUDE } from '../kernels.js';
 import { registers, seeded, times, vccOf } from '../sweep.js';
 
 /** V and S are registers, VV and SS pairs, M a lane mask, X any source, and W the width of a mask. */
@@ -88,14 +90,13 @@ test.each(GPUS)('fusing changes no register on %s', (gpu) =>
 );
 
 describe('code that comes late in a long kernel is translated compactly', () => {
-  const LONG = '.rept 600\nv_fma_f64 v[20:21], 1.0, 2.0, v[22:23]\n.endr';
-  const SKIPPED = `s_branch 1f\n${LONG}\n1:`;
+  const SKIPPED = `s_branch 1f\n${LONG_PRELUDE}\n1:`;
 
   test.each(GPUS)('with the same results on %s', (gpu) =>
     expectSameStates(
       gpu,
       4,
-      [LONG, SKIPPED].map((start) => (program) => `${start}\n.rept 8\n${program.join('\n')}\n.endr`),
+      [LONG_PRELUDE, SKIPPED].map((start) => (program) => `${start}\n.rept 8\n${program.join('\n')}\n.endr`),
     ),
   );
 
@@ -103,7 +104,7 @@ describe('code that comes late in a long kernel is translated compactly', () => 
     const counting = `v_mov_b32 v1, 0\ns_mov_b32 s1, 99999
       2: ${'v_fma_f32 v1, v2, 2.0, v1\n'.repeat(8)}s_sub_u32 s1, s1, 1\ns_cbranch_scc0 2b\nv_cvt_u32_f32 v1, v1`;
     const inputs = { v2: (lane) => (lane % 2) * 0x3f800000 };
-    const { v1 } = await runWave('gfx942', `${LONG}\n${counting}`, { inputs, outputs: ['v1'] });
+    const { v1 } = await runWave('gfx942', `${LONG_PRELUDE}\n${counting}`, { inputs, outputs: ['v1'] });
     expect([...v1]).toEqual(times(64, (lane) => (lane % 2) * 1_600_000));
   });
 });

@@ -48,7 +48,9 @@ describe.each(GPUS)('%s multiplies as JavaScript does', (gpu) => {
 });
 
 test('the products that gfx1250 lacks are refused', async () => {
-  for (const name of namesOn('gfx1200').filter((each) => namesOn('gfx1250').includes(each))) {
+  const lacking = namesOn('gfx1200').filter((each) => namesOn('gfx1250').includes(each));
+  expect(lacking).not.toEqual([]);
+  for (const name of lacking) {
     const { findings } = await multiplyOn('gfx1250', name);
     expect(findings, name).toMatchObject([{ rule: 'unsupported-instruction' }]);
   }
@@ -154,7 +156,9 @@ describe('modifiers', () => {
 
   test.each([...RDNA, 'gfx1250'])('make integers signed, and their sums saturate, on %s', async (gpu) => {
     const c = () => among([2 ** 31 - 1 - below(300), below(300) - 2 ** 31])();
-    for (const name of productsOn(gpu).filter((each) => each.includes('_iu'))) {
+    const names = productsOn(gpu).filter((each) => each.includes('_iu'));
+    expect(names).not.toEqual([]);
+    for (const name of names) {
       for (const neg_lo of triples.slice(0, 4)) await agrees(gpu, name, { c, modifiers: { neg_lo, clamp: true } });
       await agrees(gpu, name, { c, modifiers: { neg_lo: [1, 0, 0] } });
     }

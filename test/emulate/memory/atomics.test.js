@@ -144,6 +144,7 @@ test.each(
 )('every atomic: %s on %s', async (form, gpu) => {
   const isa = isaOf(gpu);
   const rows = instructionsOf(isa).filter(isAtomic(`${FORMS[form].prefix}_`));
+  expect(rows.length).toBeGreaterThan(20);
   for (const kind of new Set(rows.map(kindOf))) {
     const cases = rows.filter((row) => kindOf(row) === kind).flatMap((row) => casesOf(gpu, isa, form, row));
     await expectAccesses(gpu, cases, operandRows(kind, 128), kind === 'integers' && gpu === 'gfx942' ? PATHS : [{}]);
