@@ -1,11 +1,13 @@
 /** Making one output file of `build`. A job and its result are plain data, since they pass between threads. */
+
 import { Builder, type BuilderSettings, isLinkable } from '../../api/builder.js';
 import { isIrFile } from '../../api/ir-input.js';
 import type { SharedLines } from '../../asm/line-cache/line-cache.js';
 import type { AssemblerOptions, SourceFile } from '../../asm/options.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { inputName, readInput, refuseToOverwrite, writeOutput, writeOutputInBackground } from '../io/files.js';
+import { inputName, readInput } from '../io/files.js';
+import { refuseToOverwrite, writeOutput, writeOutputInBackground } from '../io/write-output.js';
 import { includeSearch } from '../options/limits.js';
 import { LINKED_FILE_MODE, memberReader } from '../options/link.js';
 

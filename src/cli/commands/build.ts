@@ -4,9 +4,10 @@ import { runBatch, takeOverJobs } from '../build/batch.js';
 import type { Job, JobResult, JobSettings } from '../build/job.js';
 import { command, Exit, refuse, show } from '../command.js';
 import { writeDependencies } from '../io/dependency-file.js';
-import { makeDirectory, STANDARD_STREAM } from '../io/files.js';
+import { STANDARD_STREAM } from '../io/files.js';
 import { refuseClashes } from '../io/outputs.js';
 import { expandResponseFiles } from '../io/response-files.js';
+import { makeDirectory } from '../io/write-output.js';
 import { readIgnored } from '../options/check.js';
 import { SOURCE_HELP, SOURCE_OPTIONS, sourceOptions } from '../options/source.js';
 

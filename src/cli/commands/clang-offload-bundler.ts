@@ -28,7 +28,8 @@ import {
 } from '../../object/containers/compressed-bundle.js';
 import { formatOf } from '../../object/containers/formats.js';
 import { command, Exit, show } from '../command.js';
-import { inputName, openInput, readInput, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { inputName, openInput, readInput, STANDARD_STREAM } from '../io/files.js';
+import { writeOutput } from '../io/write-output.js';
 import { inHashOrder } from '../llvm/hash-order.js';
 import { LlvmOptions } from '../options/llvm.js';
 

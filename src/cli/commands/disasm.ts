@@ -2,8 +2,9 @@ import { parseArgs } from 'node:util';
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { disassemble } from '../../disasm/disassemble.js';
 import { command, Exit, show, UsageError } from '../command.js';
-import { refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { STANDARD_STREAM } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, openCodeObject } from '../io/open-input.js';
+import { refuseToOverwrite, writeOutput } from '../io/write-output.js';
 
 const HELP = `usage: wavesmith disasm FILE [-o OUT] [OPTIONS]
 

@@ -4,10 +4,11 @@ import { readAll } from '../../core/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { memberFileName } from '../../object/containers/file-name.js';
 import { command, Exit, show, UsageError } from '../command.js';
-import { makeDirectory, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { STANDARD_STREAM } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, openMembers } from '../io/open-input.js';
 import { deliverSignals } from '../io/signals.js';
 import { Progress, print } from '../io/terminal.js';
+import { makeDirectory, refuseToOverwrite, writeOutput } from '../io/write-output.js';
 
 const HELP = `usage: wavesmith extract FILE --out-dir DIR
 

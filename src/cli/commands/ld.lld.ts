@@ -1,6 +1,6 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import { command, Exit, show } from '../command.js';
-import { refuseToOverwrite, writeOutput } from '../io/files.js';
+import { refuseToOverwrite, writeOutput } from '../io/write-output.js';
 import { linkAsLld, readLldOptions } from '../llvm/lld.js';
 import { LINKED_FILE_MODE } from '../options/link.js';
 

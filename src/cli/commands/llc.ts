@@ -2,7 +2,8 @@ import { compileIr, type IrRequest } from '../../api/compile-ir.js';
 import { InputError } from '../../core/errors.js';
 import { makeTarget } from '../../target/target.js';
 import { command, Exit, show } from '../command.js';
-import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { inputName, readInput, STANDARD_STREAM } from '../io/files.js';
+import { refuseToOverwrite, writeOutput } from '../io/write-output.js';
 import { report } from '../options/limits.js';
 import { LlvmOptions } from '../options/llvm.js';
 

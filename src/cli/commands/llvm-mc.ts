@@ -3,7 +3,8 @@ import { InputError } from '../../core/errors.js';
 import { assembleAsLlvm, type McOptions } from '../../llvm-tools/mc/assemble.js';
 import { disassembleByteList } from '../../llvm-tools/mc/byte-list.js';
 import { command, Exit, show } from '../command.js';
-import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { inputName, readInput, STANDARD_STREAM } from '../io/files.js';
+import { refuseToOverwrite, writeOutput } from '../io/write-output.js';
 import { includeSearch, limitOptions, readDefinitions, readLimits, report } from '../options/limits.js';
 import { LlvmOptions } from '../options/llvm.js';
 

@@ -5,16 +5,9 @@ import { ElfFile } from '../../elf/file.js';
 import { memoryImage, sectionContents, sectionMatcher } from '../../llvm-tools/objcopy/objcopy.js';
 import { LLVM_VERSION } from '../../llvm-tools/version.js';
 import { command, Exit, show } from '../command.js';
-import {
-  fileIdentity,
-  inputName,
-  permissionsOf,
-  readInput,
-  refuseToOverwrite,
-  STANDARD_STREAM,
-  writeOutput,
-} from '../io/files.js';
+import { fileIdentity, inputName, permissionsOf, readInput, STANDARD_STREAM } from '../io/files.js';
 import { expandResponseFiles } from '../io/response-files.js';
+import { refuseToOverwrite, writeOutput } from '../io/write-output.js';
 import { LlvmOptions } from '../options/llvm.js';
 
 const INTRODUCTION = `usage: wavesmith llvm-objcopy [OPTIONS] FILE [OUT]

@@ -4,16 +4,9 @@ import { formatDiagnostic } from '../../core/diagnostics.js';
 import { ElfFile } from '../../elf/file.js';
 import { splicedRuns } from '../../object/containers/replace.js';
 import { command, Exit, show, UsageError } from '../command.js';
-import {
-  inputName,
-  openInput,
-  permissionsOf,
-  readInput,
-  refuseToOverwrite,
-  STANDARD_STREAM,
-  writeRuns,
-} from '../io/files.js';
+import { inputName, openInput, permissionsOf, readInput, STANDARD_STREAM } from '../io/files.js';
 import { CHOICE_OPTIONS, choiceHelp, openCodeObject } from '../io/open-input.js';
+import { refuseToOverwrite, writeRuns } from '../io/write-output.js';
 
 const HELP = `usage: wavesmith repack CONTAINER CODE_OBJECT -o OUT [OPTIONS]
 

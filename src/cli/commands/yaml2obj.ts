@@ -6,7 +6,8 @@ import { Wording } from '../../llvm-tools/wording/wording.js';
 import { DEFAULT_MAX_SIZE, yaml2obj } from '../../llvm-tools/yaml2obj/yaml2obj.js';
 import { YamlError } from '../../object/yaml/document.js';
 import { command, Exit, show } from '../command.js';
-import { inputName, readInput, refuseToOverwrite, STANDARD_STREAM, writeOutput } from '../io/files.js';
+import { inputName, readInput, STANDARD_STREAM } from '../io/files.js';
+import { refuseToOverwrite, writeOutput } from '../io/write-output.js';
 import { LlvmOptions } from '../options/llvm.js';
 
 const INTRODUCTION = `usage: wavesmith yaml2obj [OPTIONS] [FILE]

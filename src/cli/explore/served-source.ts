@@ -1,9 +1,11 @@
 /** The source that `explore` was given, which is the one file that the page may replace. */
+
 import { createHash } from 'node:crypto';
 import { accessSync, chmodSync, constants, realpathSync } from 'node:fs';
 import { readAll } from '../../core/byte-source.js';
 import { isEditableSource } from '../../language/source-file.js';
-import { attempt, openInput, permissionsOf, writeOutput } from '../io/files.js';
+import { attempt, openInput, permissionsOf } from '../io/files.js';
+import { writeOutput } from '../io/write-output.js';
 
 const digest = (contents: Uint8Array | string): string => createHash('sha256').update(contents).digest('base64url');
 

@@ -1,9 +1,11 @@
 /** The file of `check --baseline`. */
+
 import { dirname, relative, resolve, sep } from 'node:path';
 import { Baseline, identityOf } from '../../check/baseline.js';
 import type { Finding } from '../../check/findings.js';
 import { plural, utf8Bytes, utf8Text } from '../../core/text.js';
-import { checkFolderOf, readIfPresent, writeOutput } from './files.js';
+import { readIfPresent } from './files.js';
+import { checkFolderOf, writeOutput } from './write-output.js';
 
 export class BaselineFile {
   /** Whether this run's findings are recorded in the baseline, and not compared with it. */

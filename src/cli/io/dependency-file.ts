@@ -1,7 +1,8 @@
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { utf8Bytes } from '../../core/text.js';
-import { refuseToOverwrite, STANDARD_STREAM, writeOutput } from './files.js';
+import { STANDARD_STREAM } from './files.js';
+import { refuseToOverwrite, writeOutput } from './write-output.js';
 
 export interface Dependencies {
   readonly output: string;

@@ -1,6 +1,8 @@
 /** Writes long output to a terminal or a pipe, and shows progress. */
+
 import { type Style, safe } from '../../inspect/report/table.js';
-import { STANDARD_STREAM, writeOutput } from './files.js';
+import { STANDARD_STREAM } from './files.js';
+import { writeOutput } from './write-output.js';
 
 /** Node's `hasColors` follows NO_COLOR, FORCE_COLOR and TERM. */
 export function outputStyle(): Style {

@@ -1,9 +1,10 @@
 /** The instructions on LDS. */
+
 import type { Definition } from '../../../isa/instruction-set.js';
 import type { Update } from '../../../semantics/atomics.js';
 import { type Word, word } from '../../../semantics/lanes/word.js';
 import type { Placed, Translation, Translator } from '../../translate/translation.js';
-import { Locator } from '../locate.js';
+import { Locator } from '../locator.js';
 import { atomicSize, type Transfer, transferNamed, updateNamed, withoutPrefix } from './operations.js';
 import {
   type Address,

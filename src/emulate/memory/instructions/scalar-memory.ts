@@ -1,4 +1,5 @@
 /** The scalar memory instructions. A load from within a buffer needs no JavaScript, and all the rest does. */
+
 import { times } from '../../../core/times.js';
 import type { Definition } from '../../../isa/instruction-set.js';
 import { Long } from '../../../semantics/lanes/long.js';
@@ -12,7 +13,7 @@ import { SERVE } from '../../translate/region.js';
 import { type Placed, type Translation, type Translator, toI64 } from '../../translate/translation.js';
 import type { Access, Direction } from '../access.js';
 import { BufferDescriptor } from '../buffer.js';
-import { Locator } from '../locate.js';
+import { Locator } from '../locator.js';
 import { mappingOf } from '../routines/fast-path.js';
 import { updateRoutine } from '../routines/routines.js';
 import { atomicOf, atomicSize, type Transfer, transferNamed, updateNamed, withoutPrefix } from './operations.js';

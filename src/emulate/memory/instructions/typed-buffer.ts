@@ -1,4 +1,5 @@
 /** The buffer accesses that convert their data. They are rare in compute kernels, so JavaScript does the work. */
+
 import type { Register } from '../../../isa/instruction.js';
 import type { Definition, InstructionSet } from '../../../isa/instruction-set.js';
 import { fence } from '../../../wasm/instructions.js';
@@ -6,7 +7,7 @@ import { unsupported } from '../../state/plan.js';
 import type { Wave } from '../../state/wave.js';
 import { isVector, type Placed, type Translation, type Translator } from '../../translate/translation.js';
 import { type BufferFormat, bufferFormat, formatCodeIn, type RegisterWidth } from '../buffer-formats.js';
-import { BufferLocator } from '../locate.js';
+import { BufferLocator } from '../locator.js';
 import { bypassesCaches, inTemporary, move, operandsWith, prepareAddress, Temporary } from './vector-access.js';
 import { addressOf, ldsByLane } from './vector-memory.js';
 

@@ -2,9 +2,10 @@
  * Tracks loads into LDS that are still in flight. The emulator does them at once, but a GPU only by the wait that
  * covers them.
  */
+
 import type { InstructionSet } from '../../../isa/instruction-set.js';
 import type { Counters, Queue } from '../../../sync/waits/counters.js';
-import { subjectOf, VERBS } from '../../memory/locate.js';
+import { subjectOf, VERBS } from '../../memory/locator.js';
 import { formatAddress } from '../../state/address-space.js';
 import type { Block } from '../../state/observer.js';
 import type { Touch } from '../../state/touch.js';

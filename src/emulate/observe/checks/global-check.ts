@@ -3,7 +3,7 @@
  * atomic or a store that the other reads with an atomic or a coherent load, and then, if the later access is an
  * ordinary load, an instruction that invalidates the cache.
  */
-import { subjectOf, VERBS } from '../../memory/locate.js';
+import { subjectOf, VERBS } from '../../memory/locator.js';
 import { formatAddress, highWord } from '../../state/address-space.js';
 import { type Block, Fence } from '../../state/observer.js';
 import { coordinatesOf } from '../../state/plan.js';
