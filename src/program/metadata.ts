@@ -62,7 +62,6 @@ export interface KernelMetadata {
   /** The sizes in x, y and z. */
   readonly requiredWorkGroupSize: readonly number[] | undefined;
   /** The grid's size must be a multiple of the work-group's in each dimension. */
-  readonly uniformWorkGroupSize: boolean;
 }
 
 /** Whether the runtime supplies the argument, and not the caller. */
@@ -120,7 +119,6 @@ function kernelOf(entry: MsgpackMap): KernelMetadata {
     sgprSpills: asInteger(entry.get('.sgpr_spill_count')),
     maxWorkGroupSize: asInteger(entry.get('.max_flat_workgroup_size')),
     requiredWorkGroupSize: asDimensions(entry.get('.reqd_workgroup_size')),
-    uniformWorkGroupSize: entry.get('.uniform_work_group_size') === 1,
   };
 }
 
@@ -192,7 +190,6 @@ function v2KernelOf(entry: MsgpackMap): KernelMetadata {
     requiredWorkGroupSize: Array.isArray(groupSize)
       ? asDimensions(groupSize.map((size) => v2Integer(size) ?? 0))
       : undefined,
-    uniformWorkGroupSize: false,
   };
 }
 

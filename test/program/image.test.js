@@ -211,7 +211,6 @@ test('the metadata of V2 and of later versions reads the same', () => {
     dynamicStack: true,
     maxWorkGroupSize: 32,
     requiredWorkGroupSize: [8, 4, 1],
-    uniformWorkGroupSize: true,
     arguments: [
       { name: 'tile', valueKind: 'dynamic_shared_pointer', addressSpace: 'local', pointeeAlignment: 16 },
       { typeName: 'float*', offset: 8, size: 8, access: undefined, actualAccess: 'read_only', qualifiers: ['const'] },
@@ -219,5 +218,5 @@ test('the metadata of V2 and of later versions reads the same', () => {
     ],
   });
   expect(metadata.arguments.map(isHidden)).toEqual([false, false, true]);
-  expect(v2Kernel().metadata).toEqual({ ...metadata, symbol: 'inf', uniformWorkGroupSize: false });
+  expect(v2Kernel().metadata).toEqual({ ...metadata, symbol: 'inf' });
 });
