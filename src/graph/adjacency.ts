@@ -8,11 +8,13 @@ export class Adjacency {
     readonly nodes: Int32Array,
   ) {}
 
-  static from(size: number, listOf: (node: number) => Iterable<number>): Adjacency {
+  static from(size: number, listOf: (node: number) => ArrayLike<number>): Adjacency {
     const starts = new Int32Array(size + 1);
     const nodes: number[] = [];
     for (let node = 0; node < size; node++) {
-      for (const other of listOf(node)) {
+      const list = listOf(node);
+      for (let i = 0; i < list.length; i++) {
+        const other = list[i];
         if (!(other >= 0 && other < size)) throw new RangeError(`node ${node} of ${size} has an edge to ${other}`);
         nodes.push(other);
       }
@@ -39,7 +41,7 @@ export class Adjacency {
     const { size } = this;
     const starts = new Int32Array(size + 1);
     const nodes = new Int32Array(this.nodes.length);
-    for (const node of this.nodes) starts[node]++;
+    for (let at = 0; at < nodes.length; at++) starts[this.nodes[at]]++;
     for (let node = 1; node <= size; node++) starts[node] += starts[node - 1];
     for (let node = size - 1; node >= 0; node--) {
       for (let at = this.starts[node]; at < this.starts[node + 1]; at++) nodes[--starts[this.nodes[at]]] = node;

@@ -31,7 +31,8 @@ class SemidominatorForest {
   }
 }
 
-function immediateDominators({ size, search, predecessors }: Graph): Int32Array {
+/** By node, its parent in the tree. */
+export function immediateDominators({ size, search, predecessors }: Graph): Int32Array {
   const { preorder, number, parent } = search;
   const { starts, nodes } = predecessors;
   const idom = new Int32Array(size).fill(NONE);
@@ -69,24 +70,41 @@ export class DominatorTree {
   readonly root: number;
   /** By node, its immediate dominator. It is `NONE` for the root and for a node that cannot be reached. */
   readonly parent: Int32Array;
-  /** Each list is in ascending order. */
-  readonly children: Adjacency;
-  /** The reachable nodes, each directly followed by all that it dominates. */
-  readonly preorder: Int32Array;
-  private readonly search: DepthFirstSearch;
+  /** By node, its number in a preorder of the tree, and the number that follows those of all that it dominates. */
+  private readonly number: Int32Array;
+  private readonly end: Int32Array;
 
   constructor(private readonly graph: Graph) {
     const parent = immediateDominators(graph);
     this.root = graph.entry;
     this.parent = parent;
-    this.children = Adjacency.from(graph.size, (node) => (parent[node] === NONE ? [] : [parent[node]])).reversed();
-    this.search = new DepthFirstSearch(this.children, graph.size === 0 ? [] : [graph.entry]);
-    this.preorder = this.search.preorder;
+    // A node comes after its dominators in reverse postorder, so numbering the tree needs no search.
+    const order = graph.reversePostorder;
+    const number = new Int32Array(graph.size).fill(NONE);
+    // Until a node has its number, this counts its descendants. Then it rises past each child's in turn.
+    const end = new Int32Array(graph.size);
+    for (let at = order.length - 1; at > 0; at--) end[parent[order[at]]] += end[order[at]] + 1;
+    for (let at = 0; at < order.length; at++) {
+      const node = order[at];
+      number[node] = at === 0 ? 0 : end[parent[node]];
+      if (at > 0) end[parent[node]] += end[node] + 1;
+      end[node] = number[node] + 1;
+    }
+    this.number = number;
+    this.end = end;
+  }
+
+  /** The reachable nodes, each directly followed by all that it dominates. */
+  preorder(): Int32Array {
+    const { parent, root } = this;
+    const children = Adjacency.from(parent.length, (node) => (parent[node] === NONE ? [] : [parent[node]])).reversed();
+    return new DepthFirstSearch(children, parent.length === 0 ? [] : [root]).preorder;
   }
 
   /** Takes constant time. A reachable node dominates itself. */
   dominates(dominator: number, node: number): boolean {
-    return this.search.isAncestor(dominator, node);
+    const { number } = this;
+    return number[node] !== NONE && number[dominator] <= number[node] && number[node] < this.end[dominator];
   }
 
   /** The dominance frontier of each node. */

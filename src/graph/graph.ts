@@ -25,7 +25,7 @@ export class Graph {
     for (let at = 0; at < this.reversePostorder.length; at++) this.position[this.reversePostorder[at]] = at;
   }
 
-  static from(size: number, successorsOf: (node: number) => Iterable<number>, entry = 0): Graph {
+  static from(size: number, successorsOf: (node: number) => ArrayLike<number>, entry = 0): Graph {
     return new Graph(Adjacency.from(size, successorsOf), entry);
   }
 

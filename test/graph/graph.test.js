@@ -143,7 +143,7 @@ test('data flow finds the nodes that can come before a node, and after it', () =
 
 test('a graph may be empty, but an edge must lead to a node', () => {
   const graph = Graph.from(0, () => []);
-  expect([...dominators(graph).preorder, ...new LoopForest(graph).order, ...solveForward(graph, {})]).toEqual([]);
+  expect([...dominators(graph).preorder(), ...new LoopForest(graph).order, ...solveForward(graph, {})]).toEqual([]);
   expect(() => Graph.from(2, () => [2])).toThrow('node 0 of 2 has an edge to 2');
 });
 

@@ -2,7 +2,9 @@
  * Puts the blocks in the order in which a wave visits them. Only a latch's edge to its header goes backwards. A loop's
  * blocks stay together, and so do those of one loop that a block dominates.
  */
-import { dominators } from '../../graph/dominators.js';
+
+import { mapShort } from '../../core/lists.js';
+import { immediateDominators } from '../../graph/dominators.js';
 import { LoopForest } from '../../graph/loops.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { type Block, type Body, Loop } from '../ir/body.js';
@@ -29,6 +31,10 @@ function isolateLoops(body: Body, forest: LoopForest): boolean {
 
 const returns = ({ nodes }: Block): boolean => nodes.at(-1)?.op === Op.Return;
 
+function pushReversed(stack: Block[], blocks: readonly Block[]): void {
+  for (let i = blocks.length - 1; i >= 0; i--) stack.push(blocks[i]);
+}
+
 export function arrange(body: Body, isa: InstructionSet): void {
   body.loops = [];
   if (body.blocks.length === 1) {
@@ -47,9 +53,10 @@ export function arrange(body: Body, isa: InstructionSet): void {
     forest = new LoopForest(graph);
   }
   const { blocks } = body;
-  const { parent } = dominators(graph);
+  const parent = immediateDominators(graph);
   // A block that follows a loop counts as a child of the loop's header, after those within the loop.
-  const [within, after] = [0, 1].map(() => blocks.map((): Block[] => []));
+  const within = mapShort(blocks, (): Block[] => []);
+  const after = mapShort(blocks, (): Block[] => []);
   for (const index of graph.reversePostorder) {
     blocks[index].dominator = blocks[parent[index]];
     if (index === 0) continue;
@@ -63,8 +70,8 @@ export function arrange(body: Body, isa: InstructionSet): void {
   const pending = [blocks[0]];
   for (let block = pending.pop(); block; block = pending.pop()) {
     if (!returns(block)) order.push(block);
-    for (const child of after[block.index].reverse()) pending.push(child);
-    for (const child of within[block.index].reverse()) pending.push(child);
+    pushReversed(pending, after[block.index]);
+    pushReversed(pending, within[block.index]);
   }
   order.push(...blocks.filter(returns));
 
@@ -78,8 +85,8 @@ export function arrange(body: Body, isa: InstructionSet): void {
     }
     block.loop = made.get(found);
   }
-  for (const [index, block] of order.entries()) block.index = index;
   for (let index = order.length - 1; index >= 0; index--) {
+    order[index].index = index;
     let last = index;
     while (last + 1 < order.length && order[last + 1].dominator === order[index]) last = order[last + 1].lastDominated;
     order[index].lastDominated = last;

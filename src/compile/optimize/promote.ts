@@ -96,7 +96,7 @@ class Renamer {
     const tree = dominators(this.body.graph());
     if (blocks.length > 1) this.placePhis(tree.frontiers());
     const open: [block: number, mark: number][] = [];
-    for (const index of tree.preorder) {
+    for (const index of tree.preorder()) {
       while (open.length > 0 && open[open.length - 1][0] !== tree.parent[index]) {
         for (const [variable, value] of this.undo.splice((open.pop() as number[])[1]).reverse())
           this.values[variable] = value;
