@@ -63,6 +63,13 @@ export function overlaps(a: PackedAccess, b: PackedAccess): boolean {
   return distance < ((b >> CODE_BITS) & SIZE_MASK) && -distance < ((a >> CODE_BITS) & SIZE_MASK);
 }
 
+/** A bit for each of its registers, by their codes modulo 32. Accesses whose footprints share no bit do not overlap. */
+export function footprintOf(access: PackedAccess): number {
+  const bits = sizeOf(access) >= 32 ? -1 : ~(-1 << sizeOf(access));
+  const shift = firstOf(access) & 31;
+  return (bits << shift) | (bits >>> (32 - shift));
+}
+
 /** The registers that two overlapping accesses share. */
 export function common(a: PackedAccess, b: PackedAccess): PackedAccess {
   const first = Math.max(firstOf(a), firstOf(b));

@@ -4,7 +4,7 @@
  * have N after them.
  */
 import { Code } from '../../isa/registers.js';
-import { Flag, makeAccess, type PackedAccess, rangeOf } from '../../isa/summary/access.js';
+import { Flag, footprintOf, makeAccess, type PackedAccess, rangeOf } from '../../isa/summary/access.js';
 import type { Kind } from '../../isa/summary/summary.js';
 import type { Queue, Wait } from './counters.js';
 
@@ -21,6 +21,7 @@ export const MEMORY = makeAccess(Code.Literal, 1, Flag.Write);
 export class Hold {
   /** Equal for the same registers in the same queues. */
   readonly key: number;
+  readonly footprint: number;
 
   constructor(
     readonly registers: PackedAccess,
@@ -31,6 +32,7 @@ export class Hold {
     /** For a source: the queue of the whole operation, whose end also ends the hold. */
     readonly completion?: Queue,
   ) {
+    this.footprint = footprintOf(registers);
     const part = registers & Flag.High ? 3 : registers & Flag.Partial ? 2 : registers & Flag.Write ? 1 : 0;
     this.key = ((4 * rangeOf(registers) + part) * MOST_QUEUES + queue.id) * MOST_QUEUES + (completion ?? queue).id;
   }

@@ -1,7 +1,15 @@
 /** The waits that an instruction needs because earlier operations are still outstanding. */
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { Code } from '../../isa/registers.js';
-import { Flag, findAccess, firstOf, makeAccess, overlaps, type PackedAccess } from '../../isa/summary/access.js';
+import {
+  Flag,
+  findAccess,
+  firstOf,
+  footprintOf,
+  makeAccess,
+  overlaps,
+  type PackedAccess,
+} from '../../isa/summary/access.js';
 import { type Kind, perKind, type Summary } from '../../isa/summary/summary.js';
 import { admits, Confidence, leavesRoutine, type Need, NO_NEEDS, type Policy, type SyncModel } from '../model.js';
 import {
@@ -128,9 +136,11 @@ export class WaitModel implements SyncModel<Claims, WaitNeed> {
     const { accesses, kind } = next;
     const { traffic, orderings } = this.involvement(kind);
     const found: Found[] = [];
+    const touched = footprintOfAll(accesses);
     for (let j = 0; j < claims.length; j++) {
       const claim = claims[j];
-      const { registers } = claim.hold;
+      const { registers, footprint } = claim.hold;
+      if ((footprint & touched) === 0) continue;
       for (let i = 0; i < accesses.length; i++) {
         const access = accesses[i];
         const clash = overlaps(access, registers) && clashOf(this.isa, claim, access, kind, traffic);
@@ -186,9 +196,17 @@ const isFlatLoad = ({ definition }: Kind, registers: PackedAccess): boolean =>
 const isBarrierReply = ({ kind, registers }: Hold): boolean =>
   kind.tags.has('arrives') && firstOf(registers) === Code.Scc;
 
+function footprintOfAll(accesses: readonly PackedAccess[]): number {
+  let footprint = 0;
+  for (let i = 0; i < accesses.length; i++) footprint |= footprintOf(accesses[i]);
+  return footprint;
+}
+
 function touchesAny(claims: Claims, accesses: readonly PackedAccess[]): boolean {
+  const touched = footprintOfAll(accesses);
   for (let j = 0; j < claims.length; j++) {
-    const { registers } = claims[j].hold;
+    const { registers, footprint } = claims[j].hold;
+    if ((footprint & touched) === 0) continue;
     for (let i = 0; i < accesses.length; i++) if (overlaps(accesses[i], registers)) return true;
   }
   return false;
