@@ -26,6 +26,8 @@ export type Operand = Node | number;
 
 const view = new DataView(new ArrayBuffer(8));
 
+const isWord = ({ size }: Node): boolean => size === 1;
+
 /** The GPU lacks an operation that was asked for. */
 export class MissingOperation extends Error {}
 
@@ -52,8 +54,6 @@ const SCALAR_OPS: ReadonlyMap<IsaOp, IsaOp> = new Map([
 export class Builder {
   origin: Instruction | undefined = undefined;
   readonly values: ValueTable;
-  /** While a pass walks the body: a number that changes whenever memory may have. */
-  memory = 0;
   private plain: Map<IsaOp, Machine> | undefined = undefined;
 
   /** `expected` is about how many nodes it will be given. */
@@ -63,7 +63,7 @@ export class Builder {
     public block: Block,
     expected = 0,
   ) {
-    this.values = new ValueTable(expected);
+    this.values = new ValueTable(++body.walks, expected);
   }
 
   /** Takes a new node, or one that a pass puts back. Gives what stands for it. */
@@ -135,10 +135,8 @@ export class Builder {
       if (size === BOOL) return this.body.bool(value !== 0);
       return size === 1 ? this.word(value) : this.body.long(value | 0, Math.floor(value / 2 ** 32));
     }
-    if (size <= 2 && value <= MOST_WORD && value >= -MOST_WORD) return this.integer(Number(value), size);
-    const wordAt = (i: number) => Number(BigInt.asIntN(32, value >> BigInt(32 * i)));
-    if (size <= 2) return size === 2 ? this.body.long(wordAt(0), wordAt(1)) : this.integer(wordAt(0), size);
-    return this.tuple(Array.from({ length: size }, (_, i) => this.word(wordAt(i))));
+    const rounded = Number(value);
+    return size <= 2 && Math.abs(rounded) <= MOST_WORD ? this.integer(rounded, size) : this.wideInteger(value, size);
   }
 
   single(value: number): Node {
@@ -232,15 +230,14 @@ export class Builder {
   /** Two numbers make a word. */
   select(condition: Node, a: Operand, b: Operand): Node {
     const size = typeof a !== 'number' ? a.size : typeof b !== 'number' ? b.size : 1;
-    const [x, y] = [this.operand(a, size), this.operand(b, size)];
+    const x = this.operand(a, size);
+    const y = this.operand(b, size);
     if (size <= 2) return this.node(Op.Select, size, [condition, x, y]);
     return this.tuple(this.words(x).map((word, i) => this.select(condition, word, this.extract(y, i))));
   }
 
   tuple(parts: Node[]): Node {
-    let words = parts;
-    for (let i = 0; i < parts.length && words === parts; i++)
-      if (parts[i].size !== 1) words = parts.flatMap((part) => this.words(part));
+    const words = parts.every(isWord) ? parts : parts.flatMap((part) => this.words(part));
     return words.length === 1 ? words[0] : this.node(Op.Tuple, words.length, words);
   }
 
@@ -322,6 +319,12 @@ export class Builder {
   bounded(node: Node, most: number): Node {
     if (!node.isConstant && node.op !== Op.Undef) learn(node, 0, Math.min(most, node.size === 1 ? MOST_WORD : most));
     return node;
+  }
+
+  private wideInteger(value: bigint, size: number): Node {
+    const wordAt = (i: number) => Number(BigInt.asIntN(32, value >> BigInt(32 * i)));
+    if (size <= 2) return size === 2 ? this.body.long(wordAt(0), wordAt(1)) : this.integer(wordAt(0), size);
+    return this.tuple(Array.from({ length: size }, (_, i) => this.word(wordAt(i))));
   }
 
   private operand(operand: Operand, size: number): Node {

@@ -225,6 +225,9 @@ export class Node {
   /** For the `ValueTable` that it is in. */
   hash = 0;
   sibling: Node | undefined = undefined;
+  /** The first of its users that a `ValueTable` was given, and the walk of that table. */
+  firstUser: Node | undefined = undefined;
+  firstUsedIn = 0;
   /** As of the last removal of dead code. */
   uses = 0;
   /** The last of `Body.walks` that found it in use, and the last in which it changed. */

@@ -29,31 +29,61 @@ function isSame(a: Node, b: Node): boolean {
   );
 }
 
-/** A bucket is a list through `Node.sibling`, the latest first. So a node can be in only one table. */
+/**
+ * Most nodes are the first user of one of their arguments, and so can equal no earlier node. Such a node is kept in that
+ * argument's `firstUser`, which saves a cache miss in the buckets. A bucket is a list through `Node.sibling`, the latest
+ * first. So a body can have only one table in use at a time.
+ */
 export class ValueTable {
   /** By default, only the nodes of the present block are reused. */
   dominates: ((a: Block, b: Block) => boolean) | undefined = undefined;
   private buckets: (Node | undefined)[];
   private count = 0;
 
-  constructor(expected: number) {
-    this.buckets = new Array(1 << (32 - Math.clz32(Math.max(expected, 15))));
+  /** `walk` is one of `Body.walks`, and `expected` is about how many nodes it will be given. */
+  constructor(
+    private readonly walk: number,
+    expected: number,
+  ) {
+    this.buckets = new Array(1 << (32 - Math.clz32(Math.max(expected >> 2, 15))));
   }
 
   /** Gives a node that can stand for this one in `block`, or else adds it. */
   findOrAdd(node: Node, block: Block): Node | undefined {
+    const { args } = node;
+    for (let i = 0; i < args.length; i++) {
+      if (args[i].firstUsedIn === this.walk) continue;
+      this.addFirstUser(node);
+      return undefined;
+    }
     const hash = hashOf(node);
     const at = hash & (this.buckets.length - 1);
     let tried = 0;
     for (let other = this.buckets[at]; other !== undefined && tried < MOST_TRIED; other = other.sibling, tried++) {
-      if (other.hash !== hash || !isSame(node, other)) continue;
-      if (other.block === block || this.dominates?.(other.block as Block, block)) return other;
+      if (other.hash === hash && this.standsFor(other, node, block)) return other;
+    }
+    for (let i = 0; i < args.length && tried < MOST_TRIED; i++) {
+      const other = args[i].firstUser as Node;
+      if (this.standsFor(other, node, block)) return other;
     }
     node.hash = hash;
     node.sibling = this.buckets[at];
     this.buckets[at] = node;
     if (++this.count > this.buckets.length) this.grow();
     return undefined;
+  }
+
+  private standsFor(other: Node, node: Node, block: Block): boolean {
+    return isSame(node, other) && (other.block === block || this.dominates?.(other.block as Block, block) === true);
+  }
+
+  private addFirstUser(node: Node): void {
+    const { args } = node;
+    for (let i = 0; i < args.length; i++) {
+      if (args[i].firstUsedIn === this.walk) continue;
+      args[i].firstUsedIn = this.walk;
+      args[i].firstUser = node;
+    }
   }
 
   private grow(): void {

@@ -6,6 +6,7 @@ import { Builder } from '../ir/builder.js';
 import { negated } from '../ir/fold/conditions.js';
 import { learn } from '../ir/known-bits.js';
 import { type Behaviour, Effect, type Node, Op, resolve } from '../ir/node.js';
+import type { ValueTable } from '../ir/value-table.js';
 import { removeDeadCode, trivialValue } from './dead-code.js';
 import { learnFromStep } from './loops/induction.js';
 import { removeUnreachable, tidyBlocks } from './tidy-blocks.js';
@@ -46,30 +47,50 @@ function foldBranch(block: Block): void {
   else if (condition.isConstant || condition.op === Op.Undef) block.disconnect(block.successors[condition.imm ? 1 : 0]);
 }
 
-/** A node is folded again only if it has changed, or an argument has, since most have not. */
-function rewriteBlock(b: Builder, block: Block, rule: Rule, walk: number): void {
-  const { nodes } = block;
-  block.nodes = [];
-  b.block = block;
-  b.memory++;
-  for (let at = 0; at < nodes.length; at++) {
-    const node = nodes[at];
-    if (node.replacement) continue;
-    const { args, op } = node;
-    for (let i = 0; i < args.length; i++) {
-      if (args[i].replacement) args[i] = resolve(args[i]);
-      else if (args[i].changedIn !== walk) continue;
-      node.needsFolding = true;
+/** One walk over a body. */
+class Rewriter {
+  readonly walk: number;
+  private readonly b: Builder;
+  /** It changes whenever memory may have. */
+  private memoryVersion = 0;
+
+  constructor(
+    body: Body,
+    isa: InstructionSet,
+    private readonly rule: Rule,
+    dominates: ValueTable['dominates'],
+  ) {
+    this.walk = ++body.walks;
+    this.b = new Builder(body, isa, body.blocks[0], body.nodeCount);
+    this.b.values.dominates = dominates;
+  }
+
+  /** A node is folded again only if it has changed, or an argument has, since most have not. */
+  rewriteBlock(block: Block): void {
+    const { b, rule, walk } = this;
+    const { nodes } = block;
+    block.nodes = [];
+    b.block = block;
+    this.memoryVersion++;
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at];
+      if (node.replacement) continue;
+      const { args, op } = node;
+      for (let i = 0; i < args.length; i++) {
+        if (args[i].replacement) args[i] = resolve(args[i]);
+        else if (args[i].changedIn !== walk) continue;
+        node.needsFolding = true;
+      }
+      if (op === Op.Load) node.extra = node.access.isInvariant ? 0 : this.memoryVersion;
+      if (node.effect === Effect.Writes && writesMemory(node)) this.memoryVersion++;
+      b.origin = node.origin;
+      let result = rule(b, node);
+      if (result === undefined) {
+        if (node.needsFolding) node.changedIn = walk;
+        result = node.needsFolding ? b.insert(node) : b.keep(node);
+      }
+      if (result !== node) node.replacement = result;
     }
-    if (op === Op.Load) node.extra = node.access.isInvariant ? 0 : b.memory;
-    if (node.effect === Effect.Writes && writesMemory(node)) b.memory++;
-    b.origin = node.origin;
-    let result = rule(b, node);
-    if (result === undefined) {
-      if (node.needsFolding) node.changedIn = walk;
-      result = node.needsFolding ? b.insert(node) : b.keep(node);
-    }
-    if (result !== node) node.replacement = result;
   }
 }
 
@@ -78,9 +99,7 @@ export function simplify(body: Body, isa: InstructionSet, rule: Rule): void {
   const graph = removeUnreachable(body);
   const { blocks } = body;
   const tree = blocks.length > 1 ? dominators(graph) : undefined;
-  const b = new Builder(body, isa, blocks[0], body.nodeCount);
-  b.values.dominates = tree && ((a, other) => tree.dominates(a.index, other.index));
-  const walk = ++body.walks;
+  const rewriter = new Rewriter(body, isa, rule, tree && ((a, b) => tree.dominates(a.index, b.index)));
   const { position } = graph;
   const isReached = new Set([blocks[0]]);
   let edges = 0;
@@ -93,28 +112,27 @@ export function simplify(body: Body, isa: InstructionSet, rule: Rule): void {
     const isLive = isReached.has(block);
     if (isLive || block.predecessors.some(mayReach)) {
       // In a loop that turns out to be dead, a phi's one argument may depend on the phi.
-      if (isLive) enterPhis(block, walk);
-      rewriteBlock(b, block, rule, walk);
+      if (isLive) enterPhis(block, rewriter.walk);
+      rewriter.rewriteBlock(block);
       foldBranch(block);
     } else for (const successor of successors.slice()) block.disconnect(successor);
     edges -= successors.length;
-    if (isLive) for (const successor of successors) isReached.add(successor);
+    for (let i = 0; isLive && i < successors.length; i++) isReached.add(successors[i]);
   }
   if (edges > 0) removeUnreachable(body);
   tidyBlocks(body);
   removeDeadCode(body);
 }
 
+/** After a divergent loop, a uniform value from within it would no longer be uniform. */
+const dominatesWithinLoop = (a: Block, b: Block): boolean => a.dominates(b) && (!a.loop || a.loop.contains(b));
+
 /** Like `simplify`, but the blocks must be arranged, and stay as they are. */
 export function rewrite(body: Body, isa: InstructionSet, rule: Rule): void {
-  const { blocks } = body;
-  const b = new Builder(body, isa, blocks[0], body.nodeCount);
-  // After a divergent loop, a uniform value from within it would no longer be uniform.
-  b.values.dominates = (a, other) => a.dominates(other) && (!a.loop || a.loop.contains(other));
-  const walk = ++body.walks;
-  for (const block of blocks) {
-    enterPhis(block, walk);
-    rewriteBlock(b, block, rule, walk);
+  const rewriter = new Rewriter(body, isa, rule, dominatesWithinLoop);
+  for (const block of body.blocks) {
+    enterPhis(block, rewriter.walk);
+    rewriter.rewriteBlock(block);
   }
   removeDeadCode(body);
 }
