@@ -50,7 +50,8 @@ function survey({ body, isa, neededInputs }: Translation) {
     usesMfma: false,
   };
   for (const { nodes } of body.blocks) {
-    for (const node of nodes) {
+    for (let i = 0; i < nodes.length; i++) {
+      const node = nodes[i];
       const { op, detail } = node;
       if (op === Op.Input && typeof detail === 'string') found.inputs.add(detail);
       else if (op === Op.Address) found.addressed.add(detail as Global);

@@ -12,7 +12,7 @@ import {
   type TargetOptions,
   USUAL_TRIPLE,
 } from '../target/target.js';
-import { isAmdgpuTriple, parseTriple, subarchConflict, type Triple } from '../target/triple.js';
+import { hasNewArchName, isAmdgpuTriple, parseTriple, subarchConflict, type Triple } from '../target/triple.js';
 import { integersOf, isKernel, textOf } from './settings.js';
 
 /** What holds where neither the options nor the module choose. */
@@ -79,6 +79,10 @@ function namedProcessor(name: string | undefined): Processor | undefined {
   if (name && !processor) throw new InputError(`unknown processor '${name}'`);
   return processor;
 }
+
+/** Only the new name of the architecture can have a subarchitecture, which narrows the choice of processor. */
+const narrowingTriple = (text: string | undefined): Triple | undefined =>
+  text && hasNewArchName(text) && isAmdgpuTriple(text) ? parseTriple(text) : undefined;
 
 /** Where nothing else names a processor, the narrower of the options' triple and the module's does. */
 function chooseProcessor(functions: readonly Func[], name: string, asked?: Triple, own?: Triple): Processor {
@@ -154,10 +158,7 @@ export function chooseTarget(module: Module, options: TargetOptions, defaults: T
   const functions: Func[] = [];
   for (const each of module.globals.values()) if (each.kind === 'function' && each.isDefined) functions.push(each);
   const [name, ...settings] = (options.mcpu ?? '').split(':');
-  const [askedTriple, ownTriple] = [options.triple, module.triple].map((text) =>
-    text && isAmdgpuTriple(text) ? parseTriple(text) : undefined,
-  );
-  const processor = chooseProcessor(functions, name, askedTriple, ownTriple);
+  const processor = chooseProcessor(functions, name, narrowingTriple(options.triple), narrowingTriple(module.triple));
   const mcpu = [processor.name, ...settings].join(':');
   const triple = chooseTriple(module, options.triple ?? (module.triple ? undefined : defaults.triple));
   const codeObjectVersion = options.codeObjectVersion ?? defaults.codeObjectVersion;

@@ -20,10 +20,6 @@ export function mapShort<T, U>(list: readonly T[], change: (each: T) => U): U[] 
   }
 }
 
-export function copyShort<T>(list: readonly T[]): T[] {
-  if (list.length === 2) return [list[0], list[1]];
-  if (list.length === 3) return [list[0], list[1], list[2]];
-  return mapShort(list, itself);
-}
-
 const itself = <T>(each: T): T => each;
+
+export const copyShort = <T>(list: readonly T[]): T[] => mapShort(list, itself);

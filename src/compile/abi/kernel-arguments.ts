@@ -33,7 +33,8 @@ export function placeKernelArguments(kernel: Func, target: Target): KernelArgume
     const type = isByReference ? referent : argument.type;
     const stated = argument.attributes.get('align');
     const alignment = isByReference && typeof stated === 'number' ? stated : alignmentOf(type);
-    const [offset, size] = [alignUp(end, alignment), sizeOf(type)];
+    const offset = alignUp(end, alignment);
+    const size = sizeOf(type);
     end = offset + size;
     return { argument, isByReference, type, offset: start + offset, size, alignment };
   });

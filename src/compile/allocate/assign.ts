@@ -92,8 +92,9 @@ export function assign(order: readonly Bundle[], bundles: Bundles, ranges: LiveR
     if (apart >= 0) return apart;
     return isMask && suits(bundle, Code.Vcc, 0) ? Code.Vcc : -1;
   };
-  for (const bundle of order) bundle.code = -1;
-  for (const bundle of order) {
+  for (let at = 0; at < order.length; at++) order[at].code = -1;
+  for (let at = 0; at < order.length; at++) {
+    const bundle = order[at];
     const { columns, alignment } = bundle;
     let index = preferred(bundle);
     if (index < 0) index = places.firstFit(columns, alignment, limit);

@@ -72,8 +72,8 @@ export class Bundles {
       const virtual = func.virtuals[at];
       const { first, size, isPinned } = virtual;
       if (frequencies[first] === 0 && !isPinned) continue;
-      const columns = [segments[first] ?? []];
-      for (let i = 1; i < size; i++) columns.push(segments[first + i] ?? []);
+      const columns = new Array<Segments>(size);
+      for (let i = 0; i < size; i++) columns[i] = segments[first + i] ?? [];
       const bundle = new Bundle(virtual, columns, frequencies[first]);
       this.made[virtual.file].push(bundle);
       for (let i = 0; i < size; i++) {

@@ -90,7 +90,7 @@ function sweep(body: Body): WaveFlow {
 function reset({ blocks, loops }: Body): void {
   for (const loop of loops) loop.isDivergent = false;
   for (const { phis, nodes } of blocks) {
-    for (const phi of phis) phi.isDivergent = false;
+    for (let i = 0; i < phis.length; i++) phis[i].isDivergent = false;
     for (let i = 0; i < nodes.length; i++) nodes[i].isDivergent = false;
   }
 }

@@ -131,28 +131,28 @@ export function learn(node: Node, zeros: number, most: number): void {
 
 /** How many of a word's top bits are sure to equal its sign, with the sign itself. */
 export function signBits(node: Node, depth = 3): number {
-  const [a, b] = node.args;
+  const { args } = node;
   const ofZeros = Math.max(Math.clz32(Math.min(node.most, MOST_WORD)), 1);
   if (node.isConstant) return Math.clz32(node.imm ^ (node.imm >> 31));
   if (node.op === Op.Load && node.access.isSigned) return 33 - 8 * node.access.bytes;
   if (depth === 0) return ofZeros;
-  const of = (arg: Node) => signBits(arg, depth - 1);
+  const of = (at: number) => signBits(args[at], depth - 1);
   switch (node.op) {
     case Op.AShr:
-      return Math.min(of(a) + (b.isConstant ? b.imm : 0), 32);
+      return Math.min(of(0) + (args[1].isConstant ? args[1].imm : 0), 32);
     case Op.Add:
     case Op.Sub:
-      return Math.max(Math.min(of(a), of(b)) - 1, ofZeros);
+      return Math.max(Math.min(of(0), of(1)) - 1, ofZeros);
     case Op.Mul:
-      return Math.max(of(a) + of(b) - 33, ofZeros);
+      return Math.max(of(0) + of(1) - 33, ofZeros);
     case Op.And:
     case Op.Or:
     case Op.Xor:
     case Op.SMin:
     case Op.SMax:
-      return Math.max(Math.min(of(a), of(b)), ofZeros);
+      return Math.max(Math.min(of(0), of(1)), ofZeros);
     case Op.Select:
-      return Math.min(of(b), of(node.args[2]));
+      return Math.min(of(1), of(2));
     default:
       return ofZeros;
   }

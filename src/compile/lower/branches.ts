@@ -21,7 +21,8 @@ export function tidyBranches(blocks: Line[][]): void {
   for (let index = blocks.length - 1; index >= 0; index--) {
     const lines = blocks[index];
     while (goesNext(lines.at(-1), index)) lines.pop();
-    const [first, last] = [lines.at(-2), lines.at(-1)];
+    const first = lines.at(-2);
+    const last = lines.at(-1);
     if (first?.instruction && last?.instruction?.op === 's_branch' && goesNext(first, index)) {
       lines.splice(-2, 2, branch(OPPOSITES[first.instruction.op], last.target as number, first.origin));
     }
@@ -41,7 +42,8 @@ function cut(blocks: readonly Line[][], spacing: number): { pieces: Piece[]; fir
   let [stretch, length, awaited] = [0, 0, 0];
   for (const lines of blocks) {
     firstPieces.push(pieces.push({ lines: [], stretch }) - 1);
-    for (const line of lines) {
+    for (let i = 0; i < lines.length; i++) {
+      const line = lines[i];
       // The two halves of an address count from an instruction in their own block.
       if (length >= spacing && awaited <= 0) {
         [stretch, length] = [stretch + 1, 0];
@@ -57,8 +59,13 @@ function cut(blocks: readonly Line[][], spacing: number): { pieces: Piece[]; fir
   return { pieces, firstPieces };
 }
 
-const retargeted = (lines: readonly Line[], to: (target: number) => number): Line[] =>
-  lines.map((line) => (line.target === undefined ? line : { ...line, target: to(line.target) }));
+/** It replaces the branches in the list, and leaves their lines as they are. */
+function retarget(lines: Line[], to: (target: number) => number): void {
+  for (let i = 0; i < lines.length; i++) {
+    const { target } = lines[i];
+    if (target !== undefined) lines[i] = { ...lines[i], target: to(target) };
+  }
+}
 
 /**
  * Cuts the code every `spacing` instructions, and sends a branch that would cross two cuts through a jump at each. That
@@ -84,15 +91,15 @@ export function addIslands(blocks: readonly Line[][], spacing: number): Line[][]
     }
     return next;
   };
-  const routed = pieces.map(({ lines, stretch }) => retargeted(lines, (target) => hop(stretch, firstPieces[target])));
+  for (const { lines, stretch } of pieces) retarget(lines, (target) => hop(stretch, firstPieces[target]));
   const result: Line[][] = [];
   const places: number[] = [];
-  for (const [piece, lines] of routed.entries()) {
-    const { stretch } = pieces[piece];
+  for (const [piece, { lines, stretch }] of pieces.entries()) {
     const jumps = piece > 0 && pieces[piece - 1].stretch !== stretch ? [...islands[stretch].values()] : [];
     if (jumps.length > 0) result.push([branch('s_branch', piece)]);
     for (const { id, next } of jumps) places[id] = result.push([branch('s_branch', next)]) - 1;
     places[piece] = result.push(lines) - 1;
   }
-  return result.map((lines) => retargeted(lines, (target) => places[target]));
+  for (const lines of result) retarget(lines, (target) => places[target]);
+  return result;
 }

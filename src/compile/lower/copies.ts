@@ -22,7 +22,7 @@ function pairOf(low: Operand, high: Operand, isa: InstructionSet): Operand | und
 
 /** It holds each word back, since the next may make a pair with it. */
 export class CopyWriter {
-  private held: [to: Register, from: Operand] | undefined = undefined;
+  private held: { to: Register; from: Operand } | undefined = undefined;
 
   constructor(
     private readonly isa: InstructionSet,
@@ -42,7 +42,7 @@ export class CopyWriter {
 
   flush(): void {
     if (!this.held) return;
-    const [to, from] = this.held;
+    const { to, from } = this.held;
     this.held = undefined;
     if (!isVector(to)) this.add(move(isIn('v', from) ? 'v_readfirstlane_b32' : 's_mov_b32', to, from));
     else if (to.file === 'v') this.add(move(isIn('a', from) ? 'v_accvgpr_read_b32' : 'v_mov_b32', to, from));
@@ -56,8 +56,8 @@ export class CopyWriter {
 
   private word(to: Register, from: Operand): void {
     const { held, isa } = this;
-    const both = held && pairOf(held[0], to, isa);
-    const source = both && held && pairOf(held[1], from, isa);
+    const both = held && pairOf(held.to, to, isa);
+    const source = both && held && pairOf(held.from, from, isa);
     const isScalar = !isVector(to) && !isIn('v', from);
     if (source && (isScalar || (to.file === 'v' && !isIn('a', from) && isa.findOp('v_mov_b64')))) {
       this.held = undefined;
@@ -65,6 +65,6 @@ export class CopyWriter {
       return;
     }
     this.flush();
-    this.held = [to, from];
+    this.held = { to, from };
   }
 }

@@ -10,12 +10,15 @@ export interface Scope {
   readonly isOneSpace: boolean;
 }
 
+const BY_SPELLING: ReadonlyMap<string, Scope> = new Map(
+  SCOPES.flatMap((name): [string, Scope][] => [
+    [name, { name, isOneSpace: false }],
+    [name ? `${name}-one-as` : 'one-as', { name, isOneSpace: true }],
+  ]),
+);
+
 /** Gives undefined for a scope that AMD's GPUs do not have. */
-export function parseScope(text: string): Scope | undefined {
-  const stem = text.replace(/^one-as$|(?<=.)-one-as$/, '');
-  const name = SCOPES.find((each) => each === stem);
-  return name === undefined ? undefined : { name, isOneSpace: stem !== text };
-}
+export const parseScope = (text: string): Scope | undefined => BY_SPELLING.get(text);
 
 /** The part of the machine that holds all the waves of a scope. */
 export enum Reach {

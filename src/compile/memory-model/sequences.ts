@@ -25,8 +25,11 @@ export interface Spaces {
 const LOAD_QUEUES: readonly QueueName[] = ['vector', 'sampler', 'ray'];
 const MEMORY_QUEUES: readonly QueueName[] = [...LOAD_QUEUES, 'store'];
 
+const isAcquire = (ordering: string | undefined): boolean =>
+  ordering === 'acquire' || ordering === 'acq_rel' || ordering === 'seq_cst';
+
 export const acquires = ({ ordering, failureOrdering }: Atomicity): boolean =>
-  [ordering, failureOrdering].some((each) => each === 'acquire' || each === 'acq_rel' || each === 'seq_cst');
+  isAcquire(ordering) || isAcquire(failureOrdering);
 
 export const releases = ({ ordering, failureOrdering }: Atomicity): boolean =>
   ordering === 'release' || ordering === 'acq_rel' || ordering === 'seq_cst' || failureOrdering === 'seq_cst';
@@ -57,8 +60,10 @@ class Synchronization {
     const { e, family, reach, ordered } = this;
     if (ordered.global && writesBack) this.operate(family.writeBack[reach]);
     const waits = ordered.global && reach >= family.waitsFrom.release;
-    const ofLds: QueueName[] = e.body.loadsToLds ? ['lds', 'vector'] : ['lds'];
-    drain(e, [...(waits ? MEMORY_QUEUES : []), ...(ordered.lds ? ofLds : [])]);
+    const all = waits ? MEMORY_QUEUES.slice() : [];
+    if (ordered.lds) all.push('lds');
+    if (ordered.lds && e.body.loadsToLds) all.push('vector');
+    drain(e, all);
   }
 
   /** `queues` are those in which the access that acquires may be: for global memory, and for LDS. */
@@ -66,7 +71,7 @@ class Synchronization {
     const { e, family, reach, ordered } = this;
     const invalidations = ordered.global ? family.invalidate[reach] : [];
     const waits = reach >= family.waitsFrom[releases(this.atomicity) ? 'release' : 'acquire'];
-    const all = ordered.global && waits ? [...queues] : [];
+    const all = ordered.global && waits ? queues.slice() : [];
     if (ordered.lds && isInLds) all.push('lds');
     if (invalidations.length > 0 && family.drainsBeforeInvalidating) all.push('vector');
     drain(e, all);

@@ -30,9 +30,10 @@ function placeOf({ op, args, imm, detail }: Node): [global: Global, offset: numb
 }
 
 export function readConstant(b: Builder, node: Node): Node | undefined {
-  if (node.op !== Op.Load || node.access.isVolatile) return undefined;
-  const [global, offset = 0] = placeOf(node.args[0]) ?? [];
-  if (global?.kind !== 'variable' || !global.isConstant || global.isExternallyInitialized || !isKnown(global))
+  const place = node.op === Op.Load && !node.access.isVolatile ? placeOf(node.args[0]) : undefined;
+  if (!place) return undefined;
+  const [global, offset] = place;
+  if (global.kind !== 'variable' || !global.isConstant || global.isExternallyInitialized || !isKnown(global))
     return undefined;
   if (offset + node.access.bytes > sizeOf(global.valueType)) return undefined;
   let bits = 0n;

@@ -33,8 +33,8 @@ function findNarrowable({ blocks, nodeCount }: Body): Uint8Array | undefined {
     }
   };
   for (const { phis, nodes } of blocks) {
-    phis.forEach(visit);
-    nodes.forEach(visit);
+    for (let i = 0; i < phis.length; i++) visit(phis[i]);
+    for (let i = 0; i < nodes.length; i++) visit(nodes[i]);
   }
   for (let node = wide.pop(); node; node = wide.pop()) {
     if (!isNarrow[node.id]) continue;

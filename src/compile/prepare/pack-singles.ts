@@ -3,8 +3,8 @@
  * superword-level parallelism: it starts at a tuple, such as the data of a store, and follows the operands upwards.
  */
 import type { Block, Body } from '../ir/body.js';
-import type { Builder } from '../ir/builder.js';
 import { Format, type Node, Op, resolve } from '../ir/node.js';
+import { areNegated, pairOfSingles } from '../ir/packed.js';
 import type { Rule } from '../optimize/rewrite.js';
 
 interface Pair {
@@ -14,9 +14,6 @@ interface Pair {
 
 const isArithmetic = ({ op, imm, isDivergent }: Node): boolean =>
   op >= Op.FAdd && op <= Op.Fma && imm === Format.F32 && isDivergent;
-
-const areNegated = (low: Node, high: Node): boolean =>
-  low.op === Op.FNeg && high.op === Op.FNeg && low.imm === Format.F32 && high.imm === Format.F32;
 
 /** Whether a packed instruction can read the two where they are. */
 const lieTogether = (low: Node, high: Node): boolean =>
@@ -42,7 +39,8 @@ class Planner {
       const { low, high } = pair;
       const known = this.pairs.get(low);
       if (lieTogether(low, high) || (known?.low === low && known.high === high)) continue;
-      if (areNegated(low, high) && !isArithmetic(low.args[0])) pending.push({ low: low.args[0], high: high.args[0] });
+      if (areNegated(low, high, Format.F32) && !isArithmetic(low.args[0]))
+        pending.push({ low: low.args[0], high: high.args[0] });
       else if (this.canPair(low, high)) {
         found.push(pair);
         this.tried.add(low).add(high);
@@ -80,12 +78,6 @@ class Planner {
   }
 }
 
-/** Two singles as the source of a packed instruction, which can negate them both. */
-export const singlesOf = (b: Builder, low: Node, high: Node): Node =>
-  areNegated(low, high)
-    ? b.float(Op.FNeg, Format.V2F32, [b.tuple([resolve(low.args[0]), resolve(high.args[0])])])
-    : b.tuple([low, high]);
-
 /** Gives the rule that packs the pairs, if there are any. The counts of uses must be exact. */
 export function packSingles({ blocks }: Body): Rule | undefined {
   const planner = new Planner();
@@ -109,7 +101,7 @@ export function packSingles({ blocks }: Body): Rule | undefined {
       return node;
     }
     const { low, high } = pair;
-    const args = low.args.map((arg, i) => singlesOf(b, resolve(arg), resolve(high.args[i])));
+    const args = low.args.map((arg, i) => pairOfSingles(b, resolve(arg), resolve(high.args[i])));
     const [first, second] = b.words(b.float(node.op, Format.V2F32, args, low.flags & high.flags));
     if (node === low) high.replacement = second;
     else low.replacement = first;

@@ -14,10 +14,13 @@ const READ_FIRST_LANE = { op: 'v_readfirstlane_b32', effect: Effect.Convergent, 
 export const firstLaneOf = (b: Builder, value: Node): Node =>
   b.tuple(b.words(value).map((word) => b.machine(READ_FIRST_LANE, word)));
 
+/** Only these nodes can have operands that must be scalar. */
+const mayNeedLoop = ({ op, args }: Node): boolean =>
+  (op === Op.Machine || op === Op.Custom || op === Op.Call) && args.some(({ isDivergent }) => isDivergent);
+
 function divergentScalars(node: Node, isa: InstructionSet): number[] {
   const { op, args } = node;
   if (op === Op.Call) return args[0].isDivergent ? [0] : [];
-  if (op !== Op.Machine && op !== Op.Custom) return [];
   const listed = (node.detail as Behaviour).scalarArguments;
   if (listed || op === Op.Custom || node.effect < Effect.Reads)
     return listed?.filter((at) => args[at].isDivergent) ?? [];
@@ -62,9 +65,10 @@ function wrap(body: Body, isa: InstructionSet, block: Block, node: Node, scalars
 /** Gives whether it added a loop. Then the blocks must be arranged again. */
 export function addWaterfalls(body: Body, isa: InstructionSet): boolean {
   const count = body.blocks.length;
-  for (const first of body.blocks.slice()) {
-    let block = first;
-    for (const node of first.nodes.filter(({ op }) => op === Op.Machine || op === Op.Custom || op === Op.Call)) {
+  for (let index = 0; index < count; index++) {
+    let block = body.blocks[index];
+    if (!block.nodes.some(mayNeedLoop)) continue;
+    for (const node of block.nodes.filter(mayNeedLoop)) {
       const scalars = divergentScalars(node, isa);
       if (scalars.length > 0) block = wrap(body, isa, block, node, scalars);
     }

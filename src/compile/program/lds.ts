@@ -56,7 +56,7 @@ const packingOrder = (a: GlobalVariable, b: GlobalVariable): number => {
 
 export class LdsLayout {
   private readonly fixed: Addresses = new Map();
-  private readonly reached: ReadonlySet<GlobalVariable>;
+  private readonly reached = new Set<GlobalVariable>();
   private readonly kernels = new Map<Func, { variables: Set<GlobalVariable>; addresses: Addresses; bytes: number }>();
 
   /** `reached` gives the functions that a kernel can run, itself too. */
@@ -66,6 +66,7 @@ export class LdsLayout {
     reached: (kernel: Func) => Iterable<Func>,
     holds: (variable: GlobalVariable) => boolean,
   ) {
+    if (functions.length === 0) return;
     const named = (global: Global): GlobalVariable[] =>
       [...referencesOf(global).addressed].flatMap((each) =>
         isInLds(each) && holds(each) ? each : each.kind === 'alias' ? named(each) : [],
@@ -74,12 +75,12 @@ export class LdsLayout {
     for (const kernel of functions.filter(isKernel)) {
       const variables = new Set((shared.size > 0 ? [...reached(kernel)] : [kernel]).flatMap(named));
       this.kernels.set(kernel, { variables, addresses: new Map(), bytes: 0 });
+      for (const variable of variables) this.reached.add(variable);
     }
-    this.reached = new Set([...this.kernels.values()].flatMap(({ variables }) => [...variables]));
     const all = new Set([...shared, ...this.reached]);
     for (const variable of [...all].filter((each) => !isDynamic(each)).sort(packingOrder))
       this.place(variable, shared.has(variable));
-    this.placeDynamic([...shared].filter(isDynamic));
+    if ([...all].some(isDynamic)) this.placeDynamic([...shared].filter(isDynamic));
   }
 
   addressOf(variable: GlobalVariable, func: Func): number {

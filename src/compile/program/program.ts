@@ -5,7 +5,7 @@ import { type Compiled, compileFunction } from '../pipeline.js';
 import { isKernel } from '../settings.js';
 import type { KnownIntrinsic } from '../translate/intrinsics/table.js';
 import type { Translation } from '../translate/translation.js';
-import { isBarrier, LdsLayout } from './lds.js';
+import { isBarrier, isInLds, LdsLayout } from './lds.js';
 import { findReferences, isDefined, isKnown, type References } from './references.js';
 
 export interface CompileOptions {
@@ -52,7 +52,8 @@ export class Program {
     const isKept = (global: Global) =>
       (global.kind === 'function' && isKernel(global)) ||
       (!DISCARDABLE.includes(global.linkage) && !(options.wholeProgram && isHidden(global)));
-    this.roots = [...module.globals.values()].filter((global) => isDefined(global) && isKept(global));
+    const globals = [...module.globals.values()];
+    this.roots = globals.filter((global) => isDefined(global) && isKept(global));
     const live = new Set(this.roots);
     const addressed = new Set<Func>();
     for (const global of live) {
@@ -70,7 +71,7 @@ export class Program {
         (kernel) => this.reachedFrom(kernel),
         ({ valueType }) => isBarrier(valueType) === ofBarriers,
       );
-    this.lds = layOut(functions, false);
+    this.lds = layOut(globals.some(isInLds) ? functions : [], false);
     this.barriers = layOut(target.processor.features.has('gfx1250') ? functions : [], true);
   }
 

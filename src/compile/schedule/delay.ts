@@ -28,8 +28,9 @@ export function delayed(
   let loads: Node[] = [];
   const { left } = pressure;
   const waits = ({ id }: Node): boolean => isWaiting[id] === 1;
+  const stack: Node[] = [];
   const place = (root: Node): void => {
-    for (const stack = [root]; stack.length > 0; ) {
+    for (stack.push(root); stack.length > 0; ) {
       const node = stack[stack.length - 1];
       const needed = isWaiting[node.id] ? node.args.find(waits) : undefined;
       if (needed) {
@@ -56,7 +57,8 @@ export function delayed(
     for (const node of nodes) if (isWaiting[node.id]) place(node);
   };
   pressure.enter(block);
-  for (const node of nodes) {
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at];
     const { effect } = node;
     if (isBoundary(node)) {
       placeAll(waiting);

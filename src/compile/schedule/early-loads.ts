@@ -66,7 +66,8 @@ class Batcher {
 
   /** Adds what a node needs that is still to come. False if that is too much, or waits for a load of this batch. */
   private gather(node: Node, into: Node[], batch: readonly Node[], depth = 0): boolean {
-    for (const arg of node.args) {
+    for (let i = 0; i < node.args.length; i++) {
+      const arg = node.args[i];
       if (batch.includes(isPart(arg) ? arg.args[0] : arg)) return false;
       if (!this.isPending[arg.id] || into.includes(arg)) continue;
       if (

@@ -2,6 +2,7 @@
  * The starts and ends of blocks: masks, branches and phis. A phi has a variable that each predecessor writes before it
  * branches, so no edge needs a block of its own.
  */
+import { mapShort } from '../../core/lists.js';
 import { constant, type Op as IsaOp, type Register } from '../../isa/instruction.js';
 import { type MaskPlan, MaskSource, planMasks } from '../analyze/masks.js';
 import { branchDiverges, type WaveFlow } from '../analyze/wave-flow.js';
@@ -16,6 +17,17 @@ import { type Selector, ZERO } from './selector.js';
 const WORTH_SKIPPING = 6;
 
 const SCALAR_LOADS = ['scalar'] as const;
+
+/** Of a block's instructions, the last of which is its branch. */
+function isShortAndHarmless(insts: readonly Inst[]): boolean {
+  for (let i = 0, count = 0; i < insts.length - 1; i++) {
+    const { operation } = insts[i];
+    if (operation === COPY || operation === UNDEFINE) continue;
+    const { isPure, unit } = operation;
+    if (++count >= WORTH_SKIPPING || !isPure || unit === 'mfma' || unit === 'wmma') return false;
+  }
+  return true;
+}
 
 export class Control {
   private readonly plans: MaskPlan[];
@@ -36,7 +48,7 @@ export class Control {
   ) {
     const { blocks } = s.body;
     this.plans = planMasks(s.body, flow);
-    this.anchored = blocks.map(() => []);
+    this.anchored = mapShort(blocks, () => []);
     for (const block of blocks) {
       const { anchor, mayBeEmpty } = this.plans[block.index];
       const depth = block.loop?.depth ?? 0;
@@ -57,7 +69,7 @@ export class Control {
     s.list = head.insts;
     s.inScc = undefined;
     for (const { index } of block.predecessors) head.lanePredecessors.push(this.bodies[index]);
-    body.waiting = flow.waiting[block.index].map((index) => this.heads[index]);
+    body.waiting = mapShort(flow.waiting[block.index], (index) => this.heads[index]);
     const justEnds = s.func.settings.isKernel && block.nodes[0]?.op === Op.Return;
     if (!justEnds) this.setMask(block);
     if (body !== head) {
@@ -79,11 +91,11 @@ export class Control {
     // A later wait would run in every turn of the loop, or in each block that lanes may skip, and would wait for LDS too.
     if (diverges || successors[0].loop?.preheader === block) s.push(DRAIN, [], []).drains = SCALAR_LOADS;
     this.prepareAnchored(block);
-    for (const successor of successors) this.addLanes(block, successor);
-    for (const successor of successors) this.passPhis(block, successor, true);
+    for (let i = 0; i < successors.length; i++) this.addLanes(block, successors[i]);
+    for (let i = 0; i < successors.length; i++) this.passPhis(block, successors[i], true);
     const decides = condition && !diverges && next[0] !== next[1];
     if (decides) putInScc(s, condition);
-    for (const successor of successors) this.passPhis(block, successor, false);
+    for (let i = 0; i < successors.length; i++) this.passPhis(block, successors[i], false);
 
     const goesOn = diverges
       ? successors.findIndex((each, i) => each === next[i] && this.plans[each.index].source === MaskSource.Inherited)
@@ -110,14 +122,11 @@ export class Control {
       const head = this.heads[block.index];
       const { insts } = this.bodies[block.index];
       if (head.insts === insts || this.needLanes.has(block) || block.successors.length !== 1) continue;
-      const work = insts.slice(0, -1).filter(({ operation }) => operation !== COPY && operation !== UNDEFINE);
-      const isHarmless =
-        work.length < WORTH_SKIPPING &&
-        work.every(({ operation }) => operation.isPure && operation.unit !== 'mfma' && operation.unit !== 'wmma');
+      if (!isShortAndHarmless(insts)) continue;
       const writesAllLanes = insts.some(
         ({ marks, defs }) => marks !== 0 || defs.some((def) => !isVirtual(def) && isIn('s', def)),
       );
-      if (isHarmless && !writesAllLanes && insts.at(-1)?.target === head.insts.at(-1)?.target) head.insts.pop();
+      if (!writesAllLanes && insts.at(-1)?.target === head.insts.at(-1)?.target) head.insts.pop();
     }
   }
 

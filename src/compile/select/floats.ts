@@ -33,46 +33,55 @@ export function floatSource(s: Selector, node: Node, format: Format, allowsAbs =
 }
 
 /** A source of a packed instruction, with the half of it that each half of the result is made from. */
-function packedSource(s: Selector, node: Node, format: Format): [operand: Operand, low: number, high: number] {
+interface PackedSource {
+  readonly operand: Operand;
+  readonly low: number;
+  readonly high: number;
+}
+
+const halvesOf = (operand: Operand, low: number, high: number): PackedSource => ({ operand, low, high });
+
+function packedSource(s: Selector, node: Node, format: Format): PackedSource {
   if (format === Format.V2F16) {
     if (node.isConstant) {
       const half = wordConstant(node.imm & 0xffff);
       const isSplat = node.imm >>> 16 === half.value && isInline(half, { type: CONSTANT_TYPES.v2f16 }, s.isa);
-      return isSplat ? [half, 0, 0] : [s.inFile('s', s.operand(node), 1), 0, 1];
+      return isSplat ? halvesOf(half, 0, 0) : halvesOf(s.inFile('s', s.operand(node), 1), 0, 1);
     }
     const [first, second] = node.op === Op.Halves ? node.args.map((arg) => sourceOf(arg, 16)) : [];
     return first && first[0] === second[0]
-      ? [s.operand(first[0]), first[1] / 16, second[1] / 16]
-      : [s.operand(node), 0, 1];
+      ? halvesOf(s.operand(first[0]), first[1] / 16, second[1] / 16)
+      : halvesOf(s.operand(node), 0, 1);
   }
-  const [first, second] = node.op === Op.Tuple ? node.args : [];
-  if (first?.op === Op.Extract && second.op === Op.Extract && first.args[0] === second.args[0]) {
-    const [whole, start] = [s.operand(first.args[0]), first.imm & ~1];
+  const first = node.op === Op.Tuple ? node.args[0] : undefined;
+  const second = first && node.args[1];
+  if (first?.op === Op.Extract && second?.op === Op.Extract && first.args[0] === second.args[0]) {
+    const whole = s.operand(first.args[0]);
+    const start = first.imm & ~1;
     if (whole.kind === 'register' && whole.file === 'v' && whole.size >= start + 2 && (second.imm & ~1) === start)
-      return [part(whole, start, 2), first.imm & 1, second.imm & 1];
+      return halvesOf(part(whole, start, 2), first.imm & 1, second.imm & 1);
   }
   const takesScalars = !s.isa.has('packed-scalar-splat');
-  if (first && first === second) return [s.splat(first.file === 's' && takesScalars ? 's' : 'v', first), 0, 0];
+  if (first && first === second) return halvesOf(s.splat(first.file === 's' && takesScalars ? 's' : 'v', first), 0, 0);
   if (
     node.isConstant &&
     node.imm === node.extra &&
     isInline(wordConstant(node.imm), { type: CONSTANT_TYPES.f32 }, s.isa)
   )
-    return [wordConstant(node.imm), 0, 0];
+    return halvesOf(wordConstant(node.imm), 0, 0);
   const operand = s.operand(node);
-  return [
-    takesScalars && !isIn('v', operand) && !isIn('a', operand) ? s.inFile('s', operand, 2) : s.inFile('v', operand, 2),
-    0,
-    1,
-  ];
+  const file = takesScalars && !isIn('v', operand) && !isIn('a', operand) ? 's' : 'v';
+  return halvesOf(s.inFile(file, operand, 2), 0, 1);
 }
 
 function selectPacked(s: Selector, node: Node, op: string): void {
   const format: Format = node.imm;
-  let [op_sel, op_sel_hi, negated] = [0, 0, 0];
+  let op_sel = 0;
+  let op_sel_hi = 0;
+  let negated = 0;
   const uses = node.args.map((arg, i) => {
     const isNegated = isSign(arg, Op.FNeg, format);
-    const [operand, low, high] = packedSource(s, isNegated ? arg.args[0] : arg, format);
+    const { operand, low, high } = packedSource(s, isNegated ? arg.args[0] : arg, format);
     op_sel |= low << i;
     op_sel_hi |= high << i;
     negated |= Number(isNegated) << i;

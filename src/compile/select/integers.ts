@@ -133,7 +133,8 @@ function selectLogic(s: Selector, node: Node): boolean {
     return true;
   }
   for (let i = 0; i < 2; i++) {
-    const [inner, other] = [args[i], args[1 - i]];
+    const inner = args[i];
+    const other = args[1 - i];
     const plain = op !== Op.Xor && s.isAbsorbable(inner, Op.Xor) && inner.file === file && complemented(inner);
     if (plain && file === 's') s.absorb(node, op === Op.And ? 's_and_not1_b32' : 's_or_not1_b32', other, plain);
     else if (plain && op === Op.And) s.absorb(node, 'v_bfi_b32', plain, ZERO, other);
@@ -188,12 +189,14 @@ function multiplyAdd(s: Selector, node: Node, { args: [a, b], imm: signed }: Nod
   if (s.isa.processor.major === 11) inst.marks |= Mark.EarlyClobber;
 }
 
+function shiftWord(s: Selector, op: Op, result: Register, word: Operand, count: number): void {
+  const ops = WORD_OPS[op] as readonly [IsaOp, IsaOp];
+  if (result.file === 's') s.emit(ops[0], [result], [word, wordConstant(count)]);
+  else s.emit(ops[1], [result], [wordConstant(count), word]);
+}
+
 function selectWideProduct(s: Selector, node: Node): void {
-  const {
-    args: [a, b],
-    imm: signed,
-    file,
-  } = node;
+  const { args, imm: signed, file } = node;
   const exponent = shiftOf(node);
   const isShift = exponent !== undefined;
   if (!isShift && file === 'v') {
@@ -201,19 +204,13 @@ function selectWideProduct(s: Selector, node: Node): void {
     return;
   }
   const [low, high] = s.halvesOf(node);
-  const x = s.operand(a);
-  if (!isShift) {
-    s.emit('s_mul_i32', [low], [x, s.operand(b)]);
-    s.emit(signed ? 's_mul_hi_i32' : 's_mul_hi_u32', [high], [x, s.operand(b)]);
-    return;
-  }
-  for (const [result, op, count] of [
-    [high, signed ? Op.AShr : Op.LShr, 32 - exponent],
-    [low, Op.Shl, exponent],
-  ] as const) {
-    const [scalar, vector] = WORD_OPS[op] as readonly [IsaOp, IsaOp];
-    if (file === 's') s.emit(scalar, [result], [x, wordConstant(count)]);
-    else s.emit(vector, [result], [wordConstant(count), x]);
+  const x = s.operand(args[0]);
+  if (isShift) {
+    shiftWord(s, signed ? Op.AShr : Op.LShr, high, x, 32 - exponent);
+    shiftWord(s, Op.Shl, low, x, exponent);
+  } else {
+    s.emit('s_mul_i32', [low], [x, s.operand(args[1])]);
+    s.emit(signed ? 's_mul_hi_i32' : 's_mul_hi_u32', [high], [x, s.operand(args[1])]);
   }
 }
 
@@ -260,7 +257,8 @@ function selectLongSum(s: Selector, node: Node): void {
     return;
   }
   const [low, high] = s.halvesOf(node);
-  const [lows, highs] = [0, 1].map((i) => [s.word(a, i), s.word(b, i)]);
+  const lows = [s.word(a, 0), s.word(b, 0)];
+  const highs = [s.word(a, 1), s.word(b, 1)];
   if (file === 's') {
     s.emit(`s_${stem}_co_u32`, [low], lows);
     s.emit(`s_${stem}_co_ci_u32`, [high], highs);

@@ -1,7 +1,7 @@
 /** What a launch gives each wave: its IDs, and the addresses of its packet and its arguments. */
 import { type RegisterFileName, register } from '../../isa/instruction.js';
 import { AddressSpace } from '../../llvm-ir/types.js';
-import { hiddenArgumentNames, placeHiddenArguments } from '../../object/abi/hidden-arguments.js';
+import { hiddenArgumentNames, hiddenArgumentsOffset } from '../../object/abi/hidden-arguments.js';
 import { isHsaOrMesaKernel } from '../../object/abi/request.js';
 import { STACK_ALIGNMENT } from '../abi/calling-convention.js';
 import { placeKernelArguments } from '../abi/kernel-arguments.js';
@@ -64,8 +64,7 @@ export function implicitPointer(t: Translation): Node {
   }
   // Before V5 the two share one place.
   if (prints && target.codeObjectVersion < 5) hiddenInputs.delete('hidden_hostcall_buffer');
-  const { hiddenOffset } = placeHiddenArguments(target, placeKernelArguments(func, target).end, hiddenInputs);
-  return t.b.add(kernargPointer(t), hiddenOffset);
+  return t.b.add(kernargPointer(t), hiddenArgumentsOffset(target, placeKernelArguments(func, target).end));
 }
 
 /** A special pair of registers. */

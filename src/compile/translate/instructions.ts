@@ -115,7 +115,7 @@ function access(t: Translation, instruction: Instruction, values: readonly Value
   const at = opcode === 'store' ? 1 : 0;
   if (isBufferPointer(operands[at].type)) return bufferPointerAccess(t, instruction, values);
   if (instruction.atomicity) return atomicAccess(t, instruction, values);
-  const [address, place] = placeOf(t, instruction, operands[at], values[at][0], alignment);
+  const { 0: address, 1: place } = placeOf(t, instruction, operands[at], values[at][0], alignment);
   if (opcode === 'load') return boundByRange(t.b, instruction, load(t, type, address, place));
   store(t, operands[0].type, values[0], address, place);
   return [];
@@ -137,14 +137,28 @@ function frozen(b: Builder, node: Node): Node {
   return node.op === Op.Undef ? b.integer(0n, node.size) : node;
 }
 
+function shuffled({ body }: Builder, x: Values, y: Values, indices: readonly number[]): Values {
+  const elements: Node[] = [];
+  let poison: Node | undefined;
+  for (let i = 0; i < indices.length; i++) {
+    const index = indices[i];
+    if (index < 0) poison ??= body.undefined(x[0].size);
+    elements.push(index < 0 ? (poison as Node) : index < x.length ? x[index] : y[index - x.length]);
+  }
+  return elements;
+}
+
 /** `values` are those of its operands. The most common are taken first, by a function that V8 optimises early. */
 export function translateInstruction(t: Translation, instruction: Instruction, values: readonly Values[]): Values {
   const { opcode, operands, type } = instruction;
   if (opcode === 'load' || opcode === 'store') return access(t, instruction, values);
   if (opcode === 'getelementptr' && type.kind === 'pointer') return [elementAddress(t, instruction, values, 0)];
+  if (opcode === 'shufflevector') return shuffled(t.b, values[0], values[1], instruction.indices);
   if (type.kind !== 'integer') return translateAny(t, instruction, values);
   const op = INTEGER_OPS.get(opcode);
   if (op !== undefined) return [integerBinary(t, op, type.bits, values[0][0], values[1][0], instruction.flags)];
+  if (opcode === 'zext' || opcode === 'sext')
+    return [resized(t.b, values[0][0], bitsOf(operands[0].type as ScalarType), type.bits, opcode === 'sext')];
   if (opcode !== 'icmp') return translateAny(t, instruction, values);
   return [integerCompare(t.b, instruction.variant, bitsOf(operands[0].type as ScalarType), values[0][0], values[1][0])];
 }
@@ -187,10 +201,6 @@ function translateAny(t: Translation, instruction: Instruction, values: readonly
       if (index.isConstant) return index.most < x.length ? x.with(index.imm, y[0]) : x;
       return x.map((each, i) => b.select(b.eq(index, i), y[0], each));
     }
-    case 'shufflevector':
-      return indices.map((index) =>
-        index < 0 ? b.body.undefined(x[0].size) : index < x.length ? x[index] : y[index - x.length],
-      );
     case 'extractvalue': {
       const [start, count] = memberOf(operands[0].type, indices);
       return x.slice(start, start + count);

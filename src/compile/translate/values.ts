@@ -69,10 +69,12 @@ export function checkType(t: Translation, type: Type): void {
   if (isTooWide || element.kind === 'target') throw t.error(`values of type ${formatType(element)} are not supported`);
 }
 
-export const scalarsOf = (type: Type): ScalarType[] =>
-  isScalarType(type)
-    ? [type]
-    : leavesOf(type).flatMap((leaf) => new Array<ScalarType>(countScalars(leaf)).fill(elementOf(leaf)));
+export function scalarsOf(type: Type): ScalarType[] {
+  if (isScalarType(type)) return [type];
+  return type.kind === 'vector'
+    ? new Array<ScalarType>(type.count).fill(type.element)
+    : leavesOf(type).flatMap(scalarsOf);
+}
 
 export function undefinedOf({ body }: Builder, type: Type): Node[] {
   if (type.kind !== 'vector') return mapShort(scalarsOf(type), (each) => body.undefined(sizeOfScalar(each)));
@@ -121,31 +123,31 @@ export function toWords(b: Builder, type: Type, values: Values): Node[] {
   return words;
 }
 
+/** At most 32 bits, from bit `start` on. */
+function pieceAt(b: Builder, words: Values, start: number, width: number): Node {
+  const word = words[start >> 5];
+  if ((start & 31) === 0 || word.op === Op.Undef) return word;
+  const parts = word.op === Op.Halves ? 16 : word.op === Op.Bytes ? 8 : 0;
+  if (parts > 0 && start % parts === 0 && width <= parts) return word.args[(start & 31) / parts];
+  const low = b.lshr(word, start & 31);
+  return (start & 31) + width > 32 ? b.or(low, b.shl(words[(start >> 5) + 1], 32 - (start & 31))) : low;
+}
+
+function scalarAt(b: Builder, words: Values, start: number, bits: number): Node {
+  if (bits === 1) return b.ne(b.and(words[start >> 5], 1 << start), 0);
+  if (bits <= 32) return pieceAt(b, words, start, bits);
+  const pieces: Node[] = [];
+  for (let done = 0; done < 32 * sizeOfBits(bits); done += 32)
+    pieces.push(done < bits ? pieceAt(b, words, start + done, Math.min(bits - done, 32)) : b.body.undefined(1));
+  return b.tuple(pieces);
+}
+
 export function fromWords(b: Builder, type: Type, words: Values): Node[] {
   const bits = bitsOf(elementOf(type));
   if (bits === 32) return words.slice(0, countScalars(type));
-  const size = sizeOfBits(bits);
-  const pieceAt = (start: number, width: number): Node => {
-    const word = words[start >> 5];
-    if ((start & 31) === 0 || word.op === Op.Undef) return word;
-    const parts = word.op === Op.Halves ? 16 : word.op === Op.Bytes ? 8 : 0;
-    if (parts > 0 && start % parts === 0 && width <= parts) return word.args[(start & 31) / parts];
-    const low = b.lshr(word, start & 31);
-    return (start & 31) + width > 32 ? b.or(low, b.shl(words[(start >> 5) + 1], 32 - (start & 31))) : low;
-  };
   const values: Node[] = [];
-  for (let start = 0, end = bits * countScalars(type); start < end; start += bits) {
-    if (bits === 1) values.push(b.ne(b.and(words[start >> 5], 1 << start), 0));
-    else if (size === 1) values.push(pieceAt(start, bits));
-    else
-      values.push(
-        b.tuple(
-          Array.from({ length: size }, (_, i) =>
-            32 * i < bits ? pieceAt(start + 32 * i, Math.min(bits - 32 * i, 32)) : b.body.undefined(1),
-          ),
-        ),
-      );
-  }
+  for (let start = 0, end = bits * countScalars(type); start < end; start += bits)
+    values.push(scalarAt(b, words, start, bits));
   return values;
 }
 

@@ -25,6 +25,14 @@ const BLANKS = byteSet(' \t\r\n');
 const BRACE_STOPS = byteSet('{}";/\0');
 const PARENTHESIS_STOPS = byteSet('()";/\0');
 
+/** Most of a module is skipped this way, so it tests four bytes at a time. The zeros after the text stop it. */
+function findStop(bytes: Uint8Array, start: number, stops: Uint8Array): number {
+  let pos = start;
+  while ((stops[bytes[pos]] | stops[bytes[pos + 1]] | stops[bytes[pos + 2]] | stops[bytes[pos + 3]]) === 0) pos += 4;
+  while (stops[bytes[pos]] === 0) pos++;
+  return pos;
+}
+
 export const isNamePart = (char: number): boolean => NAME_PARTS[char] !== 0;
 
 /** The value of a hexadecimal digit, or -1. */
@@ -223,8 +231,7 @@ export class IrScanner extends Scanner {
     const { bytes, pos: start } = this;
     const stops = open === Brace.Open ? BRACE_STOPS : PARENTHESIS_STOPS;
     for (let depth = 1; depth > 0; ) {
-      let pos = this.pos;
-      while (stops[bytes[pos]] === 0) pos++;
+      const pos = findStop(bytes, this.pos, stops);
       this.pos = pos;
       const char = bytes[pos];
       if (pos >= this.end) throw this.error(`this '${String.fromCharCode(open)}' is never closed`, start - 1);

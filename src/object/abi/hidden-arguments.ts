@@ -126,6 +126,9 @@ export const hiddenArgumentNames = (target?: Target): string[] =>
 
 export const firstArgumentOffset = (target: Target): number => blockBefore(target).size;
 
+/** Where the block after the explicit arguments starts, if they end at `end`. */
+export const hiddenArgumentsOffset = (target: Target, end: number): number => alignUp(end, blockAfter(target).align);
+
 /** Before V5 the list has no gaps, since V2 records no offsets: a place that nobody asked for is `hidden_none`. */
 function withoutGaps(listed: readonly Argument[], start: number): Argument[] {
   return Array.from({ length: HSA_V2.size / 8 }, (_, index) => {
@@ -150,7 +153,7 @@ export interface HiddenLayout {
 /** Asking for one argument of the block after the explicit ones, which end at `end`, brings the whole block. */
 export function placeHiddenArguments(target: Target, end: number, inputs: ReadonlySet<string>): HiddenLayout {
   const block = blockAfter(target);
-  const hiddenOffset = alignUp(end, block.align);
+  const hiddenOffset = hiddenArgumentsOffset(target, end);
   const isAsked = ({ name }: Slot) => inputs.has(name);
   const listed = (slots: readonly Slot[], start: number): Argument[] =>
     slots

@@ -23,7 +23,7 @@ const MERGED_WAVE_OFFSET = 5;
 /** The fields of a descriptor that ask for the named preloads. */
 export function enablingFields(names: readonly string[], userSgprs: number): Map<string, number> {
   const lastAxis = names.includes('workitem_id_z') ? 2 : Number(names.includes('workitem_id_y'));
-  const fields = new Map(Object.entries({ user_sgpr_count: userSgprs, system_vgpr_workitem_id: lastAxis }));
+  const fields = new Map<string, number>().set('user_sgpr_count', userSgprs).set('system_vgpr_workitem_id', lastAxis);
   for (const { name, field } of SGPR_INPUTS.values()) if (names.includes(name)) fields.set(field, 1);
   return fields;
 }

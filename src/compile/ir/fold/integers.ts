@@ -1,7 +1,7 @@
 /** Arithmetic and logic on one word or two. */
 import { Flag } from '../../../llvm-ir/module.js';
 import type { Builder } from '../builder.js';
-import { areDisjoint, isNonNegative, MOST_WORD, signBits } from '../known-bits.js';
+import { areDisjoint, isNonNegative, MOST_WORD, POWERS, signBits } from '../known-bits.js';
 import { type Node, Op } from '../node.js';
 import { withLowBits } from './parts.js';
 
@@ -12,8 +12,10 @@ const isCommutative = (op: Op): boolean => op === Op.Add || op === Op.Mul || op 
 /** Undefined for a constant that is no power of two. */
 export function exponentOf({ op, size, imm, extra }: Node): number | undefined {
   if (op !== Op.Const) return undefined;
-  const [word, base] = size === 2 && imm === 0 ? [extra, 32] : size === 1 || extra === 0 ? [imm, 0] : [0, 0];
-  return word !== 0 && (word & (word - 1)) === 0 ? base + 31 - Math.clz32(word) : undefined;
+  const isHigh = size === 2 && extra !== 0;
+  if (isHigh && imm !== 0) return undefined;
+  const word = isHigh ? extra : imm;
+  return word !== 0 && (word & (word - 1)) === 0 ? (isHigh ? 63 : 31) - Math.clz32(word) : undefined;
 }
 
 /** The count by which an `Op.MulWide` shifts its word, if that is all it does. As a signed factor, 2^31 is negative. */
@@ -28,8 +30,10 @@ export function unextended(b: Builder, long: Node, signed: boolean): Node | unde
     return long.op === Op.Tuple || long.isConstant ? b.extract(long, 0) : b.low(long);
   if (!signed) return undefined;
   if (long.isConstant) return long.extra === long.imm >> 31 ? b.word(long.imm) : undefined;
-  const [low, high] = long.args;
-  if (long.op !== Op.Tuple || high.op !== Op.AShr || !high.args[1].is(31)) return undefined;
+  if (long.op !== Op.Tuple) return undefined;
+  const low = long.args[0];
+  const high = long.args[1];
+  if (high.op !== Op.AShr || !high.args[1].is(31)) return undefined;
   return high.args[0] === low || (low.op === Op.AShr && low.args[0] === high.args[0]) ? low : undefined;
 }
 
@@ -230,17 +234,16 @@ function foldLongShift(b: Builder, { op }: Node, x: Node, count: number): Node |
     const isRaised = x.op === Op.Tuple && x.args[0].is(0) && count >= 2;
     return isRaised ? b.mulWide(x.args[1], 2 ** (32 - count), op === Op.AShr) : undefined;
   }
-  const [factor, scale] = x.op === Op.MulWide ? x.args : [];
-  if (scale?.isConstant && Math.abs(scale.imm) * 2 ** count < 2 ** 31 && (x.imm === 1 || scale.imm > 0)) {
-    return b.mulWide(factor, scale.imm * 2 ** count, x.imm === 1);
+  if (x.op === Op.MulWide && x.args[1].isConstant) {
+    const scale = x.args[1].imm * POWERS[count];
+    if (Math.abs(scale) < 2 ** 31 && (x.imm === 1 || scale > 0)) return b.mulWide(x.args[0], scale, x.imm === 1);
   }
   // Neither count is above 31 here, so their sum is a count too.
   if (x.op === Op.Shl && x.args[1].isConstant) return b.shl(x.args[0], count + x.args[1].imm);
-  for (const signed of count < 31 ? [false, true] : []) {
-    const word = unextended(b, x, signed);
-    if (word) return b.mulWide(word, 2 ** count, signed);
-  }
-  return undefined;
+  if (count === 31) return undefined;
+  const unsigned = unextended(b, x, false);
+  const word = unsigned ?? unextended(b, x, true);
+  return word && b.mulWide(word, 1 << count, !unsigned);
 }
 
 function foldAnd(b: Builder, x: Node, y: Node): Node | undefined {

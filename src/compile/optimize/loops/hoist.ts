@@ -6,6 +6,14 @@ import { writesMemory } from '../rewrite.js';
 
 const MOST_WRITES = 64;
 
+function hasArgumentIn(loop: Loop, { args }: Node): boolean {
+  for (let i = 0; i < args.length; i++) {
+    const { block } = args[i];
+    if (block && loop.contains(block)) return true;
+  }
+  return false;
+}
+
 export function hoistInvariants({ blocks, loops }: Body): void {
   if (loops.length === 0) return;
   const writes = new Map<Loop, Node[]>();
@@ -29,8 +37,7 @@ export function hoistInvariants({ blocks, loops }: Body): void {
       const isPure = node.effect === Effect.None;
       let home = block;
       for (let { loop } = block; loop; loop = loop.parent) {
-        const isOutside = (arg: Node) => !arg.block || !loop?.contains(arg.block);
-        if (!node.args.every(isOutside) || !(isPure || isSteadyLoad(node, loop, home))) break;
+        if (hasArgumentIn(loop, node) || !(isPure || isSteadyLoad(node, loop, home))) break;
         home = loop.preheader;
       }
       if (home === block) return true;

@@ -31,12 +31,12 @@ export function isLegal(
 }
 
 /** The least offset that an instruction has room for, and how many there are. */
-export function offsetRange({ processor }: Target, { space, isScalar }: Kind): [least: number, count: number] {
+export function offsetRange({ processor }: Target, { space, isScalar }: Kind): { least: number; count: number } {
   const { major, minor } = processor;
-  if (isScalar) return [0, major >= 12 ? 2 ** 23 : 2 ** 20];
-  if (space === AddressSpace.Local) return [0, 2 ** 16];
+  if (isScalar) return { least: 0, count: major >= 12 ? 2 ** 23 : 2 ** 20 };
+  if (space === AddressSpace.Local) return { least: 0, count: 2 ** 16 };
   const half = major >= 12 ? 2 ** 23 : major === 10 ? 2 ** 11 : 2 ** 12;
-  if (space === AddressSpace.Private) return [0, Math.max(half, 2 ** 12)];
-  if (major < 9 || (space === AddressSpace.Flat && major === 10 && minor === 1)) return [0, 1];
-  return space === AddressSpace.Flat ? [0, half] : [-half, 2 * half];
+  if (space === AddressSpace.Private) return { least: 0, count: Math.max(half, 2 ** 12) };
+  if (major < 9 || (space === AddressSpace.Flat && major === 10 && minor === 1)) return { least: 0, count: 1 };
+  return space === AddressSpace.Flat ? { least: 0, count: half } : { least: -half, count: 2 * half };
 }

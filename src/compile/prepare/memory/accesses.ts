@@ -71,7 +71,7 @@ export class AccessSplitter {
 
   split(b: Builder, node: Node): Node {
     const { op, args, access } = node;
-    const [address] = args;
+    const address = args[0];
     const alignment = Math.max(access.alignment, 1 << Math.min(trailingZeros(address), 6));
     const mayBeScalar =
       op === Op.Load &&
@@ -85,7 +85,7 @@ export class AccessSplitter {
       mayBeScalar &&
       isLegal(this.settings.target, { space: access.space, isScalar: true }, Math.min(access.bytes, 4), alignment);
     const place = accessWith(access, access.bytes, alignment, isScalar);
-    const [base, index, offset] = splitAddress(b, address, place, this.indices);
+    const { base, index, offset } = splitAddress(b, address, place, this.indices);
     if (access.atomicity || op === Op.Atomic || isLegal(this.settings.target, place, access.bytes, alignment)) {
       args[0] = base;
       args[1] = index;
@@ -93,6 +93,12 @@ export class AccessSplitter {
       node.detail = place;
       return b.keep(node);
     }
+    return this.inPieces(b, node, place, base, index, offset);
+  }
+
+  private inPieces(b: Builder, node: Node, place: Access, base: Node, index: Node, offset: number): Node {
+    const { op, args, access } = node;
+    const { alignment } = place;
     const parts: Node[] = [];
     const data = op === Op.Load ? [] : b.words(args[2]);
     for (let done = 0; done < access.bytes; ) {
@@ -123,7 +129,7 @@ export class AccessSplitter {
     alignment: number,
   ): Node | undefined {
     const place = { ...access, bytes: 4, isScalar: true };
-    const [base, index, offset] = splitAddress(b, address, place, this.indices);
+    const { base, index, offset } = splitAddress(b, address, place, this.indices);
     const within = alignment >= 4 ? 0 : trailingZeros(base) >= 2 ? offset & 3 : 4;
     if (within + access.bytes > 4) return undefined;
     const word = b.node(Op.Load, 1, [base, index], offset - within, extra, accessWith(place, 4, 4));

@@ -31,7 +31,7 @@ function withAddressing(b: Builder, target: Target, node: Node): Node {
   const { space, bytes, alignment, isScalar } = wanted;
   const isPair = space === AddressSpace.Local && op !== Op.Atomic && wanted.stride === undefined && bytes > alignment;
   const access = isPair ? accessWith(wanted, bytes, alignment, isScalar, bytes / 2) : wanted;
-  const [least, count] = offsetRange(target, access);
+  const { least, count } = offsetRange(target, access);
   let offset = access.stride === undefined ? modulo(imm - least, count) + least : pairOffset(imm, access);
   // The scalar unit aligns each term by itself, and a negative excess would leave the base outside its memory.
   if ((isScalar && imm % Math.min(bytes, 4) !== 0) || (imm < 0 && least === 0)) offset = 0;
@@ -66,20 +66,24 @@ function mergedData(b: Builder, merged: Merged): Node {
   return b.tuple(words);
 }
 
+/** The one access for all the members, in the place of one of them. */
+function makeMerged(b: Builder, target: Target, { op, args, extra }: Node, merged: Merged): Node {
+  const { members, bytes, alignment, stride } = merged;
+  const first = members[0];
+  const access = accessWith(first.access, bytes, alignment, first.access.isScalar, stride);
+  const isStore = op === Op.Store;
+  const operands = isStore ? [args[0], args[1], mergedData(b, merged)] : [args[0], args[1]];
+  return withAddressing(
+    b,
+    target,
+    new Node(op, isStore ? VOID : Math.ceil(bytes / 4), operands, first.imm, extra, access),
+  );
+}
+
 export function finishAccess(b: Builder, target: Target, node: Node, merged: Merged | undefined): Node {
   if (!merged) return withAddressing(b, target, node);
-  const {
-    members: [first],
-    bytes,
-    alignment,
-    stride,
-  } = merged;
-  const access = accessWith(first.access, bytes, alignment, first.access.isScalar, stride);
-  const make = (size: number, args: Node[]) =>
-    withAddressing(b, target, new Node(node.op, size, args, first.imm, node.extra, access));
-  const [base, index] = node.args;
-  if (node.op === Op.Store) return --merged.left > 0 ? b.off : make(VOID, [base, index, mergedData(b, merged)]);
-  merged.made ??= make(Math.ceil(bytes / 4), [base, index]);
+  if (node.op === Op.Store) return --merged.left > 0 ? b.off : makeMerged(b, target, node, merged);
+  merged.made ??= makeMerged(b, target, node, merged);
   const at = placeIn(merged, node);
   const words = b.extract(merged.made, at >> 2, node.size);
   const value = node.access.bytes < 4 ? b.clean(b.lshr(words, 8 * (at & 3)), 8 * node.access.bytes, false) : words;

@@ -112,20 +112,20 @@ function termsOf(node: Node, terms: Node[], depth = 3): Node[] {
 const loopDepthOf = ({ block }: Node): number => block?.loop?.depth ?? 0;
 
 /** What loops leave alone is added first, so that it can be hoisted. */
-const sumOf = (b: Builder, terms: readonly Node[]): Node =>
-  terms
+function sumOf(b: Builder, terms: readonly Node[]): Node {
+  if (terms.length === 1) return terms[0];
+  return terms
     .toSorted((x, y) => loopDepthOf(x) - loopDepthOf(y) || Number(x.isDivergent) - Number(y.isDivergent))
     .reduce((sum, term) => b.add(sum, term));
+}
+
+const isScalarIndex = (term: Node): boolean => term.most <= MOST_WORD && trailingZeros(term) >= 2 && !term.isConstant;
 
 /** The terms that fit in the index register: each lane's own for a vector access, and any aligned one for a scalar load. */
 function splitIndex(b: Builder, address: Node, isScalar: boolean): [base: Node, index: Node] {
   if (address.op !== Op.Add) return [address, b.word(0)];
   const terms = termsOf(address, []);
-  const narrow = terms
-    .filter((term) =>
-      isScalar ? term.most <= MOST_WORD && trailingZeros(term) >= 2 && !term.isConstant : term.isDivergent,
-    )
-    .slice(0, isScalar ? 1 : undefined);
+  const narrow = isScalar ? terms.filter(isScalarIndex).slice(0, 1) : terms.filter((term) => term.isDivergent);
   const wide = terms.filter((term) => !narrow.includes(term));
   // gfx1250 takes the index as signed.
   const fits = narrow.reduce((sum, { most }) => sum + most, 0) <= (b.isa.has('gfx1250') ? MOST_SIGNED : MOST_WORD);
@@ -146,15 +146,17 @@ export function splitAddress(
   address: Node,
   { space, isScalar, bytes }: Access,
   known: KnownIndices,
-): [base: Node, index: Node, offset: number] {
+): { base: Node; index: Node; offset: number } {
   const { major } = b.isa.processor;
   // The base alone chooses the aperture of a flat address, and before gfx12 that of scratch must not be negative.
   if (space === AddressSpace.Flat || (space === AddressSpace.Private && major < 12)) {
     const [rest, offset] = splitSum(b, address, Flag.NoUnsignedWrap, space === AddressSpace.Flat ? 1 : DEEPEST);
-    return [rest, b.word(0), offset];
+    return { base: rest, index: b.word(0), offset };
   }
-  const [rest, offset] = splitSum(b, address, Flag.None, DEEPEST);
-  if (address.size === 1 || major < 9 || (isScalar && bytes < 4)) return [rest, b.word(0), offset];
+  const split = findOffset(b, address, Flag.None, DEEPEST);
+  const rest = split ? split[0] : address;
+  const offset = split ? split[1] : 0;
+  if (address.size === 1 || major < 9 || (isScalar && bytes < 4)) return { base: rest, index: b.word(0), offset };
   // An unrolled loop has many accesses that differ only in their offsets.
   const key = 2 * rest.id + (isScalar ? 1 : 0);
   let found = known.get(key);
@@ -163,5 +165,5 @@ export function splitAddress(
     found = { base, index, block: b.block };
     known.set(key, found);
   }
-  return [found.base, found.index, offset];
+  return { base: found.base, index: found.index, offset };
 }

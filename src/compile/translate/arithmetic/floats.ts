@@ -4,7 +4,7 @@ import { Flag } from '../../../llvm-ir/module.js';
 import type { Builder } from '../../ir/builder.js';
 import { FloatBuilder } from '../../ir/float-builder.js';
 import { Format, type Node, Op, Relation } from '../../ir/node.js';
-import { singlesOf } from '../../prepare/pack-singles.js';
+import { pairOfHalves, pairOfSingles } from '../../ir/packed.js';
 import type { Translation } from '../translation.js';
 import type { Values } from '../values.js';
 import { convertFloat, type FloatName } from './conversions.js';
@@ -94,7 +94,7 @@ export function floatArithmetic(
       const pair = b.float(
         op,
         Format.V2F16,
-        operands.map((values) => pairOf(b, values[at], values[at + 1])),
+        operands.map((values) => pairOfHalves(b, values[at], values[at + 1])),
         flags,
       );
       results.push(pair, b.lshr(pair, 16));
@@ -102,8 +102,11 @@ export function floatArithmetic(
   }
   if (length > 1 && name === 'float' && b.has('v_pk_add_f32')) {
     while (results.length + 1 < length) {
-      const pairs = operands.map((values) => singlesOf(b, values[results.length], values[results.length + 1]));
-      results.push(...b.words(b.float(op, Format.V2F32, pairs, flags)));
+      const pairs = mapShort(operands, (values) =>
+        pairOfSingles(b, values[results.length], values[results.length + 1]),
+      );
+      const pair = b.float(op, Format.V2F32, pairs, flags);
+      results.push(b.extract(pair, 0), b.extract(pair, 1));
     }
   }
   for (let i = results.length; i < length; i++) {
@@ -117,11 +120,6 @@ export function floatArithmetic(
 
 const firstOf = (values: Values): Node => values[0];
 
-function pairOf(b: Builder, low: Node, high: Node): Node {
-  const areNegated = [low, high].every(({ op, imm }) => op === Op.FNeg && imm === Format.F16);
-  return areNegated ? b.float(Op.FNeg, Format.V2F16, [b.halves(low.args[0], high.args[0])]) : b.halves(low, high);
-}
-
 export const negation = (b: Builder, name: FloatName, x: Node): Node => b.float(Op.FNeg, layoutFormat(name), [x]);
 
 /** Before gfx9 most GPUs fuse singles at a fraction of their speed. */
@@ -129,8 +127,9 @@ export const fusesQuickly = (b: Builder, name: FloatName): boolean =>
   isNative(b, name) && (name !== 'float' || b.isa.processor.major >= 9);
 
 /** `llvm.fmuladd`, which may round its product or not. */
-export function multiplyAdd(t: Translation, name: FloatName, [x, y, z]: readonly Values[], flags: Flag): Node[] {
-  if (fusesQuickly(t.b, name)) return floatArithmetic(t, Op.Fma, name, [x, y, z], flags);
+export function multiplyAdd(t: Translation, name: FloatName, operands: readonly Values[], flags: Flag): Node[] {
+  if (fusesQuickly(t.b, name)) return floatArithmetic(t, Op.Fma, name, operands, flags);
+  const [x, y, z] = operands;
   return floatArithmetic(t, Op.FAdd, name, [floatArithmetic(t, Op.FMul, name, [x, y], flags), z], flags);
 }
 

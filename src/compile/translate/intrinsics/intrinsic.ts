@@ -77,24 +77,40 @@ function fits(word: string, type: Type, bound: Map<string, Type>): boolean {
   }
   if (word.length > 1) return word === mangled(type);
   const known = bound.get(word);
-  if (known) return mangled(known) === mangled(type);
+  if (known) return known === type || mangled(known) === mangled(type);
   bound.set(word, type);
   const element = word === 'P' || word === 'Q' ? type : elementOf(type);
   if (word === 'B') return mangled(element) === 'i1';
   return KINDS[word] ? element.kind === KINDS[word] : ['integer', 'float', 'pointer'].includes(element.kind);
 }
 
+interface Signature {
+  readonly result: string;
+  readonly parameters: readonly string[];
+  /** Any number of parameters may follow. */
+  readonly isOpen: boolean;
+  readonly immediates: readonly number[];
+}
+
+function parseSignature(text: string): Signature {
+  const [result, ...words] = text.replace('<-', ' ').split(' ').filter(Boolean);
+  const isOpen = words.at(-1) === '...';
+  if (isOpen) words.pop();
+  const immediates = words.flatMap((word, i) => (word[0] === '#' ? i : []));
+  return { result, parameters: words.map((word) => word.replace('#', '')), isOpen, immediates };
+}
+
+/** The keys come from the tables, so there are only so many. */
+const parsedSignatures = new Map<string, readonly Signature[]>();
+
 /** Gives the positions of the arguments that must be constants, or undefined if the types are not the intrinsic's. */
-export function matchSignature(signature: string, result: Type, parameters: readonly Type[]): number[] | undefined {
-  for (const choice of signature.split('|')) {
-    const [first, ...words] = choice.replace('<-', ' ').split(' ').filter(Boolean);
+export function matchSignature(text: string, result: Type, types: readonly Type[]): readonly number[] | undefined {
+  const choices = parsedSignatures.get(text) ?? text.split('|').map(parseSignature);
+  parsedSignatures.set(text, choices);
+  return choices.find((choice) => {
+    const { parameters } = choice;
+    if (choice.isOpen ? types.length < parameters.length : types.length !== parameters.length) return false;
     const bound = new Map<string, Type>();
-    const isOpen = words.at(-1) === '...';
-    if (isOpen) words.pop();
-    if (isOpen ? parameters.length < words.length : parameters.length !== words.length) continue;
-    if (fits(first, result, bound) && words.every((word, i) => fits(word.replace('#', ''), parameters[i], bound))) {
-      return words.flatMap((word, i) => (word[0] === '#' ? i : []));
-    }
-  }
-  return undefined;
+    return fits(choice.result, result, bound) && parameters.every((word, i) => fits(word, types[i], bound));
+  })?.immediates;
 }

@@ -25,9 +25,13 @@ export interface KnownIntrinsic {
 
 function lookUp(t: Translation, spelling: string, type: FunctionType): KnownIntrinsic | undefined {
   let name = spelling.slice('llvm.'.length);
-  while (!find(name) && TYPE_SUFFIX.test(name)) name = name.replace(TYPE_SUFFIX, '');
-  const [signature, handler] = find(name) ?? [];
-  if (signature === undefined || !handler) return undefined;
+  let intrinsic = find(name);
+  while (!intrinsic && TYPE_SUFFIX.test(name)) {
+    name = name.replace(TYPE_SUFFIX, '');
+    intrinsic = find(name);
+  }
+  if (!intrinsic) return undefined;
+  const [signature, handler] = intrinsic;
   const immediates = matchSignature(signature, type.result, type.parameters);
   if (!immediates) throw t.error(`@${readable(spelling)} cannot have the type ${formatType(type)}`);
   return { name, type, handler, immediates };

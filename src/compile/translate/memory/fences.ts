@@ -19,13 +19,12 @@ function checkScope(t: Translation, { scope }: Atomicity): void {
 
 /** The annotation is one tag, or a list of them. A fence that names no address space is for all. */
 function fencedSpaces(annotation: Metadata): Spaces {
-  const tags: readonly Metadata[] = !Array.isArray(annotation)
-    ? []
-    : Array.isArray(annotation[0])
-      ? annotation
-      : [annotation];
-  const named = tags.flatMap((tag) => (Array.isArray(tag) && SPACE_TAGS.includes(tag[0]) ? tag[1] : []));
-  const [global, lds] = [named.includes('global'), named.includes('local')];
+  if (!Array.isArray(annotation)) return { global: true, lds: true };
+  const tags: readonly Metadata[] = Array.isArray(annotation[0]) ? annotation : [annotation];
+  const names = (space: string) =>
+    tags.some((tag) => Array.isArray(tag) && SPACE_TAGS.includes(tag[0]) && tag[1] === space);
+  const global = names('global');
+  const lds = names('local');
   return { global: global || !lds, lds: lds || !global };
 }
 

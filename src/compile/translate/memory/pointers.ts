@@ -110,8 +110,8 @@ export function elementAddress(
   const { b } = t;
   let pointer = values[0][values[0].length === 1 ? 0 : lane];
   // The first word of a pointer into a buffer is its offset, and the others are its resource.
-  const resource = isBufferPointer(elementOf(operands[0].type)) ? b.words(pointer).slice(1) : [];
-  if (resource.length > 0) pointer = b.extract(pointer, 0);
+  const resource = isBufferPointer(elementOf(operands[0].type)) ? b.words(pointer).slice(1) : undefined;
+  if (resource) pointer = b.extract(pointer, 0);
   if (pointer.size > 2) throw t.error('getelementptr is not supported in address spaces 8 and 9');
   const { size } = pointer;
   let type = elementType as Type;
@@ -136,7 +136,7 @@ export function elementAddress(
     }
   }
   if (offset !== 0) pointer = b.add(pointer, offset, staysAbove && offset > 0 ? Flag.NoUnsignedWrap : Flag.None);
-  return resource.length > 0 ? b.tuple([pointer, ...resource]) : pointer;
+  return resource ? b.tuple([pointer, ...resource]) : pointer;
 }
 
 const MOST_STEPS = 12;

@@ -14,10 +14,10 @@ import { transferIntrinsics } from './transfers.js';
 type Finder = (name: string) => Intrinsic | undefined;
 
 function inTable(build: () => Intrinsics): Finder {
-  let table: Intrinsics | undefined;
+  let table: ReadonlyMap<string, Intrinsic> | undefined;
   return (name) => {
-    table ??= build();
-    return Object.hasOwn(table, name) ? table[name] : undefined;
+    table ??= new Map(Object.entries(build()));
+    return table.get(name);
   };
 }
 
@@ -33,8 +33,9 @@ const PREFIX = 'amdgcn.';
 
 export function findAmdIntrinsic(name: string): Intrinsic | undefined {
   if (!name.startsWith(PREFIX)) return undefined;
+  const rest = name.slice(PREFIX.length);
   for (const find of FINDERS) {
-    const intrinsic = find(name.slice(PREFIX.length));
+    const intrinsic = find(rest);
     if (intrinsic) return intrinsic;
   }
   return undefined;

@@ -34,7 +34,7 @@ const READS = { effect: Effect.Reads, uniformity: 'divergent' } as const;
 const spaceOf = ({ types }: Call): AddressSpace => (types[0] as PointerType).space;
 
 function fitsOffset(call: Call, offset: number): boolean {
-  const [least, count] = offsetRange(call.t.target, { space: spaceOf(call) });
+  const { least, count } = offsetRange(call.t.target, { space: spaceOf(call) });
   return offset >= least && offset < least + count;
 }
 
