@@ -50,6 +50,8 @@ export class Assembler {
   private readonly directives = new NameTable<Directive>();
   /** The text of `.print`. */
   readonly printed = new Sink();
+  /** Whether each label needs its `AsmSymbol`, for the listing or an extension. */
+  private observesLabels: boolean;
   private stopped = false;
   private claimed = 0;
 
@@ -68,6 +70,7 @@ export class Assembler {
     this.scanner = this.input.scanner;
     this.listing =
       options.output === 'text' ? new Listing(options.showEncoding ?? false, options.dialect === 'llvm') : undefined;
+    this.observesLabels = this.listing !== undefined;
     const expressions = new ExpressionParser(
       {
         symbols,
@@ -95,6 +98,7 @@ export class Assembler {
     this.extensions.push(extension);
     this.addDirectives(extension.directives);
     this.instructions.observe(extension);
+    if (extension.label) this.observesLabels = true;
     if (extension.directive) this.directiveObservers.push(extension);
   }
 
@@ -228,7 +232,7 @@ export class Assembler {
     const next = scanner.peek();
     if (next === Char.Colon && !this.isPairSeparator()) {
       scanner.pos++;
-      this.namedLabel(this.object.symbols.namedByWord(scanner));
+      this.wordLabel();
     } else if (next === Char.Equals && scanner.bytes[scanner.pos + 1] !== Char.Equals) {
       scanner.pos++;
       assign(this, this.object.symbols.namedByWord(scanner), true);
@@ -271,6 +275,12 @@ export class Assembler {
     if (input.source !== source || scanner.pos >= source.end) return;
     parser.end();
     this.passNewline();
+  }
+
+  private wordLabel(): void {
+    const { scanner, object } = this;
+    if (!this.observesLabels && !scanner.wordIs('.') && object.compactLabel(scanner)) this.input.chargeRecord();
+    else this.namedLabel(object.symbols.namedByWord(scanner));
   }
 
   private namedLabel(symbol: AsmSymbol): void {

@@ -16,7 +16,7 @@ export type DirectiveTable = Readonly<Record<string, Directive>>;
 /** A part of the language with a state of its own. One is made for each run. */
 export interface Extension {
   readonly directives: DirectiveTable;
-  /** After a label of the source is placed. */
+  /** After a label of the source is placed. With this hook no label is compact, which is slower. */
   label?(symbol: AsmSymbol): void;
   /** After an instruction is encoded, and before its bytes are appended. */
   instruction?(encoder: EncodedInstruction<Expression>): void;

@@ -1,7 +1,7 @@
 import { Char, isWordPart, isWordStart } from './chars.js';
 import { byteString } from './text.js';
 
-/** One step of the hash that `Scanner.word` computes and `NameTable` looks names up by. */
+/** One step of the hash that `Scanner.word` computes and `NameIndex` looks names up by. */
 export const mixHash = (hash: number, char: number): number => (Math.imul(hash, 31) + char) | 0;
 
 /**

@@ -67,6 +67,14 @@ export class ExpressionParser extends QuickEvaluator implements ExpressionReader
     return this.compute(scanner, true) ? Parsed.Constant : this.build(scanner, start, true);
   }
 
+  /** Consumes the rest of the statement if it is just the name of a symbol, which is then the last scanned word. */
+  scanLoneName(scanner: Scanner): boolean {
+    if (startsFraction(scanner) || !scanner.word() || !scanner.atEnd() || scanner.wordIs('.')) return false;
+    const { bytes, wordStart, wordEnd } = scanner;
+    for (let at = wordStart; at < wordEnd; at++) if (bytes[at] === Char.At) return false;
+    return this.objection?.(scanner.wordText()) === undefined;
+  }
+
   private build(scanner: Scanner, start: number, primaryOnly: boolean): Parsed {
     scanner.pos = start;
     const parsed = primaryOnly ? this.primary(scanner) && this.fold(start) : this.whole(scanner);

@@ -10,6 +10,8 @@ export enum Parsed {
   Deferred,
 }
 
+export const NO_LABEL = -1;
+
 /** Registers that have been given a name. */
 export interface RegisterName {
   readonly file: 's' | 'v' | 'a' | 'ttmp' | 'vcc' | 'exec';
@@ -39,4 +41,6 @@ export interface ExpressionReader<Deferred> {
   read(scanner: Scanner): Parsed;
   /** One operand with its unary operators, for `|x|`, where a bar must not be taken for an operator. */
   readPrimary(scanner: Scanner): Parsed;
+  /** Consumes a branch's target if it is a label that the reader knows by an ID. Otherwise `NO_LABEL`. */
+  readLabel?(scanner: Scanner): number;
 }

@@ -13,6 +13,8 @@ export enum SymbolKind {
   Common,
 }
 
+export const TEMPORARY_PREFIX = '.L';
+
 /** A name in an assembly source. */
 export class AsmSymbol extends Int64 {
   kind = SymbolKind.Undefined;
@@ -44,7 +46,7 @@ export class AsmSymbol extends Int64 {
   /** `name` is a byte string. A temporary symbol is left out of the object unless a relocation needs it. */
   constructor(
     readonly name: string,
-    public temporary = name.startsWith('.L'),
+    public temporary = name.startsWith(TEMPORARY_PREFIX),
   ) {
     super();
   }

@@ -1,7 +1,7 @@
 import type { Form, OperandSlot, Violation } from '../codec/form.js';
 import type { Machine } from '../codec/machine.js';
 import { VccSlot } from '../codec/operands/fixed.js';
-import { hashOf } from '../core/name-table.js';
+import { hashOf } from '../core/name-index.js';
 import type { Sink } from '../core/sink.js';
 import { modifierSyntax } from './modifiers/modifiers.js';
 import { operandSyntaxes } from './operands/operands.js';

@@ -7,7 +7,7 @@ import { Char } from '../core/chars.js';
 import { Scanner } from '../core/scanner.js';
 import type { Sink } from '../core/sink.js';
 import { byteString } from '../core/text.js';
-import type { ExpressionReader } from '../expr/reader.js';
+import { type ExpressionReader, NO_LABEL } from '../expr/reader.js';
 import type { Instruction } from '../isa/instruction.js';
 import type { Subtarget } from '../target/target.js';
 import { applyFlips, findFlips } from './flips.js';
@@ -94,6 +94,16 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     return this.syntax?.form;
   }
 
+  /** The target of a branch, if `readLabel` knew it. The branch then has no `fixup`. */
+  get label(): number {
+    return this.parser.label;
+  }
+
+  /** Where `label` starts in the scanner's bytes. */
+  get labelAt(): number {
+    return this.parser.fixupAt;
+  }
+
   get nextFreeSgpr(): number {
     return this.parser.operands.registers.nextFreeSgpr;
   }
@@ -178,6 +188,7 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
       return false;
     }
     this.fixup &&= { ...this.fixup, at: start + this.fixup.at };
+    parser.fixupAt += start;
     parser.warningAt += start;
     parser.scanner = scanner;
     scanner.pos = flipsAt;
@@ -283,7 +294,7 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
   private finish(syntax: FormSyntax): true {
     const { parser } = this;
     const { size } = parser.draft;
-    const kind = parser.fixupKind;
+    const kind = parser.label === NO_LABEL ? parser.fixupKind : undefined;
     this.syntax = syntax;
     this.wordCount = parser.draft.finish();
     this.fixup = kind && {

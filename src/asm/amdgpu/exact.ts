@@ -21,7 +21,7 @@ function flipWord({ parser, scanner, object }: Assembler): void {
     parser.fail('expected a word that is already in this section', at);
   }
   const fixup = section.fixups.findLast((each) => each.offset < offset + 4);
-  if (fixup && offset < fixup.offset + fixup.size) {
+  if ((fixup && offset < fixup.offset + fixup.size) || section.branches.overlap(offset, offset + 4)) {
     parser.fail('cannot flip bits of a word that waits for a symbol', at);
   }
   for (let i = 0; i < 4; i++) section.data.bytes[offset + i] ^= bits >> (8 * i);

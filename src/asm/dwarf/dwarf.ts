@@ -1,5 +1,4 @@
 import { byteString, utf8Bytes } from '../../core/text.js';
-import type { AsmSymbol } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';
 import type { DirectiveTable, Extension } from '../extension.js';
 import { FrameDirectives } from './frame-directives.js';
@@ -12,6 +11,7 @@ const DEFAULT_VERSION = 4;
 /** Debug information: that which the source's directives give, or else, on request, the source's own lines. */
 export class Dwarf implements Extension {
   readonly directives: DirectiveTable;
+  readonly label: Extension['label'];
   private readonly table: LineTable;
   private readonly lines: LineDirectives;
   private readonly frames: FrameDirectives;
@@ -21,13 +21,10 @@ export class Dwarf implements Extension {
     const { recordLines, dwarfVersion = DEFAULT_VERSION, compilationDirectory = '' } = assembler.options;
     this.table = new LineTable(assembler.object, dwarfVersion, byteString(utf8Bytes(compilationDirectory)));
     this.sourceUnit = recordLines ? new SourceUnit(assembler, this.table) : undefined;
+    this.label = recordLines ? (symbol) => this.sourceUnit?.label(symbol) : undefined;
     this.lines = new LineDirectives(assembler, this.table, () => this.stopRecordingLines());
     this.frames = new FrameDirectives(assembler);
     this.directives = { '.file': () => this.lines.file(), '.loc': () => this.lines.loc(), ...this.frames.directives };
-  }
-
-  label(symbol: AsmSymbol): void {
-    this.sourceUnit?.label(symbol);
   }
 
   instruction(): void {

@@ -8,7 +8,8 @@ import { type Instruction, instruction, constant as operand } from '../../isa/in
 import { longJump } from '../../isa/long-jump.js';
 import type { Target } from '../../target/target.js';
 import type { Assembler } from '../assembler.js';
-import { branchReaches, branchWords, localDistance } from '../layout/fixups.js';
+import { localDistance } from '../layout/fixups.js';
+import { branchReaches, branchWords } from '../layout/label-branches.js';
 import type { Fixup, Section, Stretch } from '../layout/section.js';
 import { StatementError } from '../parse/reporter.js';
 
@@ -88,8 +89,12 @@ class BranchTail implements Stretch {
   }
 }
 
-/** Called after the bytes of a branch to a label. Most targets never need a tail. */
+/** Most targets never need a tail. */
+export const hasBranchTails = ({ options }: Assembler, { processor }: Target): boolean =>
+  options.longBranchSgpr !== undefined || processor.features.has('offset-3f-bug');
+
+/** Called after the bytes of a branch to a label. */
 export function addBranchTail(assembler: Assembler, fixup: Fixup, target: Target): void {
-  if (assembler.options.longBranchSgpr === undefined && !target.processor.features.has('offset-3f-bug')) return;
+  if (!hasBranchTails(assembler, target)) return;
   assembler.object.section.addStretch(new BranchTail(assembler, fixup, target));
 }

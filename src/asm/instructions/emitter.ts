@@ -1,5 +1,6 @@
 import { readable } from '../../core/text.js';
 import type { Expression } from '../../expr/expression.js';
+import { NO_LABEL } from '../../expr/reader.js';
 import type { Instruction } from '../../isa/instruction.js';
 import { type EncodedInstruction, type Fixup, StatementEncoder } from '../../syntax/statement-encoder.js';
 import type { Target } from '../../target/target.js';
@@ -7,7 +8,8 @@ import type { Assembler } from '../assembler.js';
 import type { Extension } from '../extension.js';
 import type { Fixup as SectionFixup } from '../layout/section.js';
 import { LineCache, SharedLines } from '../line-cache/line-cache.js';
-import { addBranchTail } from './branches.js';
+import { BRANCH_FIELD_SIZE } from '../layout/label-branches.js';
+import { addBranchTail, hasBranchTails } from './branches.js';
 import { EncodedValue } from './encoded-value.js';
 
 /** What serves one target. */
@@ -23,6 +25,8 @@ export class InstructionEmitter {
   /** `tools`, until a directive may have changed the target or the section. */
   private ready: Tools | undefined = undefined;
   private readonly observers: Extension[] = [];
+  /** Neither they nor a listing want the instructions. Only a directive can make them start to. */
+  private unobserved = false;
   private readonly sharedLines: SharedLines;
 
   constructor(private readonly assembler: Assembler) {
@@ -35,6 +39,7 @@ export class InstructionEmitter {
 
   targetMayChange(): void {
     this.ready = undefined;
+    this.unobserved = false;
   }
 
   /** The mnemonic is the last scanned word. It may take the lines that follow too, if they are in the cache. */
@@ -43,7 +48,8 @@ export class InstructionEmitter {
     const { scanner } = assembler;
     const start = scanner.wordStart;
     const { encoder, cache } = this.ready ?? this.prepare();
-    const usesCache = cache.isWorthwhile() && this.isUnobserved();
+    this.unobserved ||= this.isUnobserved();
+    const usesCache = this.unobserved && cache.isWorthwhile();
     if (usesCache) {
       // A macro may have the name of an instruction, which only the statement loop would see.
       const end = assembler.macros.values.length > 0 ? start + 1 : assembler.input.source.end;
@@ -59,26 +65,37 @@ export class InstructionEmitter {
     const { warning } = encoder;
     if (warning !== undefined) assembler.warn(warning.message, warning.at);
     else if (isPlain && usesCache) cache.add(encoder, scanner, start);
-    this.emit(encoder);
+    this.announce(encoder);
+    if (encoder.label !== NO_LABEL) this.branchTo(encoder.label, encoder.labelAt);
+    this.append(encoder);
   }
 
   /** An instruction that the assembler has generated. */
   value(instruction: Instruction): void {
     const { target } = this.ready ?? this.prepare();
-    this.emit(new EncodedValue(instruction, target, (name) => this.assembler.object.symbols.named(name).reference()));
+    const { symbols } = this.assembler.object;
+    const encoded = new EncodedValue(instruction, target, (name) => symbols.named(name).reference());
+    this.announce(encoded);
+    this.append(encoded);
   }
 
   private isUnobserved(): boolean {
     const { observers } = this;
     for (let i = 0; i < observers.length; i++) if (!observers[i].ignoresInstructions?.()) return false;
-    return this.assembler.listing === undefined;
+    // A directive that is generating statements may yet change what they want.
+    return this.assembler.listing === undefined && this.assembler.input.source.kind !== 'generated';
   }
 
-  private emit(encoder: EncodedInstruction<Expression>): void {
+  private announce(encoder: EncodedInstruction<Expression>): void {
     const { assembler, observers } = this;
     assembler.platform.countRegisters(encoder);
+    if (this.unobserved) return;
     for (let i = 0; i < observers.length; i++) observers[i].instruction?.(encoder);
     assembler.listing?.instruction(encoder);
+  }
+
+  private append(encoder: EncodedInstruction<Expression>): void {
+    const { assembler } = this;
     const fixup = encoder.fixup && this.defer(encoder.fixup);
     const { data } = assembler.object.section;
     const { words, wordCount } = encoder;
@@ -87,7 +104,7 @@ export class InstructionEmitter {
   }
 
   private prepare(): Tools {
-    const { platform, parser, object, input } = this.assembler;
+    const { platform, parser, object, input, listing } = this.assembler;
     const { section } = object;
     if (section.isNobits) {
       parser.fail(
@@ -100,6 +117,7 @@ export class InstructionEmitter {
       const cache = new LineCache(this.sharedLines, target, parser.expressions, object.symbols, platform.counters);
       const encoder = new StatementEncoder(target, cache.expressions);
       cache.expressions.named = encoder;
+      if (!listing && !hasBranchTails(this.assembler, target)) cache.expressions.labels = object.symbols;
       this.tools = { target, encoder, cache };
     }
     this.ready = this.tools;
@@ -118,10 +136,17 @@ export class InstructionEmitter {
     return this.assembler.parser.fail(message, at);
   }
 
+  private branchTo(label: number, at: number): void {
+    const { object, input } = this.assembler;
+    object.symbols.registerCompact(label);
+    object.section.branches.add(label, input.locate(at));
+  }
+
   private defer({ kind, offset, expression, at }: Fixup<Expression>): SectionFixup {
     const { object, input } = this.assembler;
     object.symbols.registerUses(expression);
-    if (kind === 'branch') return object.section.addFixup('branch', 2, expression, input.locate(at), offset);
+    if (kind === 'branch')
+      return object.section.addFixup('branch', BRANCH_FIELD_SIZE, expression, input.locate(at), offset);
     return object.section.addFixup('literal', kind === 'literal32' ? 4 : 8, expression, input.locate(at), offset);
   }
 }

@@ -1,4 +1,5 @@
 import { leb128 } from '../../core/leb128.js';
+import type { Scanner } from '../../core/scanner.js';
 import { readable } from '../../core/text.js';
 import { type RelocationType, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { Distance } from '../../expr/evaluate.js';
@@ -90,6 +91,12 @@ export class ObjectBuilder {
     this.section.place(symbol);
     this.symbols.register(symbol);
     if (this.section.attributes.flags & SectionFlag.Tls) symbol.type = SymbolType.Tls;
+  }
+
+  /** `label` for the last scanned word, if that can be a compact label. A thread-local one has a type, so it cannot. */
+  compactLabel(scanner: Scanner): boolean {
+    const { section } = this;
+    return !(section.attributes.flags & SectionFlag.Tls) && this.symbols.defineCompact(scanner, section);
   }
 
   /** A nameless label at the current place. */

@@ -9,6 +9,7 @@ import type { Assembler } from '../assembler.js';
 import { StatementError } from '../parse/reporter.js';
 import type { Location } from '../parse/source.js';
 import type { RequestedRelocation } from './builder.js';
+import { branchReaches, branchWords, storeBranch } from './label-branches.js';
 import type { Fixup, Section } from './section.js';
 import { storeInteger } from './stretches.js';
 
@@ -52,11 +53,6 @@ export function isPcRelative(expression: Expression): boolean {
   }
 }
 
-/** A branch counts words from the next instruction, in a signed 16-bit field. */
-export const branchWords = (distance: number): number => Math.trunc((distance - 4) / 4);
-export const branchReaches = (distance: number): boolean =>
-  branchWords(distance) === (branchWords(distance) << 16) >> 16;
-
 const isLocal = (symbol: AsmSymbol): boolean => (symbol.binding ?? Binding.Local) === Binding.Local;
 
 /** How far `value` lies past `address` in `section`, unless that is the linker's to say. */
@@ -85,13 +81,8 @@ export class FixupResolver {
   apply(section: Section, fixup: Fixup, contents: Uint8Array): void {
     const address = section.addressOf(fixup);
     const field = this.resolve(section, fixup, address);
-    if (fixup.kind === 'branch') {
-      const words = this.branchField(Number(field), fixup);
-      contents[address] = words;
-      contents[address + 1] = words >> 8;
-    } else {
-      storeInteger(contents, address, field, fixup.size);
-    }
+    if (fixup.kind === 'branch') storeBranch(contents, address, this.branchField(Number(field), fixup));
+    else storeInteger(contents, address, field, fixup.size);
   }
 
   request({ section, place, type, expression, location }: RequestedRelocation): void {

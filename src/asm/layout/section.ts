@@ -4,6 +4,7 @@ import type { Evaluator } from '../../expr/evaluate.js';
 import type { Expression } from '../../expr/expression.js';
 import { AsmSymbol, SymbolKind } from '../../expr/symbol.js';
 import type { Location } from '../parse/source.js';
+import { LabelBranches } from './label-branches.js';
 
 export interface SectionAttributes {
   readonly type: SectionType;
@@ -53,6 +54,7 @@ export class Section {
   readonly data = new Sink();
   readonly fragments = [new Fragment(0)];
   readonly fixups: Fixup[] = [];
+  readonly branches: LabelBranches = new LabelBranches(this);
   /** Its STT_SECTION symbol, a label at its start. */
   symbol: AsmSymbol;
   alignment = 1;

@@ -1,9 +1,11 @@
 import { Char, isDigit, isWordPart } from '../../core/chars.js';
 import type { Scanner } from '../../core/scanner.js';
 import type { Expression } from '../../expr/expression.js';
-import { type ExpressionReader, Parsed, type RegisterName, type RegisterNames } from '../../expr/reader.js';
+import type { ExpressionParser } from '../../expr/parser.js';
+import { type ExpressionReader, NO_LABEL, Parsed, type RegisterName, type RegisterNames } from '../../expr/reader.js';
 import type { RegisterUse } from '../../syntax/statement-encoder.js';
 import type { RegisterCounters } from '../extension.js';
+import type { SymbolTable } from '../parse/symbols.js';
 
 /** Whether the expression from `start` to the scanner's place is one number. */
 function isNumber({ bytes, pos }: Scanner, start: number): boolean {
@@ -27,8 +29,11 @@ export class ExpressionRecorder implements ExpressionReader<Expression> {
   /** The encoder, which knows the registers that the statement has named so far. */
   named: RegisterUse = { nextFreeSgpr: 0, nextFreeVgpr: 0, nextFreeAgpr: 0 };
 
+  /** Present if a branch may go to a compact label, and so needs no expression. */
+  labels: SymbolTable | undefined = undefined;
+
   constructor(
-    private readonly reader: ExpressionReader<Expression>,
+    private readonly reader: ExpressionParser,
     private readonly counters: RegisterCounters,
   ) {}
 
@@ -66,6 +71,14 @@ export class ExpressionRecorder implements ExpressionReader<Expression> {
     restore?.();
     this.dependsOnContext ||= !isNumber(scanner, start);
     return parsed;
+  }
+
+  readLabel(scanner: Scanner): number {
+    const start = scanner.pos;
+    const label = this.labels && this.reader.scanLoneName(scanner) ? this.labels.compactLabel(scanner) : NO_LABEL;
+    if (label === NO_LABEL) scanner.pos = start;
+    else this.dependsOnContext = true;
+    return label;
   }
 
   private note(parsed: Parsed): Parsed {

@@ -37,6 +37,7 @@ export function writeElf(assembler: Assembler): Uint8Array | undefined {
   const resolver = new FixupResolver(assembler, evaluator, explicitAddends);
   const groups = new Map<AsmSymbol, ObjectGroup>();
   const sections = object.sections.map((section) => {
+    section.branches.resolve(object.symbols);
     const bytes = layout.contents(section, evaluator);
     section.contents = bytes;
     for (const fixup of section.fixups) reporter.attempt(() => resolver.apply(section, fixup, bytes));

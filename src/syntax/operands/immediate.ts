@@ -6,7 +6,7 @@ import { SourceModifier } from '../../codec/operands/source-modifiers.js';
 import { Char } from '../../core/chars.js';
 import type { Scanner } from '../../core/scanner.js';
 import type { Sink } from '../../core/sink.js';
-import { Parsed } from '../../expr/reader.js';
+import { NO_LABEL, Parsed } from '../../expr/reader.js';
 import type { Field } from '../../isa/formats/field.js';
 import { mayBeFloat } from '../parse/operand-reader.js';
 import type { Parser } from '../parse/parser.js';
@@ -102,6 +102,8 @@ export function branchTarget(field: Field): OperandSyntax {
       if (!expectNumber(parser)) return false;
       const { expressions, scanner } = parser;
       const at = scanner.pos;
+      parser.label = expressions.readLabel?.(scanner) ?? NO_LABEL;
+      if (parser.label !== NO_LABEL) return parser.defer(at, 'branch', undefined);
       const parsed = parser.expression();
       if (parsed === Parsed.Failed) return parser.fail(expressions.failureAt, expressions.failure);
       if (parsed === Parsed.Deferred) {

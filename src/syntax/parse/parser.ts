@@ -4,7 +4,7 @@ import type { Machine } from '../../codec/machine.js';
 import { Char, isWordStart } from '../../core/chars.js';
 import { Scanner } from '../../core/scanner.js';
 import { NOT_YET_KNOWN } from '../../expr/evaluate.js';
-import { type ExpressionReader, Parsed } from '../../expr/reader.js';
+import { type ExpressionReader, NO_LABEL, Parsed } from '../../expr/reader.js';
 import { Forced, TextDraft } from '../text-draft.js';
 import { OperandReader } from './operand-reader.js';
 import type { WrittenOperand } from './written-operand.js';
@@ -22,6 +22,8 @@ export class Parser {
   fixupKind: FixupKind | undefined;
   fixupAt = 0;
   fixupExpression: unknown;
+  /** A branch may have this in place of an expression. */
+  label = NO_LABEL;
   warningAt = 0;
   warning: string | undefined;
 
@@ -37,6 +39,7 @@ export class Parser {
     this.draft.begin(template);
     this.draft.forced = Forced.No;
     this.fixupKind = undefined;
+    this.label = NO_LABEL;
     this.warning = undefined;
   }
 

@@ -1,0 +1,117 @@
+import { IntList } from './int-list.js';
+import { mixHash, type Scanner } from './scanner.js';
+import { Sink } from './sink.js';
+import { byteString } from './text.js';
+
+export const NO_NAME = -1;
+
+/** The hash that `Scanner.word` gives `name`. */
+export function hashOf(name: string): number {
+  let hash = 0;
+  for (let i = 0; i < name.length; i++) hash = mixHash(hash, name.charCodeAt(i));
+  return hash;
+}
+
+/** Names that count up, such as labels, get neighbouring buckets, so a large table seldom misses the CPU's cache. */
+const bucketOf = (hash: number, buckets: Int32Array): number => (hash ^ (hash >>> 16)) & (buckets.length - 1);
+
+/** The fields of a name's row. */
+enum Row {
+  Hash,
+  /** The ID of the name before it in its bucket, plus one. */
+  Next,
+  /** Of its bytes in `spellings`. */
+  Start,
+  Length,
+  Size,
+}
+
+/** Gives byte strings the IDs 0, 1, 2 and so on. It finds and adds a scanned word without making a string of it. */
+export class NameIndex {
+  size = 0;
+  /** The ID of each bucket's newest name, plus one. */
+  private buckets = new Int32Array(16);
+  private readonly rows = new IntList();
+  private readonly spellings = new Sink();
+
+  /** The ID of the word that `scanner` scanned last, or `NO_NAME`. */
+  findWord({ bytes, wordStart, wordEnd, wordHash }: Scanner): number {
+    const { buckets } = this;
+    const rows = this.rows.items;
+    const length = wordEnd - wordStart;
+    let id = buckets[bucketOf(wordHash, buckets)] - 1;
+    for (; id !== NO_NAME; id = rows[id * Row.Size + Row.Next] - 1) {
+      const row = id * Row.Size;
+      if (rows[row + Row.Hash] !== wordHash || rows[row + Row.Length] !== length) continue;
+      const spellings = this.spellings.bytes;
+      const start = rows[row + Row.Start];
+      let i = 0;
+      while (i < length && spellings[start + i] === bytes[wordStart + i]) i++;
+      if (i === length) break;
+    }
+    return id;
+  }
+
+  find(name: string): number {
+    const { buckets } = this;
+    const rows = this.rows.items;
+    const hash = hashOf(name);
+    let id = buckets[bucketOf(hash, buckets)] - 1;
+    for (; id !== NO_NAME; id = rows[id * Row.Size + Row.Next] - 1) {
+      const row = id * Row.Size;
+      if (rows[row + Row.Hash] === hash && rows[row + Row.Length] === name.length && this.startsWith(id, name)) break;
+    }
+    return id;
+  }
+
+  /** For a word that `findWord` has not found. */
+  addWord({ bytes, wordStart, wordEnd, wordHash }: Scanner): number {
+    this.spellings.copy(bytes, wordStart, wordEnd);
+    return this.addRow(wordHash, wordEnd - wordStart);
+  }
+
+  /** For a name that `find` has not found. */
+  add(name: string): number {
+    this.spellings.text(name);
+    return this.addRow(hashOf(name), name.length);
+  }
+
+  nameOf(id: number): string {
+    const start = this.rows.items[id * Row.Size + Row.Start];
+    return byteString(this.spellings.bytes, start, start + this.rows.items[id * Row.Size + Row.Length]);
+  }
+
+  startsWith(id: number, prefix: string): boolean {
+    const rows = this.rows.items;
+    if (rows[id * Row.Size + Row.Length] < prefix.length) return false;
+    const spellings = this.spellings.bytes;
+    const start = rows[id * Row.Size + Row.Start];
+    for (let i = 0; i < prefix.length; i++) if (spellings[start + i] !== prefix.charCodeAt(i)) return false;
+    return true;
+  }
+
+  /** The name is at the end of `spellings`. */
+  private addRow(hash: number, length: number): number {
+    if (2 * this.size >= this.buckets.length) this.grow();
+    const row = this.rows.extend(Row.Size);
+    const rows = this.rows.items;
+    rows[row + Row.Hash] = hash;
+    rows[row + Row.Start] = this.spellings.length - length;
+    rows[row + Row.Length] = length;
+    this.link(this.size);
+    return this.size++;
+  }
+
+  private link(id: number): void {
+    const { buckets } = this;
+    const rows = this.rows.items;
+    const bucket = bucketOf(rows[id * Row.Size + Row.Hash], buckets);
+    rows[id * Row.Size + Row.Next] = buckets[bucket];
+    buckets[bucket] = id + 1;
+  }
+
+  private grow(): void {
+    this.buckets = new Int32Array(4 * this.buckets.length);
+    for (let id = 0; id < this.size; id++) this.link(id);
+  }
+}
