@@ -1,6 +1,11 @@
-import { Char, isDigit, isWordPart } from '../core/chars.js';
+import { Char, isDigit, isWordPart, Letter } from '../core/chars.js';
 import type { Scanner } from '../core/scanner.js';
 import { byteString } from '../core/text.js';
+import { Operator, operatorAt } from './operators.js';
+
+/** The value of each byte as a hexadecimal digit, or -1. */
+export const HEX_DIGITS = new Int8Array(256).fill(-1);
+for (const digit of '0123456789abcdefABCDEF') HEX_DIGITS[digit.charCodeAt(0)] = Number.parseInt(digit, 16);
 
 const DIGITS = String.raw`0x[\da-f]+|0b[01]+|\d+`;
 const INTEGER = new RegExp(`^(${DIGITS})u?l{0,2}`, 'i');
@@ -48,6 +53,31 @@ export function scanInteger(scanner: Scanner): bigint | string {
   if (octal && /[89]/.test(digits)) return 'a number that starts with 0 is octal, and cannot have the digit 8 or 9';
   scanner.pos += whole.length;
   return BigInt(octal ? `0o${digits}` : digits);
+}
+
+export const NO_INTEGER = -1;
+
+/** Consumes an expression that is only a decimal or hexadecimal number of up to 32 bits. Otherwise `NO_INTEGER`. */
+export function scanPlainInteger(scanner: Scanner): number {
+  const { bytes, pos: start } = scanner;
+  if (!isDigit(bytes[start])) return NO_INTEGER;
+  let value = bytes[start] - Char.Zero;
+  let pos = start + 1;
+  let char = bytes[pos];
+  if (value !== 0) {
+    for (; isDigit(char) && pos - start < 9; char = bytes[++pos]) value = (value * 10 + char - Char.Zero) | 0;
+  } else if (char === Letter.X && HEX_DIGITS[bytes[pos + 1]] >= 0) {
+    for (char = bytes[++pos]; HEX_DIGITS[char] >= 0 && pos - start < 10; char = bytes[++pos])
+      value = (value << 4) | HEX_DIGITS[char];
+  }
+  if (char !== Char.Comma && char !== Char.Newline) {
+    if (isWordPart(char)) return NO_INTEGER;
+    while (char === Char.Space || char === Char.Tab) char = bytes[++pos];
+    // A block comment looks like a division here, and so it is left to the parser too.
+    if (operatorAt(bytes, pos) !== Operator.None) return NO_INTEGER;
+  }
+  scanner.pos = pos;
+  return value >>> 0;
 }
 
 /** The byte that a backslash and one letter stand for. */

@@ -1,11 +1,9 @@
 import { Char, isDigit, isWordPart, isWordStart, Letter } from '../core/chars.js';
 import type { Scanner } from '../core/scanner.js';
 import { Int64 } from './int64.js';
+import { HEX_DIGITS } from './literals.js';
 import { isDivision, LENGTHS, Operator, operatorAt, PRECEDENCES } from './operators.js';
 import { type AsmSymbol, SymbolKind } from './symbol.js';
-
-const HEX_DIGITS = new Int8Array(256).fill(-1);
-for (const digit of '0123456789abcdefABCDEF') HEX_DIGITS[digit.charCodeAt(0)] = Number.parseInt(digit, 16);
 
 /** What waits on the stack beside the binary operators. */
 enum Opener {

@@ -5,6 +5,7 @@ import { hashOf } from '../core/name-index.js';
 import type { Sink } from '../core/sink.js';
 import { modifierSyntax } from './modifiers/modifiers.js';
 import { operandSyntaxes } from './operands/operands.js';
+import { RegisterSyntax } from './operands/register.js';
 import type { ModifierSyntax, OperandSyntax } from './slot-syntax.js';
 import type { TextDraft } from './text-draft.js';
 
@@ -21,6 +22,8 @@ export interface Keyword {
 /** One way to write a form. */
 export class FormSyntax {
   readonly operands: readonly OperandSyntax[];
+  /** Those of `operands` that `PlainOperands` can read, in their places. */
+  readonly plainOperands: readonly (RegisterSyntax | undefined)[];
   /** For each of `operands`. */
   readonly slots: readonly (OperandSlot | undefined)[];
   /** For each of the form's modifiers. */
@@ -37,6 +40,7 @@ export class FormSyntax {
   ) {
     const written = operandSyntaxes(form, machine, omitsVcc);
     this.operands = written.map(([syntax]) => syntax);
+    this.plainOperands = written.map(([syntax]) => (syntax instanceof RegisterSyntax ? syntax : undefined));
     this.slots = written.map(([, slot]) => slot);
     this.modifiers = form.modifiers.map((slot) => modifierSyntax(slot, form, machine));
     this.keywords = this.modifiers.flatMap((modifier, i) =>

@@ -15,6 +15,7 @@ import type { FormSyntax, Keyword } from './form-syntax.js';
 import { miscasedRegisterHintAt } from './miscased-register.js';
 import { Mnemonics } from './mnemonics.js';
 import { type FixupKind, Parser } from './parse/parser.js';
+import { PlainOperands, REFUSED } from './parse/plain-operands.js';
 import { explainAbsentModifier, explainWaveSize } from './portability.js';
 import { UnknownMnemonics } from './unknown-mnemonic.js';
 
@@ -67,6 +68,7 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
   /** The one that was chosen. */
   private syntax: FormSyntax | undefined;
   private readonly parser: Parser;
+  private readonly plain: PlainOperands;
   private readonly mnemonics: Mnemonics;
   private readonly unknown: UnknownMnemonics;
   private readonly operandStarts = new Int32Array(MAX_OPERANDS);
@@ -86,6 +88,7 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     const { machine } = this.mnemonics;
     this.machine = machine;
     this.parser = new Parser(machine, expressions);
+    this.plain = new PlainOperands(this.parser, machine.registers.sgprCount);
     this.words = this.parser.words;
     this.unknown = new UnknownMnemonics(machine);
   }
@@ -239,10 +242,14 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     syntax?.print(draft, sink);
   }
 
-  private readOperands({ operands }: FormSyntax): boolean {
+  private readOperands({ operands, plainOperands }: FormSyntax): boolean {
     const { parser, operandStarts } = this;
     const { scanner } = parser;
     for (let i = 0; i < operands.length; i++) {
+      if (plainOperands[i] !== undefined) {
+        i = this.plain.read(plainOperands, i, operandStarts);
+        if (i === REFUSED || i === operands.length) return i !== REFUSED;
+      }
       const operand = operands[i];
       if (scanner.atEnd() && !operand.optional)
         return parser.fail(scanner.pos, 'the instruction needs another operand');

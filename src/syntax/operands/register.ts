@@ -1,6 +1,6 @@
 import { type ConstantType, fitsIn } from '../../codec/constants.js';
 import type { Machine } from '../../codec/machine.js';
-import type { Location } from '../../codec/operands/location.js';
+import type { Half, Location } from '../../codec/operands/location.js';
 import { NO_LITERAL, NO_SUCH_MODIFIER, type RegisterSlot } from '../../codec/operands/register.js';
 import { SourceModifier } from '../../codec/operands/source-modifiers.js';
 import { Char } from '../../core/chars.js';
@@ -46,11 +46,12 @@ export class RegisterSyntax implements OperandSyntax {
     const operand = parser.operand(index);
     if (operand === undefined) return false;
     const isRegister = operand.kind === WrittenKind.Register;
-    const { modifiers, start } = operand;
+    const { modifiers, start, code, size, half } = operand;
     if (modifiers & ~(this.encoded | this.ignored | (isRegister ? 0 : this.folded))) {
       return parser.fail(start, NO_SUCH_MODIFIER);
     }
-    if (!(isRegister ? this.takeRegister(parser, operand) : this.takeConstant(parser, operand))) return false;
+    const isTaken = isRegister ? this.takeRegister(parser, code, size, half, start) : this.takeConstant(parser, operand);
+    if (!isTaken) return false;
     if (modifiers === SourceModifier.None) return true;
     this.slot.putModifiers(parser.words, modifiers);
     if (modifiers & this.ignored) {
@@ -59,7 +60,7 @@ export class RegisterSyntax implements OperandSyntax {
     return true;
   }
 
-  private takeRegister(parser: Parser, { code, size, half, start }: WrittenOperand): boolean {
+  takeRegister(parser: Parser, code: number, size: number, half: Half, start: number): boolean {
     const hasSize = size === this.size || this.takesOtherSize(parser, code, size, start);
     const refusal = hasSize ? this.slot.putRegister(parser.words, code, half) : this.slot;
     return refusal === undefined || parser.fail(start, refusal);
@@ -72,7 +73,7 @@ export class RegisterSyntax implements OperandSyntax {
     return true;
   }
 
-  private takeConstant(parser: Parser, operand: WrittenOperand): boolean {
+  takeConstant(parser: Parser, operand: WrittenOperand): boolean {
     const { bits, type, slot } = this;
     const { start, forced } = operand;
     if (!(slot.places & Place.Constant)) return parser.fail(start, slot);

@@ -4,6 +4,7 @@ import type { Machine } from '../../codec/machine.js';
 import { Char, isWordStart } from '../../core/chars.js';
 import { Scanner } from '../../core/scanner.js';
 import { NOT_YET_KNOWN } from '../../expr/evaluate.js';
+import { NO_INTEGER, scanPlainInteger } from '../../expr/literals.js';
 import { type ExpressionReader, NO_LABEL, Parsed } from '../../expr/reader.js';
 import { Forced, TextDraft } from '../text-draft.js';
 import { OperandReader } from './operand-reader.js';
@@ -126,6 +127,8 @@ export class Parser {
   /** An expression whose value is known here. */
   integer(): number {
     const at = this.here();
+    const plain = scanPlainInteger(this.scanner);
+    if (plain !== NO_INTEGER) return plain;
     const { expressions } = this;
     const parsed = this.expression();
     if (parsed === Parsed.Constant) {
