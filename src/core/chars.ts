@@ -55,14 +55,17 @@ export const LOWER_CASE = 32;
 export enum CharClass {
   WordStart = 1,
   WordPart = 2,
+  /** A part of a word, but not the `@` that starts a suffix such as `@rel32`. */
+  NamePart = 4,
 }
 
 /** The `CharClass` bits of each byte. */
 export const CHAR_CLASSES = new Uint8Array(256);
 for (const char of 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.') {
-  CHAR_CLASSES[char.charCodeAt(0)] = CharClass.WordStart | CharClass.WordPart;
+  CHAR_CLASSES[char.charCodeAt(0)] = CharClass.WordStart | CharClass.WordPart | CharClass.NamePart;
 }
-for (const char of '0123456789$@?') CHAR_CLASSES[char.charCodeAt(0)] = CharClass.WordPart;
+for (const char of '0123456789$?') CHAR_CLASSES[char.charCodeAt(0)] = CharClass.WordPart | CharClass.NamePart;
+CHAR_CLASSES[Char.At] = CharClass.WordPart;
 
 export const isDigit = (char: number): boolean => (char - Char.Zero) >>> 0 < 10;
 export const isWordStart = (char: number): boolean => (CHAR_CLASSES[char] & CharClass.WordStart) !== 0;

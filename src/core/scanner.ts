@@ -1,4 +1,4 @@
-import { Char, isWordPart, isWordStart } from './chars.js';
+import { CHAR_CLASSES, Char, CharClass, isWordStart } from './chars.js';
 import { byteString } from './text.js';
 
 /** One step of the hash that `Scanner.word` computes and `NameIndex` looks names up by. */
@@ -49,7 +49,7 @@ export class Scanner {
   }
 
   /** Consumes the identifier that is known to start at `pos`. */
-  wordHere(): void {
+  wordHere(parts = CharClass.WordPart): void {
     let char = this.bytes[this.pos];
     const bytes = this.bytes;
     let pos = this.pos;
@@ -58,7 +58,7 @@ export class Scanner {
     do {
       hash = mixHash(hash, char);
       char = bytes[++pos];
-    } while (isWordPart(char));
+    } while ((CHAR_CLASSES[char] & parts) !== 0);
     this.pos = pos;
     this.wordEnd = pos;
     this.wordHash = hash;

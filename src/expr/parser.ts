@@ -1,4 +1,4 @@
-import { Char, isDigit, isWordStart } from '../core/chars.js';
+import { Char, CharClass, isDigit, isWordStart } from '../core/chars.js';
 import type { Scanner } from '../core/scanner.js';
 import { readable } from '../core/text.js';
 import { DEFAULT_EXPRESSION_DEPTH, Evaluator, isAbsolute, NoValue, tooDeep } from './evaluate.js';
@@ -69,10 +69,9 @@ export class ExpressionParser extends QuickEvaluator implements ExpressionReader
 
   /** Consumes the rest of the statement if it is just the name of a symbol, which is then the last scanned word. */
   scanLoneName(scanner: Scanner): boolean {
-    if (startsFraction(scanner) || !scanner.word() || !scanner.atEnd() || scanner.wordIs('.')) return false;
-    const { bytes, wordStart, wordEnd } = scanner;
-    for (let at = wordStart; at < wordEnd; at++) if (bytes[at] === Char.At) return false;
-    return this.objection?.(scanner.wordText()) === undefined;
+    if (!isWordStart(scanner.peek()) || startsFraction(scanner)) return false;
+    scanner.wordHere(CharClass.NamePart);
+    return scanner.atEnd() && !scanner.wordIs('.') && this.objection?.(scanner.wordText()) === undefined;
   }
 
   private build(scanner: Scanner, start: number, primaryOnly: boolean): Parsed {

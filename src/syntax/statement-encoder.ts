@@ -158,6 +158,11 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     return false;
   }
 
+  /** False only if the last scanned word, which ends the statement, is certain to be no register. */
+  mayNameRegister(scanner: Scanner): boolean {
+    return this.parser.operands.registers.mayBeNamedBy(scanner);
+  }
+
   /** As `encode`, but if every form breaks a rule across its operands, the first is taken all the same. */
   encodeLeniently(scanner: Scanner): boolean {
     if (this.encode(scanner)) return true;

@@ -7,6 +7,7 @@ import type { Target } from '../../target/target.js';
 import type { Assembler } from '../assembler.js';
 import type { Extension } from '../extension.js';
 import type { Fixup as SectionFixup } from '../layout/section.js';
+import { ExpressionRecorder } from '../line-cache/expression-recorder.js';
 import { LineCache, SharedLines } from '../line-cache/line-cache.js';
 import { BRANCH_FIELD_SIZE } from '../layout/label-branches.js';
 import { addBranchTail, hasBranchTails } from './branches.js';
@@ -16,6 +17,7 @@ import { EncodedValue } from './encoded-value.js';
 interface Tools {
   readonly target: Target;
   readonly encoder: StatementEncoder<Expression>;
+  readonly expressions: ExpressionRecorder;
   readonly cache: LineCache;
 }
 
@@ -47,26 +49,18 @@ export class InstructionEmitter {
     const { assembler } = this;
     const { scanner } = assembler;
     const start = scanner.wordStart;
-    const { encoder, cache } = this.ready ?? this.prepare();
+    const { encoder, expressions, cache } = this.ready ?? this.prepare();
     this.unobserved ||= this.isUnobserved();
     const usesCache = this.unobserved && cache.isWorthwhile();
-    if (usesCache) {
-      // A macro may have the name of an instruction, which only the statement loop would see.
-      const end = assembler.macros.values.length > 0 ? start + 1 : assembler.input.source.end;
-      const use = cache.replay(scanner, end, assembler.object.section.data);
-      if (use) {
-        assembler.platform.countRegisters(use);
-        return;
-      }
-    }
-    cache.expressions.reset();
+    if (usesCache && cache.replay(scanner)) return;
+    expressions.reset();
     const isPlain = encoder.encode(scanner);
     if (!isPlain && !this.encodeNative(encoder)) this.reject(encoder);
     const { warning } = encoder;
     if (warning !== undefined) assembler.warn(warning.message, warning.at);
-    else if (isPlain && usesCache) cache.add(encoder, scanner, start);
+    else if (isPlain && usesCache) cache.add(scanner, start);
     this.announce(encoder);
-    if (encoder.label !== NO_LABEL) this.branchTo(encoder.label, encoder.labelAt);
+    if (encoder.label !== NO_LABEL) assembler.object.branch(encoder.label, assembler.input.locate(encoder.labelAt));
     this.append(encoder);
   }
 
@@ -114,11 +108,12 @@ export class InstructionEmitter {
     }
     const target = platform.target();
     if (this.tools?.target !== target) {
-      const cache = new LineCache(this.sharedLines, target, parser.expressions, object.symbols, platform.counters);
-      const encoder = new StatementEncoder(target, cache.expressions);
-      cache.expressions.named = encoder;
-      if (!listing && !hasBranchTails(this.assembler, target)) cache.expressions.labels = object.symbols;
-      this.tools = { target, encoder, cache };
+      const expressions = new ExpressionRecorder(parser.expressions, platform.counters);
+      const encoder = new StatementEncoder(target, expressions);
+      expressions.named = encoder;
+      if (!listing && !hasBranchTails(this.assembler, target)) expressions.labels = object.symbols;
+      const cache = new LineCache(this.assembler, this.sharedLines, target, encoder, expressions);
+      this.tools = { target, encoder, expressions, cache };
     }
     this.ready = this.tools;
     return this.tools;
@@ -134,12 +129,6 @@ export class InstructionEmitter {
     const { at, message } = this.assembler.options.dialect === 'native' ? encoder.portableFailure() : encoder.failure();
     this.assembler.scanner.pos = this.assembler.input.statementStart;
     return this.assembler.parser.fail(message, at);
-  }
-
-  private branchTo(label: number, at: number): void {
-    const { object, input } = this.assembler;
-    object.symbols.registerCompact(label);
-    object.section.branches.add(label, input.locate(at));
   }
 
   private defer({ kind, offset, expression, at }: Fixup<Expression>): SectionFixup {

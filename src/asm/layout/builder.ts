@@ -99,6 +99,12 @@ export class ObjectBuilder {
     return !(section.attributes.flags & SectionFlag.Tls) && this.symbols.defineCompact(scanner, section);
   }
 
+  /** Before the bytes of a branch to a compact label. */
+  branch(label: number, location: Location): void {
+    this.symbols.registerCompact(label);
+    this.section.branches.add(label, location);
+  }
+
   /** A nameless label at the current place. */
   mark(): AsmSymbol {
     const symbol = new AsmSymbol('', true);

@@ -77,7 +77,6 @@ export class ExpressionRecorder implements ExpressionReader<Expression> {
     const start = scanner.pos;
     const label = this.labels && this.reader.scanLoneName(scanner) ? this.labels.compactLabel(scanner) : NO_LABEL;
     if (label === NO_LABEL) scanner.pos = start;
-    else this.dependsOnContext = true;
     return label;
   }
 

@@ -1,14 +1,16 @@
 /** The cache of encoded lines, which stands in front of the encoder. It changes no result. */
 import { subtargetKey } from '../../codec/shared.js';
 import type { Scanner } from '../../core/scanner.js';
-import type { Sink } from '../../core/sink.js';
+import type { Expression } from '../../expr/expression.js';
 import type { Names } from '../../expr/formula.js';
-import type { ExpressionParser } from '../../expr/parser.js';
-import type { EncodedInstruction, RegisterUse } from '../../syntax/statement-encoder.js';
+import { NO_LABEL } from '../../expr/reader.js';
+import type { StatementEncoder } from '../../syntax/statement-encoder.js';
 import type { Subtarget } from '../../target/target.js';
-import type { RegisterCounters } from '../extension.js';
+import type { Assembler } from '../assembler.js';
+import { BranchLines } from './branch-lines.js';
 import { ConstantLines } from './constant-lines.js';
-import { ExpressionRecorder } from './expression-recorder.js';
+import type { ExpressionRecorder } from './expression-recorder.js';
+import type { Replayer } from './replayer.js';
 import { SymbolicLines, WORTHWHILE_SYMBOLIC_STATEMENTS } from './symbolic-lines.js';
 
 /** A short source would spend more on setting up a cache than it could save. */
@@ -30,29 +32,29 @@ export class SharedLines {
 
 /** For one source and one subtarget. */
 export class LineCache {
-  /** The encoder reads its expressions through this. */
-  readonly expressions: ExpressionRecorder;
   private readonly key: string;
   private readonly names: Names;
   private constant: ConstantLines | undefined = undefined;
   private symbolic: SymbolicLines | undefined = undefined;
+  private branches: BranchLines | undefined = undefined;
   private symbolicStatements = 0;
 
+  /** `encoder` reads its expressions through `expressions`. */
   constructor(
+    private readonly assembler: Assembler,
     private readonly shared: SharedLines,
     subtarget: Subtarget,
-    parser: ExpressionParser,
-    symbols: Names['symbols'],
-    counters: RegisterCounters,
+    private readonly encoder: StatementEncoder<Expression>,
+    private readonly expressions: ExpressionRecorder,
   ) {
+    const { object, platform, parser } = assembler;
     this.key = subtargetKey(subtarget);
-    this.expressions = new ExpressionRecorder(parser, counters);
     // A counter of registers changes within a line, so no formula may read it.
     const get = (name: string) => {
-      const symbol = symbols.get(name);
-      return symbol && counters.includes(symbol) ? undefined : symbol;
+      const symbol = object.symbols.get(name);
+      return symbol && platform.counters.includes(symbol) ? undefined : symbol;
     };
-    this.names = { symbols: { get }, functions: parser.functions };
+    this.names = { symbols: { get }, functions: parser.expressions.functions };
   }
 
   /** Asked at each statement. */
@@ -61,20 +63,48 @@ export class LineCache {
     return this.constant !== undefined;
   }
 
-  /** As `Replayer.replay`. It returns the registers that the lines name, or undefined if the first is not cached. */
-  replay(scanner: Scanner, end: number, out: Sink): RegisterUse | undefined {
-    const { constant, symbolic } = this;
-    if (constant?.replay(scanner, end, out)) return constant;
-    return symbolic?.replay(scanner, end, out) ? symbolic : undefined;
+  /** Emits the statement whose mnemonic was scanned last if it is known, and perhaps the known lines after it too. */
+  replay(scanner: Scanner): boolean {
+    const { constant, symbolic, branches } = this;
+    return (
+      (branches !== undefined && this.replayBranch(branches, scanner)) ||
+      (constant?.isOnDuty() === true && this.replayFrom(constant, scanner)) ||
+      (symbolic?.isOnDuty() === true && this.replayFrom(symbolic, scanner))
+    );
   }
 
   /** The statement from `start` on, which `replay` did not find and which has now been encoded. */
-  add(encoded: EncodedInstruction<unknown>, scanner: Scanner, start: number): void {
-    const { dependsOnContext, count } = this.expressions;
-    if (dependsOnContext) return;
-    if (count === 0) this.constant?.add(encoded, scanner, start);
-    else if (this.symbolic) this.symbolic.add(encoded, scanner, start, this.expressions);
+  add(scanner: Scanner, start: number): void {
+    const { encoder, expressions } = this;
+    if (encoder.label !== NO_LABEL) this.addBranch(scanner, start);
+    else if (expressions.dependsOnContext) return;
+    else if (expressions.count === 0) this.constant?.add(encoder, scanner, start);
+    else if (this.symbolic) this.symbolic.add(encoder, scanner, start, expressions);
     else if (++this.symbolicStatements === WORTHWHILE_SYMBOLIC_STATEMENTS)
       this.symbolic = new SymbolicLines(this.names);
+  }
+
+  private replayFrom(lines: Replayer, scanner: Scanner): boolean {
+    const { macros, input, object, platform } = this.assembler;
+    // A macro may have the name of an instruction, which only the statement loop would see.
+    const end = macros.values.length > 0 ? scanner.wordStart + 1 : input.source.end;
+    if (!lines.replay(scanner, end, object.section.data)) return false;
+    platform.countRegisters(lines);
+    return true;
+  }
+
+  private replayBranch(branches: BranchLines, scanner: Scanner): boolean {
+    const label = branches.find(scanner);
+    if (label === NO_LABEL) return false;
+    const { object, input } = this.assembler;
+    object.branch(label, input.locate(branches.labelAt));
+    object.section.data.u32(branches.word);
+    return true;
+  }
+
+  private addBranch(scanner: Scanner, start: number): void {
+    const { parser, object } = this.assembler;
+    this.branches ??= new BranchLines(this.encoder, parser.expressions, object.symbols);
+    this.branches.add(scanner, start);
   }
 }

@@ -23,9 +23,13 @@ export function keep(encoder: EncodedInstruction<unknown>, numbers: Int32Array |
   for (let i = 0; i < wordCount; i++) numbers[at + Kept.Words + i] = words[i];
 }
 
-/** Looking costs a quarter of parsing, so where under a quarter of a trial's lines are known, it takes a rest. */
-const TRIAL = 8192;
-const REST = 8 * TRIAL;
+/**
+ * Looking costs a quarter of parsing, so where under a quarter of a trial's lines are known, the cache takes a rest.
+ * Each rest in a row is twice as long as the last, up to a limit.
+ */
+export const TRIAL = 8192;
+export const FIRST_REST = 8 * TRIAL;
+const LONGEST_REST = 4 * FIRST_REST;
 
 /** Copies the words of lines that were encoded before. Its registers are the highest of the last run. */
 export abstract class Replayer implements RegisterUse {
@@ -35,17 +39,19 @@ export abstract class Replayer implements RegisterUse {
   /** Counts up through a rest, while it is negative, and then through a trial. */
   private clock = 0;
   private hits = 0;
+  private nextRest = FIRST_REST;
+
+  /** Asked at each statement, before `replay`. */
+  isOnDuty(): boolean {
+    if (++this.clock >= TRIAL) this.endTrial();
+    return this.clock >= 0;
+  }
 
   /**
    * Appends the words of the run of known lines from the scanner's last word on, as far as they start before `end`,
    * and moves the scanner to the last one's newline. False if the first is not known.
    */
   replay(scanner: Scanner, end: number, out: Sink): boolean {
-    if (++this.clock >= TRIAL) {
-      this.clock = this.hits < TRIAL / 4 ? -REST : 0;
-      this.hits = 0;
-    }
-    if (this.isResting) return false;
     const count = this.copy(scanner, end, out);
     this.clock += count;
     this.hits += count;
@@ -54,6 +60,13 @@ export abstract class Replayer implements RegisterUse {
 
   protected get isResting(): boolean {
     return this.clock < 0;
+  }
+
+  private endTrial(): void {
+    const hasPaid = this.hits >= TRIAL / 4;
+    this.clock = hasPaid ? 0 : -this.nextRest;
+    this.nextRest = hasPaid ? FIRST_REST : Math.min(2 * this.nextRest, LONGEST_REST);
+    this.hits = 0;
   }
 
   /** `replay`, but it returns the number of lines. */

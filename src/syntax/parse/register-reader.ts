@@ -43,6 +43,16 @@ export class RegisterReader {
     return scanned === Scanned.Nothing ? this.named(operand) : scanned;
   }
 
+  /** False only if `read` would find nothing at the last scanned word, which ends the statement. */
+  mayBeNamedBy(scanner: Scanner): boolean {
+    const char = scanner.bytes[scanner.wordStart];
+    const next = scanner.bytes[scanner.wordStart + 1];
+    if ((char === Letter.V || char === Letter.S || char === Letter.A) && isDigit(next)) return true;
+    // The start of `acc0` or `ttmp0`.
+    if ((char === Letter.A && next === Letter.C) || (char === Letter.T && next === Letter.T)) return true;
+    return (this.registers.named.find(scanner) ?? this.parser.expressions.registerNames?.find(scanner)) !== undefined;
+  }
+
   private named(operand: WrittenOperand): Scanned {
     const { scanner } = this.parser;
     const start = scanner.pos;
