@@ -6,6 +6,7 @@ import type { Sink } from '../core/sink.js';
 import { modifierSyntax } from './modifiers/modifiers.js';
 import { operandSyntaxes } from './operands/operands.js';
 import { RegisterSyntax } from './operands/register.js';
+import { PlainOperand } from './parse/plain-operands.js';
 import type { ModifierSyntax, OperandSyntax } from './slot-syntax.js';
 import type { TextDraft } from './text-draft.js';
 
@@ -23,7 +24,7 @@ export interface Keyword {
 export class FormSyntax {
   readonly operands: readonly OperandSyntax[];
   /** Those of `operands` that `PlainOperands` can read, in their places. */
-  readonly plainOperands: readonly (RegisterSyntax | undefined)[];
+  readonly plainOperands: readonly (PlainOperand | undefined)[];
   /** For each of `operands`. */
   readonly slots: readonly (OperandSlot | undefined)[];
   /** For each of the form's modifiers. */
@@ -40,7 +41,7 @@ export class FormSyntax {
   ) {
     const written = operandSyntaxes(form, machine, omitsVcc);
     this.operands = written.map(([syntax]) => syntax);
-    this.plainOperands = written.map(([syntax]) => (syntax instanceof RegisterSyntax ? syntax : undefined));
+    this.plainOperands = written.map(([syntax]) => (syntax instanceof RegisterSyntax ? new PlainOperand(syntax) : undefined));
     this.slots = written.map(([, slot]) => slot);
     this.modifiers = form.modifiers.map((slot) => modifierSyntax(slot, form, machine));
     this.keywords = this.modifiers.flatMap((modifier, i) =>

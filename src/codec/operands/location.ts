@@ -55,6 +55,12 @@ export class Location {
     return this.alwaysAgpr || this.agprBit?.get(words) ? code + (Code.Agpr - Code.Vgpr) : code;
   }
 
+  /** The field, if `set` only puts the code of a VGPR or an SGPR there. */
+  soleField(): Field | undefined {
+    const hasMore = this.shift !== 0 || this.low128 || this.scalarBit || this.halfBit || this.field.upper;
+    return hasMore ? undefined : this.field;
+  }
+
   /** Why the field cannot hold `code`, if it cannot. */
   refusal(code: number, _words: Int32Array): string | undefined {
     if (code < Code.Vgpr) {

@@ -28,7 +28,7 @@ export class RegisterSyntax implements OperandSyntax {
   private readonly bits = new ConstantBits();
 
   constructor(
-    private readonly slot: RegisterSlot,
+    readonly slot: RegisterSlot,
     machine: Machine,
     readonly separator?: string,
   ) {

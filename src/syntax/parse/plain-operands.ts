@@ -2,6 +2,7 @@
  * The quick way through the operands that nearly all statements have: `v7`, `s[4:5]` and integers. It leaves all else to
  * `OperandReader`, such as a register that does not exist. What a form takes is decided by the same code either way.
  */
+import { DirectRegister } from '../../codec/operands/direct-register.js';
 import { Half } from '../../codec/operands/location.js';
 import { Char, isDigit, Letter } from '../../core/chars.js';
 import { NO_INTEGER, scanPlainInteger } from '../../expr/literals.js';
@@ -15,6 +16,13 @@ const VGPR_COUNT = 256;
 const LONGEST_RANGE = 12;
 
 export const REFUSED = -1;
+
+/** An operand of a form that may be written plainly. */
+export class PlainOperand extends DirectRegister {
+  constructor(readonly syntax: RegisterSyntax) {
+    super(syntax.slot);
+  }
+}
 
 export class PlainOperands {
   private readonly integer = new WrittenOperand();
@@ -31,9 +39,9 @@ export class PlainOperands {
    * Encodes the run of plain operands from number `index` on, each with its comma, and notes where they start.
    * Returns the number of the first operand that is left, or `REFUSED` if the parser has a failure.
    */
-  read(operands: readonly (RegisterSyntax | undefined)[], index: number, starts: Int32Array): number {
+  read(operands: readonly (PlainOperand | undefined)[], index: number, starts: Int32Array): number {
     const { parser } = this;
-    const { scanner } = parser;
+    const { scanner, words } = parser;
     const { registers } = parser.operands;
     const { bytes } = scanner;
     let { pos } = scanner;
@@ -63,14 +71,16 @@ export class PlainOperands {
         if (first + size > (isVector ? VGPR_COUNT : this.sgprCount)) break;
         if (isVector) registers.nextFreeVgpr = Math.max(registers.nextFreeVgpr, first + size);
         else registers.nextFreeSgpr = Math.max(registers.nextFreeSgpr, first + size);
-        if (!operand.takeRegister(parser, isVector ? Code.Vgpr + first : first, size, Half.None, pos)) return REFUSED;
+        const code = isVector ? Code.Vgpr + first : first;
+        if (!operand.put(words, code, size) && !operand.syntax.takeRegister(parser, code, size, Half.None, pos))
+          return REFUSED;
       } else {
         scanner.pos = pos;
         const value = scanPlainInteger(scanner);
         if (value === NO_INTEGER) break;
         this.integer.start = pos;
         this.integer.lo = value | 0;
-        if (!operand.takeConstant(parser, this.integer)) return REFUSED;
+        if (!operand.syntax.takeConstant(parser, this.integer)) return REFUSED;
         end = scanner.pos;
         char = bytes[end];
       }
