@@ -15,6 +15,16 @@ export function hashOf(name: string): number {
 /** Names that count up, such as labels, get neighbouring buckets, so a large table seldom misses the CPU's cache. */
 const bucketOf = (hash: number, buckets: Int32Array): number => (hash ^ (hash >>> 16)) & (buckets.length - 1);
 
+/** Four bytes at a time, since Node 20 checks and loads each typed array again on every turn of a loop. */
+function sameRuns(a: Uint8Array, i: number, b: Uint8Array, j: number, length: number): boolean {
+  const end = i + length;
+  for (; i + 3 < end; i += 4, j += 4) {
+    if ((a[i] ^ b[j]) | (a[i + 1] ^ b[j + 1]) | (a[i + 2] ^ b[j + 2]) | (a[i + 3] ^ b[j + 3])) return false;
+  }
+  for (; i < end; i++, j++) if (a[i] !== b[j]) return false;
+  return true;
+}
+
 /** The fields of a name's row. */
 enum Row {
   Hash,
@@ -43,11 +53,7 @@ export class NameIndex {
     for (; id !== NO_NAME; id = rows[id * Row.Size + Row.Next] - 1) {
       const row = id * Row.Size;
       if (rows[row + Row.Hash] !== wordHash || rows[row + Row.Length] !== length) continue;
-      const spellings = this.spellings.bytes;
-      const start = rows[row + Row.Start];
-      let i = 0;
-      while (i < length && spellings[start + i] === bytes[wordStart + i]) i++;
-      if (i === length) break;
+      if (sameRuns(this.spellings.bytes, rows[row + Row.Start], bytes, wordStart, length)) break;
     }
     return id;
   }
