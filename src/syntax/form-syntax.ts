@@ -41,7 +41,9 @@ export class FormSyntax {
   ) {
     const written = operandSyntaxes(form, machine, omitsVcc);
     this.operands = written.map(([syntax]) => syntax);
-    this.plainOperands = written.map(([syntax]) => (syntax instanceof RegisterSyntax ? new PlainOperand(syntax) : undefined));
+    this.plainOperands = written.map(([syntax]) =>
+      syntax instanceof RegisterSyntax ? new PlainOperand(syntax) : undefined,
+    );
     this.slots = written.map(([, slot]) => slot);
     this.modifiers = form.modifiers.map((slot) => modifierSyntax(slot, form, machine));
     this.keywords = this.modifiers.flatMap((modifier, i) =>

@@ -6,10 +6,10 @@ import { type EncodedInstruction, type Fixup, StatementEncoder } from '../../syn
 import type { Target } from '../../target/target.js';
 import type { Assembler } from '../assembler.js';
 import type { Extension } from '../extension.js';
+import { BRANCH_FIELD_SIZE } from '../layout/label-branches.js';
 import type { Fixup as SectionFixup } from '../layout/section.js';
 import { ExpressionRecorder } from '../line-cache/expression-recorder.js';
 import { LineCache, SharedLines } from '../line-cache/line-cache.js';
-import { BRANCH_FIELD_SIZE } from '../layout/label-branches.js';
 import { addBranchTail, hasBranchTails } from './branches.js';
 import { EncodedValue } from './encoded-value.js';
 

@@ -14,7 +14,7 @@ import type { Replayer } from './replayer.js';
 import { SymbolicLines, WORTHWHILE_SYMBOLIC_STATEMENTS } from './symbolic-lines.js';
 
 /** A short source would spend more on setting up a cache than it could save. */
-const WORTHWHILE_STATEMENTS = 2000;
+export const WORTHWHILE_STATEMENTS = 2000;
 
 /** The lines that mean the same in any source, which all the sources of a batch can share. */
 export class SharedLines {

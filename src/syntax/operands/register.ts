@@ -50,7 +50,9 @@ export class RegisterSyntax implements OperandSyntax {
     if (modifiers & ~(this.encoded | this.ignored | (isRegister ? 0 : this.folded))) {
       return parser.fail(start, NO_SUCH_MODIFIER);
     }
-    const isTaken = isRegister ? this.takeRegister(parser, code, size, half, start) : this.takeConstant(parser, operand);
+    const isTaken = isRegister
+      ? this.takeRegister(parser, code, size, half, start)
+      : this.takeConstant(parser, operand);
     if (!isTaken) return false;
     if (modifiers === SourceModifier.None) return true;
     this.slot.putModifiers(parser.words, modifiers);
