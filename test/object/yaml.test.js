@@ -2,8 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { byteString, readable, utf8Bytes } from '../../src/core/text.ts';
 import { Float } from '../../src/msgpack/value.ts';
+import { readCommonForm } from '../../src/object/yaml/common-form.ts';
+import { standardYaml } from '../../src/object/yaml/dialect.ts';
 import { YamlDocument } from '../../src/object/yaml/document.ts';
 import { printYaml } from '../../src/object/yaml/printer.ts';
+import { typeScalar } from '../../src/object/yaml/scalars.ts';
 
 const read = (text) => new YamlDocument(text).root;
 const map = (object) => new Map(Object.entries(object));
@@ -100,5 +103,47 @@ describe('printing', () => {
       }),
       { numRuns: 2000 },
     );
+  });
+});
+
+describe('the common form', () => {
+  const SAMPLE = `
+---
+amdhsa.kernels:
+  - .args:
+      - .name:           !str n
+        .type_name:      'float*'
+
+      - {.size: 8, .value_kind: global_buffer}
+    .language:       OpenCL C
+    .language_version:
+    - 2
+    - -1
+    .hint: [1, 0x2, 'a b']
+    .none: []
+amdhsa.target:   amdgcn-amd-amdhsa--gfx942
+...
+`;
+  // The common form has no carriage return, and to the full parser one after the last line changes nothing.
+  const readInFull = (text) => faultOf(`${text}\n\r\n`);
+
+  it('is read without the full parser, to the same value', () => {
+    expect(readCommonForm(`${SAMPLE}\n\r\n`, typeScalar)).toBeUndefined();
+    expect(readCommonForm(SAMPLE, typeScalar)).toEqual(readInFull(SAMPLE));
+  });
+
+  it('takes no damaged text that the full parser refuses or reads otherwise', () => {
+    const pieces = [...` \n-:,[]{}'"!*&#|>?.a1`, '', '  ', '- ', ': ', '\n  ', '---', '...', '!int ', '.size: 1'];
+    const edit = fc.tuple(fc.nat(SAMPLE.length), fc.nat(6), fc.constantFrom(...pieces));
+    let taken = 0;
+    const agrees = (edits) => {
+      const text = edits.reduce((old, [at, cut, piece]) => old.slice(0, at) + piece + old.slice(at + cut), SAMPLE);
+      const value = readCommonForm(standardYaml(text), typeScalar);
+      if (value === undefined) return;
+      taken++;
+      expect(value).toEqual(readInFull(text));
+    };
+    fc.assert(fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), agrees), { numRuns: 3000 });
+    expect(taken).toBeGreaterThan(100);
   });
 });

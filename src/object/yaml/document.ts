@@ -1,9 +1,10 @@
-import { EVENT_ID, type Event, getScalarValue, parseEvents, type ScalarEvent, YAMLException } from 'js-yaml';
 import { InputError } from '../../core/errors.js';
-import { byteString, readable, utf8Bytes } from '../../core/text.js';
+import { readable, utf8ByteString, utf8Bytes } from '../../core/text.js';
 import { MAX_DEPTH, type MsgpackMap, type MsgpackValue, type Scalar } from '../../msgpack/value.js';
+import { readCommonForm } from './common-form.js';
 import { standardYaml } from './dialect.js';
-import { typeScalar } from './scalars.js';
+import { parseYamlEvents, type YamlEvent } from './events.js';
+import { type Typing, typeScalar } from './scalars.js';
 
 /** The keys and indices that lead from a document's root to one of its nodes. */
 export type Path = readonly MsgpackValue[];
@@ -19,47 +20,29 @@ export class YamlError extends InputError {
   }
 }
 
-/** Gives a scalar its type, or undefined where its tag does not suit it. */
-type Typing = (text: string, tag: string) => Scalar | undefined;
-
-const NOT_ASCII = /[^\0-\x7f]/;
-
-function startOf(event: Event): number {
-  if (event.type === EVENT_ID.SCALAR) return event.valueStart;
-  return event.type === EVENT_ID.SEQUENCE || event.type === EVENT_ID.MAPPING ? event.start : 0;
-}
-
 /** The first document of a YAML text. Places are not stored: `errorAt` finds one when it is needed. */
 export class YamlDocument {
   readonly root: MsgpackValue;
-  private readonly events: Event[];
   private readonly text: string;
-  /** The index of the next event. The first one opens the document. */
-  private next = 1;
+  private events: readonly YamlEvent[] = [];
+  /** The index of the next event. */
+  private next = 0;
 
   constructor(
     private readonly source: string,
     private readonly typing: Typing = typeScalar,
   ) {
     this.text = standardYaml(source);
-    try {
-      this.events = parseEvents(this.text, { maxDepth: MAX_DEPTH });
-    } catch (error) {
-      if (!(error instanceof YAMLException)) throw error;
-      throw this.error(error.reason, error.mark?.position ?? 0);
-    }
-    this.root = this.events.length === 0 ? [] : this.node();
+    this.root = readCommonForm(this.text, typing) ?? (this.rewind() ? this.node() : []);
   }
 
   /** An error that points at the last key or item of `path`. */
   errorAt(path: Path, message: string): YamlError {
-    const { events } = this;
-    this.next = 1;
-    let place = events.length === 0 ? 0 : startOf(events[1]);
+    let place = this.rewind()?.start ?? 0;
     for (const step of path) {
-      const isMapping = events[this.next++].type === EVENT_ID.MAPPING;
+      const isMapping = this.events[this.next++].kind === 'mapping';
       for (let index = 0; ; index++) {
-        place = startOf(events[this.next]);
+        place = this.events[this.next].start;
         if ((isMapping ? this.key() : index) === step) break;
         this.node();
       }
@@ -67,11 +50,21 @@ export class YamlDocument {
     return this.error(message, place);
   }
 
+  /** Goes to the root's event, and returns it. An empty text has none. */
+  private rewind(): YamlEvent | undefined {
+    const parsed = this.events.length > 0 ? this.events : parseYamlEvents(this.text, MAX_DEPTH);
+    if ('reason' in parsed) throw this.error(parsed.reason, parsed.offset);
+    this.events = parsed;
+    // The first event opens the document.
+    this.next = 1;
+    return parsed[1];
+  }
+
   private node(): MsgpackValue {
     const event = this.events[this.next++];
-    if (event.type === EVENT_ID.SCALAR) return this.scalar(event);
-    if (event.type === EVENT_ID.MAPPING) return this.mapping();
-    if (event.type === EVENT_ID.ALIAS) throw this.error('YAML aliases are not supported', event.anchorStart - 1);
+    if (event.kind === 'scalar') return this.scalar(event);
+    if (event.kind === 'mapping') return this.mapping();
+    if (event.kind === 'alias') throw this.error('YAML aliases are not supported', event.start);
     const items: MsgpackValue[] = [];
     while (!this.acceptEnd()) items.push(this.node());
     return items;
@@ -80,7 +73,7 @@ export class YamlDocument {
   private mapping(): MsgpackMap {
     const map: MsgpackMap = new Map();
     while (!this.acceptEnd()) {
-      const start = startOf(this.events[this.next]);
+      const { start } = this.events[this.next];
       const key = this.key();
       if (map.has(key)) throw this.error(`the key '${readable(String(key))}' is given twice`, start);
       map.set(key, this.node());
@@ -89,27 +82,21 @@ export class YamlDocument {
   }
 
   private key(): Scalar {
-    const event = this.events[this.next++];
-    if (event.type !== EVENT_ID.SCALAR) throw this.error('a mapping key must be a scalar', startOf(event));
-    return this.typing(this.scalarText(event), '') ?? null;
+    const { kind, start, text } = this.events[this.next++];
+    if (kind !== 'scalar') throw this.error('a mapping key must be a scalar', start);
+    return this.typing(utf8ByteString(text), '') ?? null;
   }
 
-  private scalar(event: ScalarEvent): MsgpackValue {
+  private scalar({ start, text, tag }: YamlEvent): MsgpackValue {
     // LLVM reads a missing value as an empty list.
-    if (event.valueStart < 0) return [];
-    const tag = event.tagStart < 0 ? '' : this.text.slice(event.tagStart, event.tagEnd);
-    const value = this.typing(this.scalarText(event), tag);
-    if (value === undefined) throw this.error(`the value is not a valid ${tag}`, event.valueStart);
+    if (start < 0) return [];
+    const value = this.typing(utf8ByteString(text), tag);
+    if (value === undefined) throw this.error(`the value is not a valid ${tag}`, start);
     return value;
   }
 
-  private scalarText(event: ScalarEvent): string {
-    const text = getScalarValue(this.text, event);
-    return NOT_ASCII.test(text) ? byteString(utf8Bytes(text)) : text;
-  }
-
   private acceptEnd(): boolean {
-    if (this.events[this.next].type !== EVENT_ID.POP) return false;
+    if (this.events[this.next].kind !== 'end') return false;
     this.next++;
     return true;
   }

@@ -1,6 +1,9 @@
 /** How LLVM types the scalars of metadata. It goes by the text alone: `"12"` is an integer even in quotes. */
 import { exactInteger, Float, type Scalar } from '../../msgpack/value.js';
 
+/** Gives a scalar its type, or undefined where its tag does not suit it. */
+export type Typing = (text: string, tag: string) => Scalar | undefined;
+
 const SMALL_DECIMAL = /^(?:0|[1-9]\d{0,14})$/;
 const INTEGER = /^(-?)(?:(0[xX][\da-fA-F]+|0[bB][01]+|0o[0-7]+|[1-9]\d*)|(0[0-7]*))$/;
 /** The forms of C's `strtod`. */
