@@ -1,6 +1,5 @@
 /** One reading of a source, which is all that LLVM's dialect takes. */
 import type { Diagnostic } from '../core/diagnostics.js';
-import { NameTable } from '../core/name-table.js';
 import { byteString, utf8Bytes } from '../core/text.js';
 import { constant } from '../expr/expression.js';
 import { formatName } from '../expr/print.js';
@@ -36,27 +35,26 @@ export interface Assembly {
   readonly statements?: Statements;
 }
 
-const COMMON_DIRECTIVES = new NameTable(
-  Object.entries({
-    ...ALIGNMENT_DIRECTIVES,
-    ...CONDITIONAL_DIRECTIVES,
-    ...CONTROL_DIRECTIVES,
-    ...DATA_DIRECTIVES,
-    ...SYMBOL_DIRECTIVES,
-  }),
-);
+const STATELESS_DIRECTIVES = [
+  ALIGNMENT_DIRECTIVES,
+  CONDITIONAL_DIRECTIVES,
+  CONTROL_DIRECTIVES,
+  DATA_DIRECTIVES,
+  SYMBOL_DIRECTIVES,
+];
 
 function addLanguage(assembler: Assembler, macros: Macros): void {
   assembler.addDirectives(repeatDirectives(macros));
   assembler.extend(macros);
   assembler.extend(new Sections(assembler));
   assembler.extend(new Dwarf(assembler));
+  for (const table of STATELESS_DIRECTIVES) assembler.addDirectives(table);
 }
 
 /** The directives of the native dialect. */
 export function directiveNames(): string[] {
   const options = { target: {}, dialect: 'native', output: 'none' } as const;
-  const assembler = new Assembler(options, COMMON_DIRECTIVES, (host) => new AmdgpuPlatform(host));
+  const assembler = new Assembler(options, (host) => new AmdgpuPlatform(host));
   addLanguage(assembler, new Macros(assembler));
   return assembler.directiveNames;
 }
@@ -85,7 +83,7 @@ export interface Reading extends Assembly {
 
 /** Throws an `InputError` only if the options name no valid target. */
 export function assembleOnce(file: SourceFile, options: AssemblerOptions): Reading {
-  const assembler = new Assembler(options, COMMON_DIRECTIVES, (host) => new AmdgpuPlatform(host));
+  const assembler = new Assembler(options, (host) => new AmdgpuPlatform(host));
   const { reporter, listing } = assembler;
   const macros = new Macros(assembler);
   let object: Uint8Array | undefined;

@@ -47,7 +47,9 @@ export class Assembler {
   hasAutoWaits = false;
   readonly extensions: Extension[] = [];
   private readonly directiveObservers: Extension[] = [];
-  private readonly directives = new NameTable<Directive>();
+  private readonly directiveTables: DirectiveTable[] = [];
+  /** Those that the source has used, which are few of all that there are. */
+  private readonly usedDirectives = new NameTable<Directive>();
   /** The text of `.print`. */
   readonly printed = new Sink();
   /** Whether each label needs its `AsmSymbol`, for the listing or an extension. */
@@ -58,8 +60,6 @@ export class Assembler {
   /** `createPlatform` may use everything but `platform` and `instructions`. */
   constructor(
     readonly options: AssemblerOptions,
-    /** Those without a state, which all runs share. */
-    private readonly commonDirectives: NameTable<Directive>,
     createPlatform: (assembler: Assembler) => Platform,
   ) {
     const { object } = this;
@@ -91,7 +91,7 @@ export class Assembler {
   }
 
   addDirectives(table: DirectiveTable): void {
-    for (const name in table) this.directives.set(name, table[name]);
+    this.directiveTables.push(table);
   }
 
   extend(extension: Extension): void {
@@ -175,7 +175,7 @@ export class Assembler {
 
   /** Those that start a statement, and not those inside a block. */
   get directiveNames(): string[] {
-    return [...this.commonDirectives.names, ...this.directives.names];
+    return [...new Set(this.directiveTables.flatMap(Object.keys))];
   }
 
   /** Defines a label of the source at the current place. */
@@ -260,13 +260,14 @@ export class Assembler {
 
   private directiveNamed(word: string): Directive | undefined {
     const name = word.toLowerCase();
-    return this.commonDirectives.get(name) ?? this.directives.get(name);
+    const directive = this.directiveTables.findLast((table) => name in table)?.[name];
+    if (directive) this.usedDirectives.set(name, directive);
+    return directive;
   }
 
   private directive(): void {
     const { scanner, input, parser } = this;
-    const directive =
-      this.commonDirectives.find(scanner) ?? this.directives.find(scanner) ?? this.directiveNamed(scanner.wordText());
+    const directive = this.usedDirectives.find(scanner) ?? this.directiveNamed(scanner.wordText());
     if (!directive) this.parser.fail(`unknown directive '${readable(scanner.wordText())}'`, scanner.wordStart);
     const { source } = input;
     this.instructions.targetMayChange();

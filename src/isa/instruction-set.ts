@@ -18,7 +18,7 @@ import * as short from './instructions/vop1-vop2.js';
 import * as vop3 from './instructions/vop3.js';
 import { RegisterFile } from './registers.js';
 import { parseSignature, type Signature } from './signature.js';
-import { allNames, expandNames, type Row, readRows } from './table.js';
+import { allNames, expandNames, mayList, type Row, readRows } from './table.js';
 
 /** In the order in which a name is looked for: the commonest first, since a table is read when it is first searched. */
 const TABLES = {
@@ -177,6 +177,7 @@ export class InstructionSet {
 
   private findOwn(name: string): Definition | undefined {
     for (const encoding of ENCODINGS) {
+      if (!this.tables.has(encoding) && !mayList(TABLES[encoding], name)) continue;
       const row = this.table(encoding).get(name);
       if (row) return this.definition(encoding, row);
     }

@@ -83,7 +83,7 @@ export const ABSENT: NamedRegister = { code: 0, size: 0 };
 export class RegisterFile {
   /** The `Place` of each code. */
   readonly places = new Int32Array(Code.End);
-  readonly named = new NameTable<NamedRegister>();
+  readonly named: NameTable<NamedRegister>;
   readonly sgprCount: number;
   readonly firstTtmp: number;
   readonly ttmpCount: number;
@@ -115,16 +115,18 @@ export class RegisterFile {
       .fill(Place.Literal, features.has('literal64') ? Code.Literal64 : Code.Literal, Code.Literal + 1)
       .fill(Place.Vgpr, Code.Vgpr, Code.Agpr)
       .fill(features.has('cdna1') ? Place.Agpr : Place.None, Code.Agpr);
+    const named = new Map<string, NamedRegister>();
     for (const name of allNames(NAMED_REGISTERS)) {
-      for (const spelling of [name, name.replace(/_lo$/, '')]) this.named.set(spelling, ABSENT);
+      named.set(name, ABSENT);
+      if (name.endsWith('_lo')) named.set(name.slice(0, -3), ABSENT);
     }
     for (const { name, code, rest } of readRows(NAMED_REGISTERS, processor)) {
       const place = code === Code.Exec + 1 ? Place.ExecHi : PLACES[rest.split(' ')[0]];
       const isHalf = name.endsWith('_lo') || name.endsWith('_hi');
       const anySize = place === Place.Null || (place === Place.Value && !isHalf) || name.startsWith('src_flat');
       this.places[code] = place;
-      this.named.set(name, { code, size: anySize ? ANY_SIZE : 1 });
-      if (!anySize && name.endsWith('_lo')) this.named.set(name.slice(0, -3), { code, size: 2 });
+      named.set(name, { code, size: anySize ? ANY_SIZE : 1 });
+      if (!anySize && name.endsWith('_lo')) named.set(name.slice(0, -3), { code, size: 2 });
       if (this.specialNames.has(code)) continue;
       const kind = name.replace(/^src_|_(lo|hi)$/g, '') as RegisterFileName;
       const [first, count] = this.kinds.get(kind) ?? [code, 0];
@@ -132,6 +134,7 @@ export class RegisterFile {
       this.specialKinds.set(code, kind);
       this.kinds.set(kind, [first, count + 1]);
     }
+    this.named = new NameTable(named);
     this.kinds.set('s', [0, this.sgprCount]).set('ttmp', [firstTtmp, this.ttmpCount]).set('v', [Code.Vgpr, 256]);
     if (features.has('cdna1')) this.kinds.set('a', [Code.Agpr, 256]);
   }

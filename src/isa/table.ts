@@ -36,18 +36,26 @@ export function expandNames(pattern: string): string[] {
   return names;
 }
 
+function holds(processor: Processor, condition: string): boolean {
+  const negated = condition[0] === '!';
+  const feature = featureNamed(condition.slice(Number(negated)));
+  if (processor.features.has(feature)) return !negated;
+  return negated || !PROCESSORS.some((other) => other.major === processor.major && other.features.has(feature));
+}
+
+/** Hundreds of rows share a few conditions. */
+const knownConditions = new Map<Processor, Map<string, boolean>>();
+
 /**
  * `@feature` asks for a feature and `@!feature` for its absence. A condition tells apart the processors of the
  * generations where that feature occurs, and says nothing of the others: `@cdna2 @gfx1250` holds on gfx90a.
  */
 export function meetsConditions(processor: Processor, text: string): boolean {
   for (let at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {
-    const negated = text[at + 1] === '!';
-    const feature = featureNamed(text.slice(at + (negated ? 2 : 1)).split(/[ @]/, 1)[0]);
-    const fails = processor.features.has(feature)
-      ? negated
-      : !negated && PROCESSORS.some((other) => other.major === processor.major && other.features.has(feature));
-    if (fails) return false;
+    const condition = text.slice(at + 1).split(/[ @]/, 1)[0];
+    const known = knownConditions.get(processor) ?? new Map<string, boolean>();
+    if (!known.has(condition)) knownConditions.set(processor, known.set(condition, holds(processor, condition)));
+    if (!known.get(condition)) return false;
   }
   return true;
 }
@@ -57,6 +65,15 @@ export const allNames = (table: string): string[] =>
   [...table.matchAll(new RegExp(`^ *(?:${CODE}){${GENERATIONS}}(\\S+)`, 'gm'))].flatMap((match) =>
     expandNames(match[1]),
   );
+
+/**
+ * False only if a table lacks the name. Searching its text for the name's first two words is far quicker than reading
+ * its rows. No row has braces inside either word.
+ */
+export function mayList(table: string, name: string): boolean {
+  const [first, second] = name.split('_', 2);
+  return second === undefined || (table.includes(` ${first}_`) && table.includes(second));
+}
 
 /** The rows that `processor` has. Lines that start with `#` are comments. */
 export function readRows(table: string, processor: Processor): Row[] {

@@ -2,7 +2,7 @@ import { type Feature, featureNamed, featuresOfGeneration } from './features.js'
 
 /**
  * Every GPU: its name, the instruction-set version, EF_AMDGPU_MACH, then the features that it has beyond those of
- * its generation. A word in capitals is one of the `DESIGNS`. A word in brackets is an older name of the processor.
+ * its generation. A word in capitals is one of the `DESIGNS`. Older names of the processor come last, in brackets.
  */
 const TABLE = `
 generic          6.0.0   0x00
@@ -103,31 +103,37 @@ class ProcessorRow implements Processor {
   readonly minor: number;
   readonly stepping: number;
   readonly mach: number;
-  private readonly designs: readonly string[];
+  private readonly designs: string;
   private expanded: Set<Feature> | undefined = undefined;
 
-  constructor(row: string) {
-    const [name, version, mach, ...rest] = row.split(/ +/);
-    [this.major, this.minor, this.stepping] = version.split('.').map(Number);
-    this.name = name;
-    this.mach = Number(mach);
-    this.oldNames = rest.filter((word) => word.startsWith('[')).map((word) => word.slice(1, -1));
-    this.designs = rest.filter((word) => !word.startsWith('['));
+  constructor(row: RegExpMatchArray) {
+    this.name = row[1];
+    this.major = Number(row[2]);
+    this.minor = Number(row[3]);
+    this.stepping = Number(row[4]);
+    this.mach = Number(row[5]);
+    this.designs = row[6];
+    this.oldNames = row[7]?.split('] [') ?? [];
   }
 
   /** A run asks about one processor, so the others' sets are never made. */
   get features(): ReadonlySet<Feature> {
-    this.expanded ??= new Set([...featuresOfGeneration(this.major), ...this.designs.flatMap(expand)]);
+    this.expanded ??= new Set([
+      ...featuresOfGeneration(this.major),
+      ...this.designs.split(' ').filter(Boolean).flatMap(expand),
+    ]);
     return this.expanded;
   }
 }
 
-export const PROCESSORS: readonly Processor[] = TABLE.trim()
-  .split('\n')
-  .map((row) => new ProcessorRow(row));
+const ROW = /^(\S+) +(\d+)\.(\d+)\.(\d+) +(\w+)([^[\n]*)(?:\[(.*)\])?/gm;
+
+export const PROCESSORS: readonly Processor[] = Array.from(TABLE.matchAll(ROW), (row) => new ProcessorRow(row));
 
 const BY_NAME = new Map<string, Processor>();
-for (const processor of PROCESSORS)
-  for (const name of [processor.name, ...processor.oldNames]) BY_NAME.set(name, processor);
+for (const processor of PROCESSORS) {
+  BY_NAME.set(processor.name, processor);
+  for (const name of processor.oldNames) BY_NAME.set(name, processor);
+}
 
 export const findProcessor = (name: string): Processor | undefined => BY_NAME.get(name);

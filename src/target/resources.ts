@@ -1,4 +1,4 @@
-import { PROCESSORS, type Processor } from './processors.js';
+import type { Processor } from './processors.js';
 
 /** The resources of a processor that descriptors and occupancy depend on. */
 export interface Resources {
@@ -111,9 +111,16 @@ function lookUp({ name, major, minor, stepping }: Processor): Resources {
 }
 
 /** A library's inventory asks several times for each kernel. */
-const BY_NAME: ReadonlyMap<string, Resources> = new Map(PROCESSORS.map((each) => [each.name, lookUp(each)]));
+const known = new WeakMap<Processor, Resources>();
 
-export const resourcesOf = (processor: Processor): Resources => BY_NAME.get(processor.name) ?? lookUp(processor);
+export function resourcesOf(processor: Processor): Resources {
+  let resources = known.get(processor);
+  if (!resources) {
+    resources = lookUp(processor);
+    known.set(processor, resources);
+  }
+  return resources;
+}
 
 /** The unit in which LLVM 22 writes a shader's LDS. It is a power of two, so 2,048 bytes where gfx950 takes 1,280. */
 export const llvmLdsGranule = (processor: Processor): number =>

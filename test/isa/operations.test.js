@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { ENCODINGS, InstructionSet } from '../../src/isa/instruction-set.js';
 import { rolesOf, unitOf } from '../../src/isa/roles.js';
 import { parseSignature } from '../../src/isa/signature.js';
-import { readRows } from '../../src/isa/table.js';
+import { allNames, mayList, readRows } from '../../src/isa/table.js';
 import { findProcessor, PROCESSORS } from '../../src/target/processors.js';
 
 const isaOf = (name, wavefrontSize = 64) => new InstructionSet(findProcessor(name), wavefrontSize);
@@ -55,4 +55,12 @@ test('a misspelt word in a row is an error', () => {
   expect(() => parseSignature('f32 <- f32 ; tarns', 64)).toThrow("unknown trait 'tarns'");
   expect(() => parseSignature('f32 <- f23', 64)).toThrow("unknown operand 'f23'");
   expect(() => readRows('0 0 0 0 0 0 0 v_x <- ; @cdan2', findProcessor('gfx900'))).toThrow('cdan2');
+});
+
+test("a search of a table's text never passes over a name that it lists", () => {
+  const modules = import.meta.glob('../../src/isa/instructions/*.ts', { eager: true });
+  const tables = Object.values(modules).flatMap((module) => Object.values(module));
+  expect(tables).toHaveLength(ENCODINGS.length);
+  expect(tables.flatMap((table) => allNames(table).filter((name) => !mayList(table, name)))).toEqual([]);
+  expect(tables.filter((table) => mayList(table, 'v_mfma_f32_4x4x1f32')).length).toBeLessThan(3);
 });
