@@ -31,16 +31,19 @@ const changing = (launch, index, change) => ({
 });
 
 describe('a launch', () => {
-  test.each(readdirSync('examples'))('of %s comes from its comment, and passes the checks', async (name) => {
-    const { program, request } = await prepare(example(name), { name });
-    expect(example(name)).toContain(`; wavesmith run ${name} `);
-    expect(example(name)).toContain(
-      `--groups ${request.groups} --group-size ${request.groupSize} '${request.args[0].replace('(0)', '')}'`,
-    );
-    const { problems, buffers } = await runner.launch(program, request);
-    expect(problems).toEqual([]);
-    expect(buffers.filter(({ changed }) => changed > 200)).toHaveLength(1);
-  });
+  test.each(readdirSync('examples').filter((name) => !name.endsWith('.py')))(
+    'of %s comes from its comment, and passes the checks',
+    async (name) => {
+      const { program, request } = await prepare(example(name), { name });
+      expect(example(name)).toContain(`; wavesmith run ${name} `);
+      expect(example(name)).toContain(
+        `--groups ${request.groups} --group-size ${request.groupSize} '${request.args[0].replace('(0)', '')}'`,
+      );
+      const { problems, buffers } = await runner.launch(program, request);
+      expect(problems).toEqual([]);
+      expect(buffers.filter(({ changed }) => changed > 200)).toHaveLength(1);
+    },
+  );
 
   test('is guessed for a kernel whose comment is missing or wrong', async () => {
     const { request } = await prepare(SAXPY.replace('f32[256]=arange', 'f33[256]'));
