@@ -5,22 +5,9 @@ import { dirname, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './build-notices.js';
 import { buildPage } from './build-page.js';
+import { joinChunks, splitOptions } from './split-command.js';
 
 const commands = readdirSync('src/cli/commands').map((file) => file.replace(/\.ts$/, ''));
-
-/** Makes an import of `./commands/x.js` load that command's bundle through its code cache. */
-const separateCommands = {
-  name: 'separate-commands',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/commands\// }, ({ path }) => ({ path, namespace: 'command' }));
-    bundler.onLoad({ filter: /./, namespace: 'command' }, ({ path }) => ({
-      contents: `
-        import { loadBundle } from './startup/load-bundle.js';
-        module.exports = loadBundle(require('node:path').join(__dirname, '${path.replace(/\.js$/, '.cjs')}'));`,
-      resolveDir: 'src/cli',
-    }));
-  },
-};
 
 /** Makes the commands load the compiler of LLVM IR only when they need it. */
 const separateCompiler = {
@@ -36,10 +23,10 @@ const COMMON = { outbase: 'src', outdir: 'dist', bundle: true, target: 'node20',
  * In Node 20 each result of `{ ...a, b }` has a hidden class of its own, so all code that reads such objects stays
  * slow. `Object.assign` shares them, and is quicker than the helpers that esbuild would write in its place.
  */
-async function bundle(options) {
+async function bundle({ finish = (files) => files, ...options }) {
   const supported = { ...options.supported, 'object-rest-spread': false };
   const { outputFiles, metafile } = await build({ ...COMMON, ...options, supported, write: false, metafile: true });
-  for (const { path, text } of outputFiles) {
+  for (const { path, text } of finish(outputFiles)) {
     mkdirSync(dirname(path), { recursive: true });
     const mode = text.startsWith('#!') ? 0o755 : 0o644;
     writeFileSync(path, text.replace(/\b__spread(Values|Props)\(/g, 'Object.assign('), { mode });
@@ -47,32 +34,43 @@ async function bundle(options) {
   return metafile;
 }
 
+/** Without comments the text is ASCII, which V8 holds in half the space. Names stay, for stack traces. */
+const PROGRAM = { platform: 'node', minifyWhitespace: true, lineLimit: 200, supported: { 'dynamic-import': false } };
+
 const buildPrograms = (names, options) =>
   bundle({
     entryPoints: names.map((name) => `src/${name}.ts`),
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
-    platform: 'node',
-    // Without comments the text is ASCII, which V8 holds in half the space. Names stay, for stack traces.
-    minifyWhitespace: true,
-    lineLimit: 200,
-    supported: { 'dynamic-import': false },
+    ...PROGRAM,
     ...options,
   });
 
 /** The loader is also built alone, for the fuzzer. */
-const buildEntries = () =>
-  buildPrograms(['cli/main', 'cli/build-thread', 'cli/startup/load-bundle'], { plugins: [separateCommands] });
+const buildEntries = () => buildPrograms(['cli/main', 'cli/build-thread', 'cli/startup/load-bundle']);
 
 const buildWorkers = () => buildPrograms(['threads/helper', 'lsp/worker']);
 
 const buildPythonServer = () => buildPrograms(['python/server', 'python/watchdog']);
 
+/** A bundle is one function, which `loadBundle` calls. */
+const banner = '(function (require, module, exports, __filename, __dirname, loadBundle, sharedExports) {';
+const footer = '})';
+
 const buildCommands = () =>
-  buildPrograms([...commands.map((name) => `cli/commands/${name}`), 'api/compile-ir'], {
-    banner: { js: '(function (require, module, exports, __filename, __dirname) {' },
-    footer: { js: '})' },
-    plugins: [separateCompiler],
+  buildPrograms(
+    [...commands.filter((name) => name !== 'build').map((name) => `cli/commands/${name}`), 'api/compile-ir'],
+    {
+      banner: { js: banner },
+      footer: { js: footer },
+      plugins: [separateCompiler],
+    },
+  );
+
+const buildSplitCommand = () =>
+  buildPrograms([], {
+    ...splitOptions([separateCompiler]),
+    finish: (files) => joinChunks(files, { ...PROGRAM, banner: `${banner}"use strict";`, footer }),
   });
 
 /** Splitting keeps what is imported on demand, such as the decompressors, out of the first load. */
@@ -94,6 +92,7 @@ const [, ...metafiles] = await Promise.all([
   buildWorkers(),
   buildPythonServer(),
   buildCommands(),
+  buildSplitCommand(),
   buildLibrary(),
 ]);
 writeFileSync('dist/licences.txt', notices(metafiles));

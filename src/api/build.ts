@@ -1,6 +1,7 @@
 import { type AssemblerOptions, DEFAULT_LIMITS, highestLimit, type Limits } from '../asm/options.js';
 import type { Placement } from '../asm/output/placements.js';
-import { check as checkObject, SILENCEABLE } from '../check/check.js';
+import { check as checkObject } from '../check/check.js';
+import { silenceableNames } from '../check/code-rules.js';
 import type { Finding } from '../check/findings.js';
 import { readAll } from '../core/byte-source.js';
 import type { Diagnostic } from '../core/diagnostics.js';
@@ -123,7 +124,7 @@ function checkedLimits(limits: Partial<Limits>): Partial<Limits> {
 }
 
 function checkRules({ ignore = [] }: RuleOptions): void {
-  const unknown = ignore.find((name) => !SILENCEABLE.includes(name));
+  const unknown = ignore.find((name) => !silenceableNames().includes(name));
   if (unknown !== undefined) throw new InputError(`there is no rule '${unknown}' to ignore`);
 }
 

@@ -1,6 +1,6 @@
 /** Joins the emulator to the builder: anything that holds or makes a code object can be run. */
 
-import { SILENCEABLE } from '../check/check.js';
+import { silenceableNames } from '../check/code-rules.js';
 import { isSilenced } from '../check/silence.js';
 import { readAll } from '../core/byte-source.js';
 import { type Diagnostic, formatDiagnostic } from '../core/diagnostics.js';
@@ -78,7 +78,7 @@ export class Emulator {
   async launch({ program, locate, ignored = [] }: Runnable, options: LaunchSettings): Promise<RunResult> {
     const { ignore = [] } = options;
     const isCheck = (rule: string) => (CHECK_RULES as readonly string[]).includes(rule);
-    const unknown = ignore.find((name) => !isCheck(name) && !SILENCEABLE.includes(name));
+    const unknown = ignore.find((name) => !isCheck(name) && !silenceableNames().includes(name));
     if (unknown !== undefined) throw new InputError(`there is no rule '${unknown}' to ignore`);
     const result = await this.launcher.launch(program, locate, options);
     // A finding that ended the launch cannot be silenced.

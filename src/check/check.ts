@@ -4,21 +4,11 @@ import { EM_AMDGPU } from '../elf/constants.js';
 import { ElfFile, type ElfSection } from '../elf/file.js';
 import { Image } from '../program/image.js';
 import { LineTable } from '../program/line-table.js';
-import { HAZARD_NAMES } from '../sync/hazards/model.js';
 import { groupByCause, type Occurrence } from './causes.js';
+import { type CodeChecker, codeChecker } from './code-rules.js';
 import { type Finding, type Report, RULE_NAMES, type RuleName, type Site, type Spot } from './findings.js';
 import { kernelsToCheck } from './kernels.js';
-import { Program } from './program.js';
-import { loadPastArguments } from './rules/arguments-size.js';
-import { ERRATUM_NAMES } from './rules/errata.js';
-import { hazard, XNACK_CLAUSE } from './rules/hazard.js';
 import { entryAlignment, type Headers, ldsLimit, metadataMismatch } from './rules/headers.js';
-import { ldsSize } from './rules/lds-size.js';
-import { missingEnd } from './rules/missing-end.js';
-import { missingWait, WAIT_CASES } from './rules/missing-wait.js';
-import { CALLEE, registerCount } from './rules/register-count.js';
-import { staleCounts } from './rules/stale-counts.js';
-import { uninitializedRegister } from './rules/uninitialized-register.js';
 import { isSilenced } from './silence.js';
 
 export interface CheckOptions {
@@ -41,27 +31,6 @@ const HEADER_RULES: Partial<Record<RuleName, (headers: Headers, report: Report) 
   'entry-alignment': entryAlignment,
   'lds-size': ldsLimit,
 };
-
-const CODE_RULES: Partial<Record<RuleName, (program: Program, report: Report) => void>> = {
-  'missing-wait': missingWait,
-  hazard,
-  'register-count': registerCount,
-  'lds-size': ldsSize,
-  'uninitialized-register': uninitializedRegister,
-  'metadata-mismatch'(program, report) {
-    loadPastArguments(program, report);
-    staleCounts(program, report);
-  },
-  'missing-end': missingEnd,
-};
-
-/** Every name that can be silenced. */
-export const SILENCEABLE: readonly string[] = [
-  ...RULE_NAMES,
-  ...[...HAZARD_NAMES, XNACK_CLAUSE, ...ERRATUM_NAMES].map((name) => `hazard/${name}`),
-  ...WAIT_CASES.map((name) => `missing-wait/${name}`),
-  `register-count/${CALLEE}`,
-];
 
 /** The mistakes in a code object or a relocatable one, in the order of their addresses. Bad input is an `InputError`. */
 export function check(name: string, bytes: Uint8Array, options: CheckOptions = {}): Finding[] {
@@ -93,14 +62,12 @@ export function check(name: string, bytes: Uint8Array, options: CheckOptions = {
       if (!isSilenced(finding, ignore)) found.push({ at: spot?.at ?? -1, finding, causeKey, likeness });
     };
 
-  let program: Program | undefined;
+  let checkCode: CodeChecker | undefined;
   for (const rule of RULE_NAMES.filter((each) => !ignore.includes(each))) {
     HEADER_RULES[rule]?.(headers, reportFor(rule));
-    const onCode = rules.includes(rule) ? CODE_RULES[rule] : undefined;
-    if (!onCode) continue;
-    if (image.target.isa.major === 0) file.fail('it names no GPU, so its instructions cannot be read');
-    program ??= new Program(image, headers.kernels, strict ? 'strict' : 'likely', options.wavefrontSize);
-    onCode(program, reportFor(rule));
+    if (!rules.includes(rule)) continue;
+    checkCode ??= codeChecker(headers, strict ? 'strict' : 'likely', options.wavefrontSize);
+    checkCode(rule, reportFor(rule));
   }
   return groupByCause(found.sort((a, b) => a.at - b.at).filter(({ finding, at }) => !accepts?.(finding, at)));
 }

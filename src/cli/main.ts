@@ -1,61 +1,36 @@
 #!/usr/bin/env node
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { type Command, Exit, show } from './command.js';
+import { loadBundle } from './startup/load-bundle.js';
 import { tuneProcess } from './startup/v8-flags.js';
 
-interface Entry {
-  readonly summary: string;
-  /** Each command is its own bundle. */
-  readonly load: () => Promise<{ run: Command }>;
-}
-
-const COMMANDS: Record<string, Entry> = {
-  build: { summary: 'Build a code object from assembly and LLVM IR', load: () => import('./commands/build.js') },
-  link: { summary: 'Link objects and archives into a code object', load: () => import('./commands/link.js') },
-  info: { summary: 'List the kernels of a binary, with their resources', load: () => import('./commands/info.js') },
-  check: { summary: 'Find mistakes in a source or a binary', load: () => import('./commands/check.js') },
-  run: { summary: 'Run a kernel on the CPU', load: () => import('./commands/run.js') },
-  extract: {
-    summary: 'Extract the code objects of a library or a bundle',
-    load: () => import('./commands/extract.js'),
-  },
-  disasm: {
-    summary: 'Disassemble a code object into a source that rebuilds',
-    load: () => import('./commands/disasm.js'),
-  },
-  repack: {
-    summary: 'Put rebuilt kernels back into a library or a bundle',
-    load: () => import('./commands/repack.js'),
-  },
-  explore: { summary: 'Write, run and debug kernels in a web browser', load: () => import('./commands/explore.js') },
-  lsp: { summary: 'Run the language server for an editor', load: () => import('./commands/lsp.js') },
-  clang: { summary: 'Assemble and link with the flags of clang', load: () => import('./commands/clang.js') },
-  'ld.lld': { summary: 'Link with the flags of ld.lld', load: () => import('./commands/ld.lld.js') },
-  llc: { summary: 'Compile LLVM IR with the flags of llc', load: () => import('./commands/llc.js') },
-  'llvm-mc': { summary: 'Assemble with the flags of llvm-mc', load: () => import('./commands/llvm-mc.js') },
-  'llvm-objcopy': {
-    summary: 'Dump sections as llvm-objcopy does',
-    load: () => import('./commands/llvm-objcopy.js'),
-  },
-  'llvm-objdump': { summary: 'Disassemble as llvm-objdump does', load: () => import('./commands/llvm-objdump.js') },
-  'llvm-readelf': {
-    summary: 'Show an ELF file as llvm-readelf does',
-    load: () => import('./commands/llvm-readelf.js'),
-  },
-  'llvm-readobj': {
-    summary: 'Show an ELF file as llvm-readobj does',
-    load: () => import('./commands/llvm-readobj.js'),
-  },
-  yaml2obj: { summary: 'Write an ELF file from YAML as yaml2obj does', load: () => import('./commands/yaml2obj.js') },
-  'clang-offload-bundler': {
-    summary: 'Create, unpack or list an offload bundle',
-    load: () => import('./commands/clang-offload-bundler.js'),
-  },
+/** The summary of each file of commands/. Each is a bundle of its own. */
+const COMMANDS: Record<string, string> = {
+  build: 'Build a code object from assembly and LLVM IR',
+  link: 'Link objects and archives into a code object',
+  info: 'List the kernels of a binary, with their resources',
+  check: 'Find mistakes in a source or a binary',
+  run: 'Run a kernel on the CPU',
+  extract: 'Extract the code objects of a library or a bundle',
+  disasm: 'Disassemble a code object into a source that rebuilds',
+  repack: 'Put rebuilt kernels back into a library or a bundle',
+  explore: 'Write, run and debug kernels in a web browser',
+  lsp: 'Run the language server for an editor',
+  clang: 'Assemble and link with the flags of clang',
+  'ld.lld': 'Link with the flags of ld.lld',
+  llc: 'Compile LLVM IR with the flags of llc',
+  'llvm-mc': 'Assemble with the flags of llvm-mc',
+  'llvm-objcopy': 'Dump sections as llvm-objcopy does',
+  'llvm-objdump': 'Disassemble as llvm-objdump does',
+  'llvm-readelf': 'Show an ELF file as llvm-readelf does',
+  'llvm-readobj': 'Show an ELF file as llvm-readobj does',
+  yaml2obj: 'Write an ELF file from YAML as yaml2obj does',
+  'clang-offload-bundler': 'Create, unpack or list an offload bundle',
 };
 
 function usage(): string {
-  const lines = Object.entries(COMMANDS).map(([name, { summary }]) => `  ${name.padEnd(23)}${summary}\n`);
+  const lines = Object.entries(COMMANDS).map(([name, summary]) => `  ${name.padEnd(23)}${summary}\n`);
   return `usage: wavesmith COMMAND [ARGUMENTS]\n\n${lines.join('')}\nwavesmith COMMAND --help describes a command.\n`;
 }
 
@@ -66,7 +41,7 @@ async function main([program, ...args]: string[]): Promise<Exit> {
     .replace(/^(amd)?clang(\+\+)?$/, 'clang');
   const name = Object.hasOwn(COMMANDS, linkName) ? linkName : args.shift();
   if (name !== undefined && Object.hasOwn(COMMANDS, name)) {
-    const { run } = await COMMANDS[name].load();
+    const { run } = loadBundle(join(__dirname, 'commands', `${name}.cjs`)) as { run: Command };
     tuneProcess(args);
     return run(args);
   }

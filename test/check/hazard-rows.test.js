@@ -57,9 +57,9 @@ test('every row of the table is tripped by some pair', () => {
 });
 
 test('every hazard that can be silenced has a case', async () => {
-  const { SILENCEABLE } = await import('../../src/check/check.js');
+  const { silenceableNames } = await import('../../src/check/code-rules.js');
   const tested = new Set([...PAIRS, ...SEQUENCES].map(([name]) => `hazard/${name}`));
   // That one needs a header, and is among the tests of kernels.
   tested.add('hazard/shift64-last-vgpr');
-  expect(SILENCEABLE.filter((name) => name.startsWith('hazard/') && !tested.has(name))).toEqual([]);
+  expect(silenceableNames().filter((name) => name.startsWith('hazard/') && !tested.has(name))).toEqual([]);
 });

@@ -191,3 +191,14 @@ test.runIf(isRoot)("root neither uses another user's entry nor writes to their h
   space.assemble({ XDG_CACHE_HOME: '', HOME: space.path('home') });
   expect(space.list('home')).toEqual([]);
 });
+
+test('build loads its second bundle only for what is in it, and caches that too', () => {
+  const space = new CacheSpace();
+  space.write('k.s', '.kernel k()\ns_endpgm\n.end_kernel\n');
+  const build = (flags) => space.run(`build --mcpu gfx942 k.s${flags}`, { env: space.env }).stderr;
+  expect([build(''), build(' --check'), build(' --check')]).toEqual([
+    'compiled\n',
+    'accepted\ncompiled\n',
+    'accepted\naccepted\n',
+  ]);
+});

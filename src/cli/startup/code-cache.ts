@@ -38,10 +38,10 @@ function hash(text: string): string {
  * Each installed bundle has one entry for each Node that runs it, which an upgrade replaces. Node's options count too,
  * since V8 refuses bytecode made under other flags. Undefined if there is no cache.
  */
-export function entryPath(bundle: string, flags?: number): string | undefined {
+export function entryPath(bundle: string, flags: readonly string[]): string | undefined {
   const folder = cacheFolder();
   const { versions, platform, arch, execPath, execArgv, env } = process;
-  const setting = hash([bundle, execPath, versions.node, env.NODE_OPTIONS, flags, ...execArgv].join('\n'));
+  const setting = hash([bundle, execPath, versions.node, env.NODE_OPTIONS, ...flags, ...execArgv].join('\n'));
   return folder && join(folder, `${basename(bundle, '.cjs')}-${versions.v8}-${platform}-${arch}-${setting}.bytecode`);
 }
 

@@ -3,15 +3,15 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 import { entryPath, readEntry, removeEntry, writeEntry } from './code-cache.js';
-import { eagerly } from './v8-flags.js';
+import { eagerly, flagsSet } from './v8-flags.js';
 
 const isMainThread = (): boolean =>
   (require('node:worker_threads') as typeof import('node:worker_threads')).isMainThread;
 
-function compileBundle(bundle: string, flags: number | undefined): Script {
+function compileBundle(bundle: string): Script {
   const source = readFileSync(bundle);
   const compile = (cachedData?: Uint8Array) => new Script(source.toString(), { filename: bundle, cachedData });
-  const entry = entryPath(bundle, flags);
+  const entry = entryPath(bundle, flagsSet);
   if (entry === undefined) return compile();
 
   const cached = readEntry(entry, source);
@@ -33,11 +33,14 @@ function compileBundle(bundle: string, flags: number | undefined): Script {
 }
 
 /**
- * As `require` does. The build makes each bundle one function expression that requires only Node's own modules. One that
- * is loaded after the process may have been tuned needs the tag of V8's `flags`.
+ * As `require` does. The build makes each bundle one function expression that requires only Node's own modules. It also
+ * gets this function, with which to load others, and the `sharedExports` of the bundle that loads it.
  */
-export function loadBundle(bundle: string, flags?: number): unknown {
+export function loadBundle(bundle: string, sharedExports?: unknown): unknown {
   const module = { exports: {} };
-  compileBundle(bundle, flags).runInThisContext()(require, module, module.exports, bundle, dirname(bundle));
+  const evaluate = compileBundle(bundle).runInThisContext();
+  evaluate(require, module, module.exports, bundle, dirname(bundle), loadBundle, sharedExports);
   return module.exports;
 }
+
+export type LoadBundle = typeof loadBundle;

@@ -16,8 +16,8 @@ const LARGE_INPUT_FLAGS = [
 /** Loading `node:v8` takes 2 ms, which a short run should not pay. */
 const setFlag = (flag: string): void => (require('node:v8') as typeof import('node:v8')).setFlagsFromString(flag);
 
-/** It changes with the flags, and V8 refuses bytecode that was made under another. */
-export const flagsTag = (): number => (require('node:v8') as typeof import('node:v8')).cachedDataVersionTag();
+/** Those that this thread has set. V8 refuses bytecode that was made under other flags. */
+export const flagsSet: string[] = [];
 
 function namesLargeInput(args: readonly string[]): boolean {
   let bytes = 0;
@@ -37,7 +37,9 @@ function namesLargeInput(args: readonly string[]): boolean {
  * has minutes to warm up. Call this after the command is loaded: V8 refuses a code cache once its flags have changed.
  */
 export function tuneProcess(args: readonly string[]): void {
-  if (process.versions.v8.startsWith(TUNED_V8) && namesLargeInput(args)) LARGE_INPUT_FLAGS.forEach(setFlag);
+  if (!process.versions.v8.startsWith(TUNED_V8) || !namesLargeInput(args)) return;
+  LARGE_INPUT_FLAGS.forEach(setFlag);
+  flagsSet.push(...LARGE_INPUT_FLAGS);
 }
 
 /** Makes `compile` compile every function at once, where V8 would wait for each one's first call. */
