@@ -61,7 +61,6 @@ export interface KernelMetadata {
   readonly maxWorkGroupSize: number | undefined;
   /** The sizes in x, y and z. */
   readonly requiredWorkGroupSize: readonly number[] | undefined;
-  /** The grid's size must be a multiple of the work-group's in each dimension. */
 }
 
 /** Whether the runtime supplies the argument, and not the caller. */
