@@ -55,6 +55,14 @@ export class Decoder {
     return this.form?.target?.getSigned(this.draft.words);
   }
 
+  /** The other forms that were tried before that of the last instruction. */
+  rivals(): readonly Form[] {
+    const { form, draft } = this;
+    const forms = this.opcodes.candidates(draft.words);
+    if (form && !hasStrayBits(form, draft.words)) return forms.slice(0, forms.indexOf(form));
+    return forms.filter((other) => other !== form);
+  }
+
   private choose(forms: readonly Form[], available: number, strayBits: boolean): Form | undefined {
     const { draft } = this;
     for (let i = 0; i < forms.length; i++) {

@@ -33,6 +33,16 @@ export class Draft {
     this.symbol = undefined;
   }
 
+  /** Takes an instruction whose sizes are known, as if it had been decoded. */
+  load(code: DataView, offset: number, size: number, literalSize: number): void {
+    const { words } = this;
+    for (let i = 0; i < size + literalSize; i++) words[i] = code.getInt32(offset + 4 * i, true);
+    this.size = size;
+    this.literalSize = literalSize;
+    this.literalLo = words[size];
+    this.literalHi = literalSize === 2 ? words[size + 1] : 0;
+  }
+
   /** An instruction has one literal, which several operands may share. False if it has another. `size` is in words. */
   setLiteral(size: number, lo: number, hi: number): boolean {
     const differs = this.literalSize !== size || this.literalLo !== lo || this.literalHi !== hi;

@@ -53,8 +53,21 @@ export function hasPrefix(bytes: Uint8Array, prefix: string): boolean {
 
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
+  let i = 0;
+  if (a.length > LONGEST_NAME) {
+    const x = new DataView(a.buffer, a.byteOffset, a.length);
+    const y = new DataView(b.buffer, b.byteOffset, b.length);
+    i = equalWords(x, y);
+  }
+  while (i < a.length && a[i] === b[i]) i++;
+  return i === a.length;
+}
+
+/** How many bytes two views start with in common, in whole words. */
+function equalWords(a: DataView, b: DataView): number {
+  let i = 0;
+  for (const last = a.byteLength - 4; i <= last && a.getInt32(i, true) === b.getInt32(i, true); ) i += 4;
+  return i;
 }
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

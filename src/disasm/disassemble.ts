@@ -1,11 +1,12 @@
 /** A code object to a source that builds back into it, and whose references follow an edit. */
+import type { ByteSource } from '../core/byte-source.js';
 import { type Diagnostic, printable } from '../core/diagnostics.js';
 import { ElfFile } from '../elf/file.js';
 import { blaming } from '../object/code-object.js';
 import { analyze } from './read/analyze.js';
 import { findSectionOrder } from './read/link-settings.js';
 import type { Program } from './read/program.js';
-import { type KernelSelection, selectKernel } from './read/select.js';
+import { type KernelSelection, selectKernel } from './select/select-kernel.js';
 import { SourceWriter } from './write/write-source.js';
 
 /** The source has a comment at each. */
@@ -20,6 +21,11 @@ export interface Disassembly {
   readonly source: Uint8Array;
   /** Warnings and notes. */
   readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A file that has been read, and whose source is still to be written. */
+export interface PreparedDisassembly extends Pick<Disassembly, 'diagnostics'> {
+  readonly writer: SourceWriter;
 }
 
 function cautionsOf({ sections }: Program, selection: KernelSelection | undefined): string[] {
@@ -43,19 +49,29 @@ function diagnosticsOf(program: Program, selection: KernelSelection | undefined)
   return droppedSections.length > 0 ? [...diagnostics, { severity: 'note', message: dropped }] : diagnostics;
 }
 
-function run(elf: ElfFile, { kernel }: DisassemblyOptions): Disassembly {
+function prepare(elf: ElfFile, { kernel }: DisassemblyOptions): PreparedDisassembly {
   const { program, names, linking, lanes, imports } = analyze(elf);
   const selection = kernel === undefined ? undefined : selectKernel(program, kernel);
   const needsLoader = imports.some((symbol) => selection?.symbols.has(symbol) ?? true);
   const { symbolic, textRelocations } = linking;
   const layout = selection ? { symbolic, textRelocations } : { ...linking, sectionOrder: findSectionOrder(program) };
   const settings = program.linked ? { ...layout, allowUndefined: needsLoader || undefined } : {};
-  const source = new SourceWriter(program, names, { settings, lanes, selection, kernel: selection?.key }).write();
-  return { source, diagnostics: diagnosticsOf(program, selection) };
+  const writer = new SourceWriter(program, names, { settings, lanes, selection, kernel: selection?.key });
+  return { writer, diagnostics: diagnosticsOf(program, selection) };
 }
 
 /** `name` is for messages. Throws an `InputError` for a damaged file, or a kernel that it does not have. */
+export function prepareDisassembly(
+  name: string,
+  contents: Uint8Array | ByteSource,
+  options: DisassemblyOptions,
+): PreparedDisassembly {
+  const elf = new ElfFile(name, contents);
+  return blaming(elf, () => prepare(elf, options));
+}
+
+/** `prepareDisassembly`, and then the whole source. */
 export function disassemble(name: string, bytes: Uint8Array, options: DisassemblyOptions = {}): Disassembly {
-  const elf = new ElfFile(name, bytes);
-  return blaming(elf, () => run(elf, options));
+  const { writer, diagnostics } = prepareDisassembly(name, bytes, options);
+  return { source: writer.write(), diagnostics };
 }

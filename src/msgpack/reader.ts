@@ -1,10 +1,16 @@
 import { InputError } from '../core/errors.js';
 import { mixHash } from '../core/scanner.js';
-import { byteString, sameBytes } from '../core/text.js';
+import { byteString } from '../core/text.js';
 import { exactInteger, Float, MAX_DEPTH, Marker, type MsgpackMap, type MsgpackValue } from './value.js';
 
 const CACHE_SIZE = 1024;
 const NOTHING: ReadonlySet<MsgpackValue> = new Set();
+
+interface SharedValue {
+  readonly start: number;
+  readonly length: number;
+  readonly value: MsgpackValue;
+}
 
 /** Throws an `InputError` for damaged input. Bytes after the first value are ignored, since notes are padded. */
 export const decodeMsgpack = (bytes: Uint8Array): MsgpackValue => new MsgpackReader().decode(bytes);
@@ -20,7 +26,8 @@ export class MsgpackReader {
   private readonly recentStrings = new Array<string>(CACHE_SIZE).fill('');
   /** Where each was first met in this document, or 0. */
   private readonly recentStarts = new Uint32Array(CACHE_SIZE);
-  private readonly sharedValues = new Map<number, { bytes: Uint8Array; value: MsgpackValue }>();
+  private readonly sharedValues = new Map<number, SharedValue>();
+  private lastShared: SharedValue | undefined = undefined;
 
   /**
    * A map entry whose key is among `unwanted` is left out, at a fraction of the cost of reading it.
@@ -35,6 +42,8 @@ export class MsgpackReader {
     this.bytes = bytes;
     this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.recentStarts.fill(0);
+    this.sharedValues.clear();
+    this.lastShared = undefined;
     this.pos = 0;
     return this.value(0);
   }
@@ -107,16 +116,33 @@ export class MsgpackReader {
 
   private sharedValue(depth: number): MsgpackValue {
     const start = this.pos;
-    this.skip(depth);
-    const bytes = this.bytes.subarray(start, this.pos);
-    let hash = 0;
-    for (let i = 0; i < bytes.length; i++) hash = mixHash(hash, bytes[i]);
-    const known = this.sharedValues.get(hash);
-    if (known && sameBytes(known.bytes, bytes)) return known.value;
-    this.pos = start;
-    const value = this.value(depth);
-    this.sharedValues.set(hash, { bytes, value });
-    return value;
+    // A value says where it ends, so one that starts with all the bytes of the last is the same.
+    let shared = this.lastShared;
+    if (!shared || !this.isAgain(shared, start)) {
+      this.skip(depth);
+      const hash = this.hashOf(start, this.pos);
+      shared = this.sharedValues.get(hash);
+      if (!shared || !this.isAgain(shared, start)) {
+        this.pos = start;
+        const value = this.value(depth);
+        shared = { start, length: this.pos - start, value };
+        this.sharedValues.set(hash, shared);
+      }
+    }
+    this.lastShared = shared;
+    this.pos = start + shared.length;
+    return shared.value;
+  }
+
+  private isAgain({ start, length }: SharedValue, at: number): boolean {
+    return at + length <= this.bytes.length && this.repeats(start, at, length);
+  }
+
+  private hashOf(start: number, end: number): number {
+    const { words } = this;
+    let hash = end - start;
+    for (let at = start; at + 4 <= end; at += 4) hash = mixHash(hash, words.getInt32(at, true));
+    return hash;
   }
 
   /** The short forms, which are nearly all, are passed over without a check each: `take` makes it afterwards. */

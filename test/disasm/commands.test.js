@@ -138,6 +138,13 @@ describe('repack', () => {
   });
 });
 
+test('a source that is written in many chunks is whole', async () => {
+  const lines = Array.from({ length: 20000 }, (_, i) => `v_fma_f32 v${i % 8}, v${i % 7}, v${i % 5}, v${i % 3}`);
+  const original = linked(kernel('k', `${lines.join('\n')}\ns_endpgm`), { mcpu: 'gfx900' });
+  expect(await disasm([file('in', original), '-o', file('k.s')])).toBe(0);
+  expect(digest(linked(readFileSync(file('k.s'), 'utf8')))).toBe(digest(original));
+});
+
 test('disasm takes a container with a choice of GPU', async () => {
   const args = [file('in', inHost(pair)), '-o', file('k.s')];
   expect(await disasm(args)).toBe(1);

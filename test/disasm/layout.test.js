@@ -7,7 +7,10 @@ describe('an address with a constant index folded in', () => {
   const table = (name, first, words = 4, log2 = 2) =>
     `.p2align ${log2}\n.type ${name},@object\n${name}: .long ${first}\n.fill ${words - 1}, 4, 1\n.size ${name}, .-${name}\n`;
   const program = (name, offset, data) =>
-    kernel('k', `${addressOf(name).replace(/\+(4|12)/g, `$&+${offset}`)}s_endpgm`) + kernel('other', 's_endpgm') + data;
+    kernel('k', `${addressOf(name).replace(/\+(4|12)/g, `$&+${offset}`)}s_endpgm`) +
+    kernel('other', `${[...data.matchAll(/^(pad|far):/gm)].map(([, used]) => addressOf(used)).join('')}s_endpgm`) +
+    data;
+  const leftOut = (name) => expect.stringMatching(`folded in .* later variable, such as ${name}, which is left out$`);
 
   /** The word that the kernel finds `distance` bytes from its address. */
   function wordAt(bytes, distance) {
@@ -22,6 +25,8 @@ describe('an address with a constant index folded in', () => {
     ['in the table before', -4, `.data\n${A}${B}${far}`],
     ['at the start of the table before', -16, `.data\n${A}${B}${far}`],
     ['deep in the table before', -1024, `.data\n${table('A', 0xa0, 400)}${B}${far}`],
+    ['at the start of a long table before', -1600, `.data\n${table('A', 0xa0, 400)}${B}${far}`],
+    ['at the start of a table far before', -1616, `.data\n${A}${table('C', 0xc0, 400)}${B}${far}`],
     ['two tables before', -20, `.data\n${A}${table('C', 0xc0)}${B}${far}`],
     [
       'before a table of stricter alignment',
@@ -39,9 +44,22 @@ describe('an address with a constant index folded in', () => {
     for (const bytes of [original, object(source, GFX900)]) {
       const { text, messages } = disasm(bytes, { kernel: 'k' });
       const alone = linked(text);
-      expect([wordAt(alone, -offset), messages]).toEqual([0xb0, []]);
+      expect([wordAt(alone, -offset), messages]).toEqual([0xb0, [leftOut('(pad|far)')]]);
       expect(Object.keys(symbols(alone)).filter((name) => ['far', 'other'].includes(name))).toEqual([]);
     }
+  });
+
+  test('a later variable that other code uses gets a warning, and the last variable gets none', () => {
+    const data = `.data\n${table('A', 0xa0, 400)}${table('far', 0xf0)}`;
+    const messagesOf = (offset) => disasm(linked(program('far', offset, data), GFX900), { kernel: 'k' }).messages;
+    expect([messagesOf(-1600), messagesOf(0)]).toEqual([[leftOut('far')], []]);
+  });
+
+  test('a variable that is kept, but with a descriptor gone from before it, gets a warning', () => {
+    const source = program('B', -128, `.rodata\n${table('A', 0xa0, 16)}${kernel('between', 's_endpgm')}.rodata\n${B}`);
+    expect(disasm(linked(source, GFX900), { kernel: 'k' }).messages).toEqual([
+      expect.stringContaining('such as B, which moves'),
+    ]);
   });
 
   test('the source names both readings', () => {
@@ -52,6 +70,7 @@ describe('an address with a constant index folded in', () => {
     const bss = '.bss\n.type B,@object\nB: .zero 16\n.size B, 16';
     expect(disasm(linked(program('B', -4, `.data\n${A}${bss}`), GFX900), { kernel: 'k' }).messages).toEqual([
       expect.stringContaining('cannot tell whether the address .data+0xc is meant for that section or for .bss'),
+      leftOut('B'),
     ]);
   });
 });

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { assemble } from '../../src/api/build.js';
 import { decode } from '../../src/api/decode.js';
+import { StatementEncoder } from '../../src/syntax/statement-encoder.js';
 import { run } from '../asm/harness.js';
 import { disasm, image, kernel, linked, object, section } from './harness.js';
 
@@ -55,6 +56,32 @@ describe('random words come back as the same bytes', () => {
       expect(image(linked(disasm(original).text))).toEqual(image(original));
     });
     check(property, 1);
+  });
+});
+
+describe('one proof stands for other registers', () => {
+  /** Checks that the lines come back as they are, and returns how often the encoder was asked. */
+  function proofsOf(lines) {
+    const original = object(lines.join('\n'), { mcpu: 'gfx900' });
+    const encode = vi.spyOn(StatementEncoder.prototype, 'encode');
+    onTestFinished(() => encode.mockRestore());
+    const { text } = disasm(original);
+    expect(text.trimEnd().split('\n\t').slice(-lines.length)).toEqual(lines);
+    return encode.mock.calls.length;
+  }
+
+  test('of the same file', () => {
+    expect(proofsOf(Array.from({ length: 100 }, (_, i) => `v_fma_f32 v${i}, s${i}, v${2 * i}, 1.0`))).toBe(1);
+  });
+
+  test('but not for another file, a special register or a constant', () => {
+    const sources = ['v1', 's1', 'vcc_lo', 'm0', '1', '2'];
+    expect(proofsOf(sources.map((source) => `v_mov_b32_e32 v0, ${source}`))).toBe(sources.length);
+  });
+
+  test('nor for those that break a rule', () => {
+    const lines = ['s1, s1, v0', 's1, s2, v0 flip:[0]', 's2, s2, v0', 's1, s2, v0 flip:[0]'];
+    expect(proofsOf(lines.map((sources) => `v_fma_f32 v0, ${sources}`))).toBeGreaterThan(1);
   });
 });
 

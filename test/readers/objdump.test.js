@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Decoder } from '../../src/codec/decoder.ts';
 import { Sink } from '../../src/core/sink.ts';
 import { byteString } from '../../src/core/text.ts';
 import { ElfFile } from '../../src/elf/file.ts';
@@ -52,6 +53,24 @@ Disassembly of section .text:
       '.byte 0x01, 0x02',
     ]);
     expect(listing(object, { showZeros: true })).not.toContain('...');
+  });
+
+  test('instructions that differ only in their registers are decoded once', () => {
+    const lines = Array.from({ length: 100 }, (_, i) => `v_fma_f32 v${i}, s${i}, -v${2 * i}, 1.0`);
+    const object = assembled(lines.join('\n'));
+    const decode = vi.spyOn(Decoder.prototype, 'decode');
+    onTestFinished(() => decode.mockRestore());
+    expect(listing(object).slice(1)).toEqual(lines);
+    expect(decode).toHaveBeenCalledTimes(1);
+  });
+
+  test('a load of scales that has stood alone may still start a scaled product', () => {
+    const product = 'v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[4:11], v[12:19], v[20:23], v24, v25';
+    const elf = new ElfFile('k.o', assembled(product, 'gfx950'));
+    const scales = elf.words(elf.sections.find(({ name }) => name === '.text')).slice(0, 2);
+    const lines = listing(assembled(`.long ${scales}\ns_nop 0\n${product}\ns_nop 0`, 'gfx950'));
+    expect(lines[1]).toContain('v_mfma_ld_scale_b32');
+    expect(lines[3]).toContain(product);
   });
 
   test('a repeated instruction reads as the decoder reads it, at its own address', () => {

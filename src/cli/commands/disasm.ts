@@ -1,10 +1,10 @@
 import { parseArgs } from 'node:util';
 import { formatDiagnostic } from '../../core/diagnostics.js';
-import { disassemble } from '../../disasm/disassemble.js';
+import { prepareDisassembly } from '../../disasm/disassemble.js';
 import { command, Exit, show, UsageError } from '../command.js';
-import { STANDARD_STREAM } from '../io/files.js';
-import { CHOICE_OPTIONS, choiceHelp, openCodeObject } from '../io/open-input.js';
-import { refuseToOverwrite, writeOutput } from '../io/write-output.js';
+import { openInput, STANDARD_STREAM } from '../io/files.js';
+import { CHOICE_OPTIONS, choiceHelp, chooseCodeObject } from '../io/open-input.js';
+import { refuseToOverwrite, writeRuns } from '../io/write-output.js';
 
 const HELP = `usage: wavesmith disasm FILE [-o OUT] [OPTIONS]
 
@@ -32,9 +32,15 @@ export const run = command('disasm', async (args) => {
   if (values.help) return show(HELP);
   if (positionals.length !== 1) throw new UsageError('name one input file');
   refuseToOverwrite(values.output, positionals);
-  const { name, bytes } = await openCodeObject(positionals[0], values);
-  const { source, diagnostics } = disassemble(name, bytes, { kernel: values.kernel });
-  for (const diagnostic of diagnostics) process.stderr.write(formatDiagnostic(diagnostic, name));
-  writeOutput(values.output, source);
+  const file = openInput(positionals[0]);
+  try {
+    const { name, contents } = await chooseCodeObject(positionals[0], file, values);
+    const { writer, diagnostics } = prepareDisassembly(name, contents, { kernel: values.kernel });
+    for (const diagnostic of diagnostics) process.stderr.write(formatDiagnostic(diagnostic, name));
+    // Standard output may hold on to what it is given, so it cannot take chunks that share a buffer.
+    writeRuns(values.output, values.output === STANDARD_STREAM ? [writer.write()] : writer.chunks());
+  } finally {
+    file.close();
+  }
   return Exit.Success;
 });

@@ -1,6 +1,6 @@
 /** Opens code objects in any container, for the commands that read binaries. */
 import { dirname, isAbsolute, join } from 'node:path';
-import { readAll } from '../../core/byte-source.js';
+import { type ByteSource, bytesSource, readAll } from '../../core/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { DEFAULT_MAX_DECOMPRESSED_SIZE, LARGEST_DECOMPRESSED_SIZE } from '../../object/containers/compressed-bundle.js';
@@ -129,14 +129,32 @@ export interface OpenedCodeObject extends Pick<Member, 'name' | 'target' | 'laye
   readonly bytes: Uint8Array;
 }
 
-/** For a command that works on one code object. If several are chosen, the error says how to choose one. */
+/** `chooseCodeObject`, read whole. */
 export async function openCodeObject(path: string, choice: Choice): Promise<OpenedCodeObject> {
+  const file = openInput(path);
+  try {
+    const { name, target, layers, contents } = await chooseCodeObject(path, file, choice);
+    return { name, target, layers, bytes: readAll(contents) };
+  } finally {
+    file.close();
+  }
+}
+
+/** A member of a container may be gone once the next is found, but the file itself stays. */
+const lastingContents = ({ layers, contents }: Member): ByteSource =>
+  layers.length === 0 ? contents : bytesSource(readAll(contents));
+
+/**
+ * For a command that works on one code object, which can be read while `file` is open.
+ * If several are chosen, the error says how to choose one.
+ */
+export async function chooseCodeObject(path: string, file: OpenFile, choice: Choice): Promise<Member> {
   const chosen: Pick<Member, 'index' | 'target'>[] = [];
-  let first: OpenedCodeObject | undefined;
+  let first: Member | undefined;
   let fault: string | undefined;
-  for await (const found of openMembers(path, choice)) {
+  for await (const found of membersOf(path, file, choice)) {
     if (found.kind === 'code-object') {
-      first ??= { name: found.name, target: found.target, layers: found.layers, bytes: readAll(found.contents) };
+      first ??= { ...found, contents: lastingContents(found) };
       chosen.push({ index: found.index, target: found.target });
     } else
       fault ??= found.kind === 'damage' ? found.message : `${found.name}: ${IR_NAMES[found.kind]}, not machine code`;

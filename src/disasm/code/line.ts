@@ -1,57 +1,55 @@
-/** An instruction's line of text. There are millions, so each is two integers: its place in a pool, and its facts. */
-import type { Sink } from '../../core/sink.js';
+/** An instruction's line of text. There are millions, so each is a template of the line cache, tagged with its facts. */
+import { byteString } from '../../core/text.js';
+import type { WideSink } from '../../core/wide-sink.js';
+import { type LineCache, LONGEST_LINE } from '../../syntax/line-cache/line-cache.js';
 
 /** What the line has where an expression is to go. */
 export const STAND_IN = 'x';
 
-/** The low bits of a line's facts. Its size, its length and the place of its hole follow. */
+/** The low bits of a line's facts. The column of its stand-in follows, or 0 if it has none. */
 export enum Fact {
   Branches = 1 << 0,
   /** Control does not go on to the next instruction. */
   Stops = 1 << 1,
   UsesPc = 1 << 2,
   Padding = 1 << 3,
-  /** Other words after it would make it the start of a longer instruction. */
-  Prefix = 1 << 4,
-  Wave64 = 1 << 5,
   /** No text encodes to its words, so the line can only be a comment. */
-  Inexact = 1 << 6,
+  Inexact = 1 << 4,
 }
 
-export const packFacts = (flags: number, size: number, length: number, holeAt: number): number =>
-  flags | ((size >> 2) << 7) | (length << 10) | (holeAt << 20);
+const FACT_BITS = 5;
 
-export const wordsOf = (facts: number): number => (facts >> 7) & 7;
-export const lengthOf = (facts: number): number => (facts >> 10) & 1023;
+export const packFacts = (flags: number, standInAt: number): number => flags | (standInAt << FACT_BITS);
 
 /** One line, for the passes that look at few. */
 export class Line {
-  constructor(
-    private readonly pool: Sink,
-    private readonly start: number,
-    readonly facts: number,
-  ) {}
-
   /** In bytes of code. */
-  get size(): number {
-    return 4 * wordsOf(this.facts);
-  }
+  readonly size: number;
+  private readonly facts: number;
 
-  get lanes(): 32 | 64 {
-    return this.is(Fact.Wave64) ? 64 : 32;
+  constructor(
+    private readonly cache: LineCache,
+    private readonly template: number,
+    private readonly code: DataView,
+    private readonly offset: number,
+    readonly lanes: 32 | 64,
+  ) {
+    this.size = cache.sizeOf(template);
+    this.facts = cache.tagOf(template);
   }
 
   is(fact: Fact): boolean {
     return (this.facts & fact) !== 0;
   }
 
-  write(out: Sink, expression = ''): void {
-    const { start, facts } = this;
-    const { bytes } = this.pool;
-    const holeAt = facts >> 20;
-    out.copy(bytes, start, start + (holeAt || lengthOf(facts)));
-    if (holeAt === 0) return;
+  write(out: WideSink, expression = ''): void {
+    const start = out.length;
+    out.length = this.cache.print(this.template, this.code, this.offset, out.room(LONGEST_LINE), start);
+    const standInAt = this.facts >> FACT_BITS;
+    if (standInAt === 0) return;
+    const rest = byteString(out.bytes, start + standInAt + STAND_IN.length, out.length);
+    out.length = start + standInAt;
     out.text(expression);
-    out.copy(bytes, start + holeAt + STAND_IN.length, start + lengthOf(facts));
+    out.text(rest);
   }
 }

@@ -1,12 +1,22 @@
 /** Finds the instructions of the code sections. */
 
+import type { Subtarget } from '../../target/target.js';
 import type { Program } from '../read/program.js';
 import { isFunction, isObject, type SourceSection } from '../read/section.js';
-import { Code, Lines } from './code.js';
+import { Code, type Spellings } from './code.js';
+import { Spelling } from './spelling.js';
+
+function spellingsFor(subtarget: Subtarget): Spellings {
+  const made: Partial<Record<32 | 64, Spelling>> = {};
+  return (wavefrontSize) => {
+    made[wavefrontSize] ??= new Spelling({ ...subtarget, wavefrontSize });
+    return made[wavefrontSize];
+  };
+}
 
 /** Decoding starts afresh at each symbol, and passes over data objects and kernel headers. */
-function scanSection(section: SourceSection, lines: Lines, usualLanes: 32 | 64): Code {
-  const code = new Code(section.bytes, lines);
+function scanSection(section: SourceSection, spellings: Spellings, usualLanes: 32 | 64): Code {
+  const code = new Code(section.bytes, spellings);
   let lanes = usualLanes;
   let at = 0;
   for (const symbol of section.symbols) {
@@ -24,11 +34,7 @@ function scanSection(section: SourceSection, lines: Lines, usualLanes: 32 | 64):
 export function scanCode({ sections, target }: Program): 32 | 64 {
   const [size, otherSize] = new Set(sections.flatMap((section) => [...section.kernels.values()]));
   const usualLanes = size && !otherSize ? size : target.wavefrontSize;
-  const code = sections.filter((section) => section.isCode);
-  const lines = new Lines(
-    target,
-    code.reduce((words, section) => words + (section.size >>> 2), 0),
-  );
-  for (const section of code) section.code = scanSection(section, lines, usualLanes);
+  const spellings = spellingsFor(target);
+  for (const section of sections) if (section.isCode) section.code = scanSection(section, spellings, usualLanes);
   return usualLanes;
 }

@@ -1,20 +1,19 @@
 /** The text of an instruction, proven by encoding it again. */
 
 import type { Form } from '../../codec/form.js';
-import type { RegisterSlot } from '../../codec/operands/register.js';
 import { Char } from '../../core/chars.js';
 import { Scanner } from '../../core/scanner.js';
-import type { Sink } from '../../core/sink.js';
+import { Sink } from '../../core/sink.js';
 import type { Expression } from '../../expr/expression.js';
 import { ExpressionParser } from '../../expr/parser.js';
 import { AsmSymbol } from '../../expr/symbol.js';
 import { UCODE_VERSION_FLAGS, UCODE_VERSIONS } from '../../isa/symbols.js';
 import { printFlips } from '../../syntax/flips.js';
+import { LineCache, LONGEST_LINE } from '../../syntax/line-cache/line-cache.js';
 import { PrintingDecoder } from '../../syntax/printers.js';
 import { StatementEncoder } from '../../syntax/statement-encoder.js';
 import type { Subtarget } from '../../target/target.js';
 import { Fact, packFacts, STAND_IN } from './line.js';
-import { freeOperands, ProvenShapes } from './shapes.js';
 
 /** A field of an instruction that an expression fills, in bytes. */
 export interface Hole {
@@ -24,16 +23,16 @@ export interface Hole {
 
 export const BRANCH_FIELD: Hole = { offset: 0, size: 2 };
 const FIXUP_SIZES = { branch: BRANCH_FIELD.size, literal32: 4, literal64: 8 };
+/** In bytes. Each longer instruction is proven on its own. */
+const LONGEST_SHARED_PROOF = 8;
 
-function factsOf({ definition: { traits }, target }: Form): number {
-  const usesPc = traits.has('pc') || (traits.has('add') && traits.has('jump'));
-  return (
-    (target ? Fact.Branches : 0) |
-    (traits.has('end') || traits.has('jump') ? Fact.Stops : 0) |
-    (usesPc ? Fact.UsesPc : 0) |
-    (traits.has('padding') ? Fact.Padding : 0) |
-    (traits.has('prefix') ? Fact.Prefix : 0)
-  );
+/** What the encoder made of a line. */
+enum Proof {
+  /** The same words. */
+  Plain,
+  /** The same words, once the line had a `flip`. */
+  Flipped,
+  Failed,
 }
 
 /** Every name is a symbol that has no value yet, but for those that the assembler defines. */
@@ -50,96 +49,101 @@ function standInExpressions(): ExpressionParser {
   return new ExpressionParser({ symbols, here: () => unknown, numbered: () => undefined });
 }
 
-/** What is worked out once for each form. */
-interface Profile {
-  readonly facts: number;
-  readonly free: readonly RegisterSlot[] | undefined;
-}
-
-/** Decodes and prints for one wavefront size. */
+/**
+ * Decodes and prints for one wavefront size.
+ *
+ * Which SGPR or VGPR an operand names has no say in whether its text encodes back: the cache checks the range and the
+ * alignment as the encoder would, and the rules are run again. So one proof serves all the instructions that differ in
+ * such numbers alone.
+ */
 export class Spelling {
   readonly decoder: PrintingDecoder;
+  readonly cache: LineCache;
   private readonly encoder: StatementEncoder<Expression>;
   private readonly scanner = new Scanner();
-  private readonly profiles = new Map<Form, Profile>();
-  private readonly shapes = new ProvenShapes();
-  private holeAt = 0;
+  private readonly line = new Sink(LONGEST_LINE);
+  private standInAt = 0;
 
-  constructor(
-    subtarget: Subtarget,
-    private readonly pool: Sink,
-  ) {
-    this.decoder = new PrintingDecoder(subtarget);
-    // As `build` has it.
-    this.encoder = new StatementEncoder({ ...subtarget, true16: 'either' }, standInExpressions());
+  constructor(subtarget: Subtarget) {
+    // As `build` has it. That changes no printed text, and lets the two share their tables.
+    const native: Subtarget = { ...subtarget, true16: 'either' };
+    this.decoder = new PrintingDecoder(native);
+    this.cache = new LineCache(this.decoder, { checksRules: true });
+    this.encoder = new StatementEncoder(native, standInExpressions());
   }
 
   /**
-   * Appends the line of the instruction at `offset` to the pool, and returns its facts, or 0 for bytes that are no
-   * instruction. Unless `hole` says otherwise, a branch has one for its label.
+   * Adds the instruction at `offset` to the cache, and returns its template, or 0 for bytes that are no instruction.
+   * A branch has a hole for its label. `view` is of `bytes`.
    */
-  spell(bytes: Uint8Array, offset: number, end: number, hole?: Hole | 'none'): number {
-    const { pool, decoder } = this;
+  spell(bytes: Uint8Array, view: DataView, offset: number, end: number): number {
+    const { decoder } = this;
     const size = decoder.decode(bytes, offset, end);
-    if (!decoder.form) return 0;
-    const { facts, free } = this.profileOf(decoder.form);
-    const field = hole === 'none' ? undefined : (hole ?? (facts & Fact.Branches ? BRANCH_FIELD : undefined));
-    const start = pool.length;
-    const hasShape = free !== undefined && field === undefined && size <= 8;
-    this.print(start, field);
-    const { length } = pool;
-    let isExact = hasShape && this.shapes.has(decoder.form, free, decoder.draft);
-    if (!isExact) {
-      isExact = this.makeExact(start, size, field);
-      if (isExact && hasShape && pool.length === length) this.shapes.add(size);
-      isExact ||= this.narrowLiteral(start, size, field);
-    }
-    return packFacts(facts | (isExact ? 0 : Fact.Inexact), size, pool.length - start, this.holeAt - start);
+    const { form } = decoder;
+    if (!form) return 0;
+    const proof = this.prove(size, form.target && BRANCH_FIELD);
+    const isShared = proof === Proof.Plain && !form.target && size <= LONGEST_SHARED_PROOF;
+    return this.cache.add(view, offset, this.line, 0, isShared, this.factsOf(form, proof));
   }
 
-  private print(start: number, hole: Hole | undefined): void {
-    const { pool, decoder } = this;
-    pool.length = this.holeAt = start;
+  /** A template of its own for an instruction, with this hole or with none. */
+  respell(bytes: Uint8Array, offset: number, size: number, hole: Hole | undefined): number {
+    this.decoder.decode(bytes, offset, offset + size);
+    const proof = this.prove(size, hole);
+    return this.cache.addUnlisted(this.line, this.factsOf(this.decoder.form as Form, proof));
+  }
+
+  private factsOf({ definition: { traits }, target }: Form, proof: Proof): number {
+    const usesPc = traits.has('pc') || (traits.has('add') && traits.has('jump'));
+    const flags =
+      (target ? Fact.Branches : 0) |
+      (traits.has('end') || traits.has('jump') ? Fact.Stops : 0) |
+      (usesPc ? Fact.UsesPc : 0) |
+      (traits.has('padding') ? Fact.Padding : 0) |
+      (proof === Proof.Failed ? Fact.Inexact : 0);
+    return packFacts(flags, this.standInAt);
+  }
+
+  /** Prints the decoded instruction, so that it encodes to the same words if any text does. */
+  private prove(size: number, hole: Hole | undefined): Proof {
+    this.print(hole);
+    const { length } = this.line;
+    if (this.makeExact(size, hole)) return this.line.length === length ? Proof.Plain : Proof.Flipped;
+    return this.narrowLiteral(size, hole) ? Proof.Flipped : Proof.Failed;
+  }
+
+  private print(hole: Hole | undefined): void {
+    const { line, decoder } = this;
+    line.length = this.standInAt = 0;
     decoder.draft.printDeferred = hole && this.printStandIn;
-    pool.u8(Char.Tab);
-    decoder.print(pool);
-    pool.u8(Char.Newline);
+    line.u8(Char.Tab);
+    decoder.print(line);
+    line.u8(Char.Newline);
   }
 
   /** A 16-bit operand cannot be written with the upper half of its literal, which is then left to `flip`. */
-  private narrowLiteral(start: number, size: number, hole: Hole | undefined): boolean {
+  private narrowLiteral(size: number, hole: Hole | undefined): boolean {
     const { draft } = this.decoder;
     const { literalLo, literalSize } = draft;
     if (literalSize !== 1) return false;
     draft.literalLo &= 0xffff;
-    this.print(start, hole);
-    if (this.makeExact(start, size, hole)) return true;
+    this.print(hole);
+    if (this.makeExact(size, hole)) return true;
     draft.literalLo = literalLo;
-    this.print(start, hole);
+    this.print(hole);
     return false;
   }
 
-  private profileOf(form: Form): Profile {
-    let profile = this.profiles.get(form);
-    if (!profile) {
-      const { machine } = this.decoder;
-      const facts = factsOf(form) | (machine.wavefrontSize === 64 ? Fact.Wave64 : 0);
-      profile = { facts, free: freeOperands(form, machine.has('true16')) };
-      this.profiles.set(form, profile);
-    }
-    return profile;
-  }
-
   private readonly printStandIn = (): void => {
-    this.holeAt = this.pool.length;
-    this.pool.text(STAND_IN);
+    this.standInAt = this.line.length;
+    this.line.text(STAND_IN);
   };
 
-  /** Appends `flip` to the pool's last line if it needs that. False if that is not enough. */
-  private makeExact(start: number, size: number, hole: Hole | undefined): boolean {
-    const { encoder, pool } = this;
-    const obeysRules = encoder.encode(this.scanFrom(start));
-    if (!obeysRules && !encoder.encodeLeniently(this.scanFrom(start))) return false;
+  /** Appends `flip` to the line if it needs that. False if that is not enough. */
+  private makeExact(size: number, hole: Hole | undefined): boolean {
+    const { encoder, line } = this;
+    const obeysRules = encoder.encode(this.scanLine());
+    if (!obeysRules && !encoder.encodeLeniently(this.scanLine())) return false;
     const { fixup, wordCount } = encoder;
     if (4 * wordCount > size || fixup?.offset !== hole?.offset) return false;
     if (fixup && FIXUP_SIZES[fixup.kind] !== hole?.size) return false;
@@ -148,9 +152,9 @@ export class Spelling {
     if (count === 0) return true;
     const flips: number[] = [];
     while (flips.length < count) flips.push(this.difference(flips.length, hole));
-    pool.length--;
-    printFlips(flips, pool);
-    pool.u8(Char.Newline);
+    line.length--;
+    printFlips(flips, line);
+    line.u8(Char.Newline);
     return true;
   }
 
@@ -161,10 +165,10 @@ export class Spelling {
     return hole.size === BRANCH_FIELD.size ? bits & ~0xffff : 0;
   }
 
-  private scanFrom(start: number): Scanner {
+  private scanLine(): Scanner {
     const { scanner } = this;
-    scanner.bytes = this.pool.bytes;
-    scanner.pos = start;
+    scanner.bytes = this.line.bytes;
+    scanner.pos = 0;
     scanner.word();
     return scanner;
   }

@@ -2,9 +2,9 @@
 import { readable, sameBytes } from '../../core/text.js';
 import { SectionFlag } from '../../elf/constants.js';
 import { FOLDED_BYTES, rivalOf } from '../read/data-address.js';
-import { isPadding, isSymbol, type Need, type Piece, type Pieces } from '../read/pieces.js';
 import type { Program } from '../read/program.js';
 import { isVariable, type SourceSymbol } from '../read/section.js';
+import { isPadding, isSymbol, type Need, type Piece, type Pieces } from '../select/pieces.js';
 
 export interface Side {
   readonly program: Program;

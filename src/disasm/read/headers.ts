@@ -62,7 +62,8 @@ class Headers {
     const { offset } = symbol;
     const record = section.bytes.subarray(offset, offset + DESCRIPTOR_SIZE);
     const { lines, flips } = fields.describe(record);
-    const { entryOffset, wavefrontSize, preloads } = this.reader.read('descriptor', record);
+    const header = this.reader.read('descriptor', record);
+    const { entryOffset, wavefrontSize } = header;
     const kernel = program.symbolNamed(kernelNameOf('descriptor', symbol.name));
     const relocations = this.relocationsIn(section, offset, DESCRIPTOR_SIZE);
     const entry = program.linked ? program.follow({ section, offset }, entryOffset) : kernel;
@@ -79,7 +80,7 @@ class Headers {
     for (const relocation of relocations) this.taken.add(relocation);
     kernel.hasDescriptor = symbol.hasDescriptor = true;
     section.dependencies.push({ offset, target: kernel });
-    if (program.target.processor.major === 9 && preloads.some(({ name }) => name === 'kernarg_preload'))
+    if (program.target.processor.major === 9 && header.preloads.some(({ name }) => name === 'kernarg_preload'))
       kernel.section?.preloadingKernels.push(kernel);
 
     let text = `\t.amdhsa_kernel ${spell(kernel.name)}\n${lines}\t.end_amdhsa_kernel\n`;

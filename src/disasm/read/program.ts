@@ -166,15 +166,14 @@ export class Program {
 
   /** Local symbols of different objects may share a name, and a section's name is a symbol too. */
   unique(name: string): string {
-    const isTaken = (candidate: string) =>
-      candidate === '.' || this.byName.has(candidate) || (candidate[0] === '.' && this.isSectionName(candidate));
-    if (!isTaken(name)) return name;
+    if (!this.isTaken(name)) return name;
     let count = this.byName.size;
-    while (isTaken(`${name}.${count}`)) count++;
+    while (this.isTaken(`${name}.${count}`)) count++;
     return `${name}.${count}`;
   }
 
-  private isSectionName(name: string): boolean {
-    return !name.startsWith('.L') && this.sections.some((section) => section.name === name);
+  private isTaken(name: string): boolean {
+    if (name === '.' || this.byName.has(name)) return true;
+    return name[0] === '.' && name[1] !== 'L' && this.sections.some((section) => section.name === name);
   }
 }

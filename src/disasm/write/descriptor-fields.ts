@@ -1,5 +1,6 @@
 /** What the assembler takes in an `.amdhsa_kernel` block and makes of it, so that the rest can be told apart. */
-import { writeField } from '../../object/headers/bit-field.js';
+import { byteString } from '../../core/text.js';
+import { writeNarrowField } from '../../object/headers/bit-field.js';
 import {
   ACCUM_BLOCKS,
   DESCRIPTOR_SIZE,
@@ -46,24 +47,30 @@ export class DescriptorFields {
   /** The kernels of one template mostly differ in their entry offsets alone. */
   private readonly known = new Map<string, DescriptorText>();
   private readonly directives: readonly DescriptorDirective[];
+  /** Those that get a line. */
+  private readonly shown: readonly { name: string; opening: string; isRecent: boolean }[];
+  private readonly userSgprDirectives: readonly DescriptorDirective[];
   private readonly resources: Resources;
 
   constructor(private readonly target: Target) {
     this.directives = descriptorDirectives(target).filter(({ refusal }) => refusal === undefined);
+    this.shown = this.directives
+      .filter(({ name }) => !name.startsWith('reserve_'))
+      .map(({ name }) => ({ name, opening: `\t\t${DIRECTIVE_PREFIX}${name} `, isRecent: RECENT.includes(name) }));
+    this.userSgprDirectives = this.directives.filter(({ userSgprs }) => userSgprs);
     this.resources = resourcesOf(target.processor);
   }
 
   describe(descriptor: Uint8Array): DescriptorText {
-    const record = Uint8Array.from(descriptor).fill(0, ENTRY_OFFSET.offset, ENTRY_OFFSET.offset + ENTRY_OFFSET.size);
-    const key = String.fromCharCode(...record);
+    const record = new Uint8Array(descriptor).fill(0, ENTRY_OFFSET.offset, ENTRY_OFFSET.offset + ENTRY_OFFSET.size);
+    const key = byteString(record);
     const known = this.known.get(key);
     if (known) return known;
     const values = this.acceptable(decodeDescriptor(record, this.target).values);
-    const lines: string[] = [];
-    for (const [name, value] of values) {
-      const isShown = !name.startsWith('reserve_') && (value !== 0 || !RECENT.includes(name));
-      if (isShown) lines.push(`\t\t${DIRECTIVE_PREFIX}${name} ${value}\n`);
-    }
+    const lines = this.shown.map(({ name, opening, isRecent }) => {
+      const value = values.get(name);
+      return value === 0 && isRecent ? '' : `${opening}${value}\n`;
+    });
     const text = {
       lines: lines.join(''),
       flips: differingWords(this.encode(values), record),
@@ -97,16 +104,19 @@ export class DescriptorFields {
   /** Without the entry offset. */
   private encode(values: Values): Uint8Array {
     const record = new Uint8Array(DESCRIPTOR_SIZE);
-    for (const { name, field } of this.directives) if (field) writeField(record, field, BigInt(values.get(name) ?? 0));
-    writeField(record, VGPR_BLOCKS, BigInt(this.vgprBlocks(values)));
-    if (this.target.processor.major < 10) writeField(record, SGPR_BLOCKS, BigInt(this.sgprBlocks(values)));
+    for (const { name, field } of this.directives) if (field) writeNarrowField(record, field, values.get(name) ?? 0);
+    writeNarrowField(record, VGPR_BLOCKS, this.vgprBlocks(values));
+    if (this.target.processor.major < 10) writeNarrowField(record, SGPR_BLOCKS, this.sgprBlocks(values));
     const firstAgpr = values.get('accum_offset');
-    if (firstAgpr) writeField(record, ACCUM_BLOCKS, BigInt(blockCount(firstAgpr, ACCUM_GRANULE)));
+    if (firstAgpr) writeNarrowField(record, ACCUM_BLOCKS, blockCount(firstAgpr, ACCUM_GRANULE));
     return record;
   }
 
   private impliedUserSgprs(values: Values): number {
-    return this.directives.reduce((sum, { name, userSgprs = 0 }) => sum + userSgprs * (values.get(name) ?? 0), 0);
+    return this.userSgprDirectives.reduce(
+      (sum, { name, userSgprs = 0 }) => sum + userSgprs * (values.get(name) ?? 0),
+      0,
+    );
   }
 
   private vgprBlocks(values: Values): number {

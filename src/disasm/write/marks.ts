@@ -56,6 +56,10 @@ function paddingStart(section: SourceSection, offset: number, floor: number, isF
   return before?.is(Fact.Stops) && before.size === 4 ? start : offset;
 }
 
+/** A quick test that few places within a section pass, but all do that have padding before them. */
+const followsRepeat = ({ view, size }: SourceSection, offset: number): boolean =>
+  offset >= SHORTEST_PADDING && offset < size && view.getInt32(offset - 4, true) === view.getInt32(offset - 8, true);
+
 function alignmentLine(section: SourceSection, alignment: number, filler: number | undefined): string {
   const log2 = Math.log2(alignment);
   return !section.isCode || filler === undefined || filler === S_NOP
@@ -72,7 +76,11 @@ export class Marks {
     private readonly isLegacy: boolean,
   ) {
     for (const symbol of section.symbols) this.addSymbol(symbol);
-    for (const [offset, name] of section.labels) this.add(offset, Rank.Label, (ahead) => define(name, ahead));
+    // These are nearly all the marks, and a typed array sorts far faster than the list does.
+    for (const offset of new Float64Array(section.labels.keys()).sort()) {
+      const name = section.labels.get(offset) as string;
+      this.add(offset, Rank.Label, (ahead) => define(name, ahead));
+    }
     for (const [offset, name] of section.anchors) this.add(offset, Rank.Close, (ahead) => define(name, ahead));
     for (const [offset, text] of section.cautions) this.add(offset, Rank.Label, () => `\t// warning: ${text}\n`);
     for (const [offset, text] of section.remarks) this.add(offset, Rank.Label, () => `\t// ${text}\n`);
@@ -114,10 +122,8 @@ export class Marks {
   /** Each function and object gets the alignment that it has, so that it keeps it when what is before it grows. */
   private addAlignment(marks: readonly Mark[]): void {
     const { section } = this;
-    const fieldEnds = [...section.references]
-      .filter(() => !section.isCode)
-      .map(([at, { size }]) => at + size)
-      .sort((a, b) => a - b);
+    const fields = section.isCode ? [] : [...section.references];
+    const fieldEnds = fields.map(([at, { size }]) => at + size).sort((a, b) => a - b);
     let [next, nextField, done] = [0, 0, 0];
     for (const symbol of section.symbols) {
       const { offset } = symbol;
@@ -163,7 +169,7 @@ export class Marks {
     }
     for (const { offset, rank } of marks) {
       const isLabel = rank === Rank.Label || rank === Rank.Symbol;
-      if (!isLabel || offset >= section.size || aligned.has(offset) || section.kernels.has(offset)) continue;
+      if (!isLabel || !followsRepeat(section, offset) || aligned.has(offset) || section.kernels.has(offset)) continue;
       const start = paddingStart(section, offset, floorOf(offset), false);
       const [size, most] = [offset - start, alignmentAt(section, offset)];
       if (size < SHORTEST_PADDING || size >= most) continue;

@@ -9,16 +9,17 @@ import { printYaml } from '../../object/yaml/printer.js';
 /** Most of the note, and the same for many kernels of a template. */
 const ARGUMENTS = '.args';
 /** The printer tags a string that looks like a number, and puts one with escapes in double quotes. */
-const UNUSUAL_SCALAR = /[!"]/;
+const hasUnusualScalar = (yaml: string): boolean => yaml.includes('!') || yaml.includes('"');
 
 function hasOnlyPlainValues(value: MsgpackValue, keys: Set<MsgpackValue>): boolean {
   if (Array.isArray(value)) return value.every((item) => hasOnlyPlainValues(item, keys));
   if (!(value instanceof Map)) return typeof value !== 'object';
-  for (const [key, member] of value) {
+  let isPlain = true;
+  value.forEach((member, key) => {
     keys.add(key);
-    if (typeof member === 'object' && !hasOnlyPlainValues(member, keys)) return false;
-  }
-  return true;
+    isPlain &&= typeof member !== 'object' || hasOnlyPlainValues(member, keys);
+  });
+  return isPlain;
 }
 
 /** Whether YAML is sure to carry every key and value. */
@@ -26,7 +27,7 @@ function isPlain(metadata: MsgpackValue, yaml: string): boolean {
   const keys = new Set<MsgpackValue>();
   const isWord = (key: MsgpackValue) =>
     typeof key === 'string' && /^(\.(?!inf$|nan$)|amdhsa\.)[a-z][a-z\d_]*$/.test(key);
-  return !UNUSUAL_SCALAR.test(yaml) && hasOnlyPlainValues(metadata, keys) && [...keys].every(isWord);
+  return !hasUnusualScalar(yaml) && hasOnlyPlainValues(metadata, keys) && [...keys].every(isWord);
 }
 
 /** What has been checked once needs no second look. */

@@ -16,6 +16,19 @@ export const plus = (value: number | bigint): string => (value > 0 ? `+${value}`
 
 export const hex = (value: number | bigint): string => `0x${value.toString(16)}`;
 
+const BYTE_DIGITS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+
+/** `toString(16)` takes several times as long, and there is a label for every few branches. */
+function labelDigits(value: number): string {
+  if (value < 0) return `m${labelDigits(-value)}`;
+  if (value < 16) return BYTE_DIGITS[value][1];
+  return value < 256 ? BYTE_DIGITS[value] : labelDigits(Math.floor(value / 256)) + BYTE_DIGITS[value % 256];
+}
+
+const isFixed = (symbol: SourceSymbol): boolean => symbol.isFixed;
+const isPlainLocal = ({ isLocal, entry }: SourceSymbol): boolean =>
+  isLocal && entry.type !== SymbolType.AmdgpuHsaKernel;
+
 /** A symbol or a label, and a distance from it. */
 export interface Name {
   readonly base: string;
@@ -26,7 +39,7 @@ export class Names {
   constructor(private readonly program: Program) {}
 
   /** By a symbol where one suits. Within code only a label of the very place follows an edit. */
-  of(place: SectionOffset, suits = (symbol: SourceSymbol) => symbol.isFixed): Name {
+  of(place: SectionOffset, suits = isFixed): Name {
     const { section, offset } = place;
     const { symbols } = section;
     const last = lastAtOrBefore(symbols, offset);
@@ -42,10 +55,7 @@ export class Names {
 
   /** A name whose distance from others in its section the assembler works out, with no relocation. */
   local(place: SectionOffset): string {
-    const { base, delta } = this.of(
-      place,
-      (symbol) => symbol.isLocal && symbol.entry.type !== SymbolType.AmdgpuHsaKernel,
-    );
+    const { base, delta } = this.of(place, isPlainLocal);
     return base + plus(delta);
   }
 
@@ -62,7 +72,7 @@ export class Names {
     let name = labels.get(offset);
     if (name === undefined) {
       const hasAddress = this.program.linked && section.isLoaded && offset >= 0 && offset < section.size;
-      const digits = (hasAddress ? section.address + offset : offset).toString(16).replace('-', 'm');
+      const digits = labelDigits(hasAddress ? section.address + offset : offset);
       name = this.program.unique(stem + (hasAddress ? digits : `${section.header.index}_${digits}`));
       labels.set(offset, name);
     }

@@ -1,5 +1,5 @@
 /** Writes the contents of sections. */
-import type { Sink } from '../../core/sink.js';
+import type { WideSink } from '../../core/wide-sink.js';
 import type { Code } from '../code/code.js';
 import { Fact, type Line } from '../code/line.js';
 import { lastAtOrBefore, type Reference, type SourceSection } from '../read/section.js';
@@ -28,32 +28,39 @@ export class SectionWriter {
 
   /** `state` is the assembler's, which outlasts a section. */
   constructor(
-    private readonly out: Sink,
+    private readonly out: WideSink,
     private readonly section: SourceSection,
     private readonly marks: readonly Mark[],
-    private readonly state: { lanes: number },
+    private readonly state: { lanes: 32 | 64 },
   ) {
     this.fields = Float64Array.from([...section.references.keys(), ...section.blocks.keys(), NEVER]).sort();
   }
 
-  /** Ranges come in order. */
-  write({ start, end }: Range): void {
+  /** Ranges come in order. It pauses whenever the output holds `chunkSize` bytes, so that they can be taken away. */
+  *write({ start, end }: Range, chunkSize: number): Generator<void> {
     const { marks, section } = this;
     this.at = start;
     if (start > 0) {
       this.nextMark = lastAtOrBefore(marks, start - 1) + 1;
       while (marks[this.nextMark]?.offset === start && marks[this.nextMark].rank === Rank.Close) this.nextMark++;
     }
-    while (this.at < end) {
-      this.writeMarks(this.at + 1);
-      while (this.fields[this.nextField] < this.at) this.nextField++;
-      this.writeRun(Math.min(end, marks[this.nextMark]?.offset ?? NEVER, this.fields[this.nextField]), end);
-    }
+    while (!this.writeChunk(end, chunkSize)) yield;
     if (end === section.size) this.writeMarks(NEVER);
     while (marks[this.nextMark]?.offset <= end && marks[this.nextMark].rank === Rank.Close) {
       const mark = marks[this.nextMark++];
       this.out.text(mark.text(mark.offset - this.at));
     }
+  }
+
+  /** Whether it has reached `end`. */
+  private writeChunk(end: number, chunkSize: number): boolean {
+    const { marks, fields, out } = this;
+    while (this.at < end && out.length < chunkSize) {
+      this.writeMarks(this.at + 1);
+      while (fields[this.nextField] < this.at) this.nextField++;
+      this.writeRun(Math.min(end, marks[this.nextMark]?.offset ?? NEVER, fields[this.nextField]), end);
+    }
+    return this.at >= end;
   }
 
   /** Those before `end`. */
@@ -129,7 +136,7 @@ export class SectionWriter {
     const reference = offset < at + size ? section.references.get(offset) : undefined;
     const hole = reference && { offset: offset - at, size: reference.size };
     const isKnown = found.is(Fact.Branches) ? hole?.offset === 0 && !reference?.asData : !hole;
-    const text = isKnown ? found : code.respell(at, found, hole ?? 'none');
+    const text = isKnown ? found : code.respell(at, found, hole);
     const isOnlyField = !reference || (reference.asOperand !== undefined && fields[nextField + 1] >= at + size);
     if (!text.is(Fact.Inexact) && isOnlyField) text.write(out, reference?.asOperand);
     else this.writeAsWords(text, reference?.asOperand ?? reference?.asData);

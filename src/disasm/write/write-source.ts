@@ -1,14 +1,15 @@
 /** Puts the source together: the target, the symbols, each section, and the notes. */
 import { Sink } from '../../core/sink.js';
+import { WideSink } from '../../core/wide-sink.js';
 import { GRP_COMDAT, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfSection } from '../../elf/file.js';
 import { type SectionOperands, sectionDirective } from '../../elf/section-directive.js';
 import { formatLinkSettings, LINK_SETTINGS_SECTION, type LinkSettings } from '../../object/link-settings.js';
 import { formatTargetId } from '../../target/target-id.js';
 import { hasKernelCode } from '../read/headers.js';
-import type { Selection } from '../read/pieces.js';
 import type { Program } from '../read/program.js';
 import { lastAtOrBefore, type SourceSection, type SourceSymbol } from '../read/section.js';
+import type { Selection } from '../select/pieces.js';
 import { quote } from './data-lines.js';
 import { alignmentAt, isFiller, Marks } from './marks.js';
 import { hex, type Names, spell } from './names.js';
@@ -20,6 +21,8 @@ import { type Range, SectionWriter } from './write-section.js';
 const INPUT_FLAGS = SectionFlag.Merge | SectionFlag.Strings | SectionFlag.LinkOrder | SectionFlag.Group;
 /** About how much text a byte of code gives. */
 const GROWTH = 10;
+/** Small enough to stay in the processor's cache, and large enough to make writes rare. */
+const CHUNK_SIZE = 1 << 17;
 
 export interface SourceOptions {
   readonly settings: LinkSettings;
@@ -35,8 +38,8 @@ export interface SourceOptions {
 }
 
 export class SourceWriter {
-  private readonly out: Sink;
-  private readonly state: { lanes: number };
+  private readonly out = new WideSink(2 * CHUNK_SIZE);
+  private readonly state: { lanes: 32 | 64 };
   private readonly directives = new Map<SourceSection, string>();
 
   constructor(
@@ -44,14 +47,19 @@ export class SourceWriter {
     private readonly names: Names,
     private readonly options: SourceOptions,
   ) {
-    const size = options.selection
-      ? 0
-      : program.sections.reduce((sum, section) => sum + (section.isCode ? section.size : 0), 0);
-    this.out = new Sink(Math.min(GROWTH * size, 2 ** 30));
     this.state = { lanes: options.lanes };
   }
 
   write(): Uint8Array {
+    const { program, options } = this;
+    const code = options.selection ? [] : program.sections.filter((section) => section.isCode);
+    const source = new Sink(Math.min(GROWTH * code.reduce((sum, { size }) => sum + size, 0), 2 ** 30));
+    for (const chunk of this.chunks()) source.append(chunk);
+    return source.view();
+  }
+
+  /** The source in parts, each of which is overwritten by the next. */
+  *chunks(): Generator<Uint8Array> {
     const { program, out } = this;
     const { selection, kernel, ending = '' } = this.options;
     const symbols = program.symbols.filter((symbol) => selection?.symbols.has(symbol) ?? true);
@@ -66,7 +74,11 @@ export class SourceWriter {
     const notes = new Map(program.sections.map((section) => [section, notesIn(section, program.target)]));
     for (const section of program.sections.toSorted((a, b) => rank(a) - rank(b))) {
       const ranges = selection ? selection.ranges.get(section) : [{ start: 0, end: section.size }];
-      if (ranges && !notes.get(section)) this.writeSection(section, ranges);
+      if (!ranges || notes.get(section)) continue;
+      for (const _ of this.writeSection(section, ranges)) {
+        yield out.view();
+        out.length = 0;
+      }
     }
     this.writeDeclarations(
       symbols.filter(({ isLocal, section }) => isLocal && !section),
@@ -77,7 +89,7 @@ export class SourceWriter {
     for (const [section, list] of notes)
       if (list && (!selection || kernel !== undefined)) writer.write(list, this.directives.get(section) ?? '');
     out.longText(ending);
-    return out.view();
+    yield out.view();
   }
 
   /** What llvm-mc takes from its flags, or does not know in the releases that have V2 and V3, is hidden from it. */
@@ -162,7 +174,7 @@ export class SourceWriter {
     return groups;
   }
 
-  private writeSection(section: SourceSection, ranges: readonly Range[]): void {
+  private *writeSection(section: SourceSection, ranges: readonly Range[]): Generator<void> {
     const { out, program } = this;
     const marks = new Marks(section, hasKernelCode(program.target)).list;
     const writer = new SectionWriter(out, section, marks, this.state);
@@ -170,7 +182,7 @@ export class SourceWriter {
     if (section.alignment > 1 && ranges[0].start === 0) out.text(`\t.p2align ${Math.log2(section.alignment)}\n`);
     for (const range of ranges) {
       if (range.start > 0) this.alignRange(section, range);
-      writer.write(range);
+      yield* writer.write(range, CHUNK_SIZE);
     }
     const { isLast = true } = this.options;
     if (section.isCode && isLast && ranges[ranges.length - 1].end < section.size) this.writeGuard(section);

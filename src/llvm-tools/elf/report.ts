@@ -1,7 +1,7 @@
 import { Char } from '../../core/chars.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { ListingSink } from '../objdump/listing-sink.js';
+import { WideSink } from '../../core/wide-sink.js';
 
 /** Where a reader's results go. */
 export interface ReportTarget {
@@ -15,7 +15,7 @@ const CHUNK_SIZE = 1 << 16;
 
 /** A reader's output. It is flushed in chunks, so a listing of any length takes little memory. */
 export class Report {
-  readonly sink = new ListingSink(2 * CHUNK_SIZE);
+  readonly sink = new WideSink(2 * CHUNK_SIZE);
   private readonly errors = new Set<string>();
 
   constructor(private readonly target: ReportTarget) {}

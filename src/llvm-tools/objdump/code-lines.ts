@@ -3,14 +3,14 @@
 import { Char } from '../../core/chars.js';
 import { byteStringBytes } from '../../core/text.js';
 import type { ElfSection } from '../../elf/file.js';
+import { type LineCache, LONGEST_LINE } from '../../syntax/line-cache/line-cache.js';
 import type { PrintingDecoder } from '../../syntax/printers.js';
 import { hex } from '../elf/format.js';
 import type { Report } from '../elf/report.js';
 import type { Demangle } from '../elf/tables.js';
+import { addressOffset, COMMENT_ROOM, HIGH_DIGITS, setComment, setHexWord } from './comment.js';
 import type { CachedDecoder } from './decoders.js';
 import type { Label, Labels } from './labels.js';
-import type { LineCache } from './line-cache.js';
-import { setHexWord } from './listing-sink.js';
 
 /** A relocation, to be shown after the instruction that it patches. */
 export interface RelocationLine {
@@ -35,7 +35,10 @@ interface Jump {
   readonly distance: number;
 }
 
-const COMMENT_COLUMN = 60;
+/** How much one call of `replay` may write. */
+const RUN_SIZE = 1 << 14;
+/** A cache of this many bytes starts again, so that code which never repeats takes no more. */
+const LARGEST_CACHE = 4 << 20;
 
 /** A run of zero bytes that is this long is left out. */
 const SKIPPED_ZEROS = 8;
@@ -72,20 +75,48 @@ export class CodeLines {
 
   /** The instructions that start from `start` to before `end`. The last may run past it. */
   print({ decoder, cache }: CachedDecoder, start: number, end: number): void {
-    const { report, code, section } = this;
+    const { report, code } = this;
     const { relocations } = this.context;
     while (this.relocationOffset() < start) this.nextRelocation++;
     let relocated = this.relocationOffset();
     for (let at = start; at < end; ) {
       const stop = Math.min(end, relocated + 1);
-      if (this.isLow) at = cache.replay(code, at, stop, section.address, report.sink);
-      if (at < stop)
+      const start = at;
+      if (this.isLow) at = this.replay(cache, at, stop);
+      if (at === start && at < stop)
         at += this.zeros(at, Math.min(end, relocated)) || this.knownJump(at) || this.instruction(decoder, cache, at);
       for (; relocated < at && relocated < code.byteLength; relocated = this.relocationOffset()) {
         report.line(relocations[this.nextRelocation++].text);
       }
       report.flushIfFull();
     }
+  }
+
+  /**
+   * Writes the lines of a run of known instructions that start before `end`, and returns where it stopped.
+   * It calls nothing large, so that it is compiled early.
+   */
+  private replay(cache: LineCache, start: number, end: number): number {
+    const { code } = this;
+    const { sink } = this.report;
+    const base = this.section.address | 0;
+    const text = sink.room(RUN_SIZE + LONGEST_LINE + COMMENT_ROOM);
+    const { length: codeEnd } = this.bytes;
+    const last = Math.min(end - 1, codeEnd - 4);
+    let { length } = sink;
+    let at = start;
+    // What follows a word of zeros may make it padding.
+    for (const limit = length + RUN_SIZE; at <= last && length < limit && code.getInt32(at, true) !== 0; ) {
+      const template = cache.find(code, at, codeEnd);
+      if (template === 0) break;
+      const size = cache.sizeOf(template);
+      const textEnd = cache.print(template, code, at, text, length);
+      length = setComment(text, length, textEnd, (base + at) | 0, code, at, size);
+      text.setUint8(length++, Char.Newline);
+      at += size;
+    }
+    sink.length = length;
+    return at;
   }
 
   private relocationOffset(): number {
@@ -113,11 +144,10 @@ export class CodeLines {
     const lineStart = sink.length;
     sink.u8(Char.Tab);
     decoder.print(sink);
-    const addressAt = this.comment(lineStart, at, size);
+    if (cache.byteLength > LARGEST_CACHE) cache.clear();
+    if (this.isLow) cache.add(code, at, sink, lineStart, true);
+    this.comment(lineStart, at, size);
     sink.u8(Char.Newline);
-    // What follows a word of zeros may make it padding, and what follows a load of scales a longer instruction.
-    const standsAlone = code.getInt32(at) !== 0 && !decoder.form?.definition.traits.has('scales');
-    if (standsAlone && this.isLow) cache.record(code, at, size, sink, lineStart, addressAt);
     return size;
   }
 
@@ -191,16 +221,13 @@ export class CodeLines {
   private comment(lineStart: number, start: number, size: number): number {
     const { sink } = this.report;
     const address = this.section.address + start;
-    sink.padTo(lineStart + COMMENT_COLUMN);
-    if (this.isLow) sink.text('// 0000');
-    else sink.text(`// ${hex(Math.floor(address / 2 ** 32), 4).toUpperCase()}`);
-    const addressAt = sink.length;
-    sink.hexWord(address | 0);
-    sink.u8(Char.Colon);
-    for (let at = start; at + 4 <= start + size; at += 4) {
-      sink.u8(Char.Space);
-      sink.hexWord(this.code.getInt32(at, true));
-    }
-    return addressAt;
+    const addressAt = addressOffset(lineStart, sink.length);
+    sink.length = setComment(sink.room(COMMENT_ROOM), lineStart, sink.length, address | 0, this.code, start, size);
+    if (address < 2 ** 32) return addressAt;
+    const rest = sink.bytes.slice(addressAt, sink.length);
+    sink.length = addressAt - HIGH_DIGITS;
+    sink.text(hex(Math.floor(address / 2 ** 32), HIGH_DIGITS).toUpperCase());
+    sink.append(rest);
+    return sink.length - rest.length;
   }
 }

@@ -4,6 +4,7 @@ import { EM_AMDGPU, FileType, SectionType, SymbolType } from '../../elf/constant
 import type { ElfFile, ElfSection } from '../../elf/file.js';
 import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
 import { HeaderReader, headerFormatOf, isAlwaysWave32, kernelNameOf } from '../../object/headers/kernel-header.js';
+import { LineCache } from '../../syntax/line-cache/line-cache.js';
 import { PrintingDecoder } from '../../syntax/printers.js';
 import { MACH_MASK } from '../../target/elf-identity.js';
 import { PROCESSORS } from '../../target/processors.js';
@@ -11,7 +12,6 @@ import { isCodeObjectVersion, makeTarget, type Target } from '../../target/targe
 import { hex } from '../elf/format.js';
 import type { Tables } from '../elf/tables.js';
 import type { Label } from './labels.js';
-import { LineCache } from './line-cache.js';
 
 export interface TargetChoice {
   /** In place of the processor that the file names. */
@@ -85,11 +85,12 @@ export class Decoders {
   }
 
   private withSize(wavefrontSize: 32 | 64): CachedDecoder {
-    const decoder = this.bySize.get(wavefrontSize) ?? {
-      decoder: new PrintingDecoder({ ...this.target, wavefrontSize }),
-      cache: new LineCache(),
-    };
-    this.bySize.set(wavefrontSize, decoder);
-    return decoder;
+    let cached = this.bySize.get(wavefrontSize);
+    if (!cached) {
+      const decoder = new PrintingDecoder({ ...this.target, wavefrontSize });
+      cached = { decoder, cache: new LineCache(decoder) };
+      this.bySize.set(wavefrontSize, cached);
+    }
+    return cached;
   }
 }

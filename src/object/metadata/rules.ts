@@ -34,7 +34,9 @@ export function scalar(expected: string, convert: (value: MsgpackValue) => Msgpa
 }
 
 export const oneOf = (...names: string[]): Rule =>
-  scalar(`one of ${names.join(', ')}`, (value) => names.find((name) => name === value));
+  scalar(`one of ${names.join(', ')}`, (value) =>
+    typeof value === 'string' && names.includes(value) ? value : undefined,
+  );
 
 export function descend(
   rule: Rule,

@@ -44,10 +44,18 @@ function floatText(value: number): string {
   return sign + digits.replace(/(?<=[+-])(?=\d$)/, '0');
 }
 
+/** A key with its colon, and the same with the spaces before a value on its line. */
+interface KeyText {
+  readonly alone: string;
+  readonly padded: string;
+}
+
 class Printer {
   text = '';
   /** A reader may give one object for a list that occurs many times. */
   private readonly sequences = new Map<MsgpackValue[], { indent: string; text: string }>();
+  /** The same few keys occur thousands of times. */
+  private readonly keys = new Map<MsgpackValue, KeyText>();
 
   constructor(private readonly style: YamlStyle) {}
 
@@ -80,22 +88,30 @@ class Printer {
     const inner = `${indent}  `;
     let lead = '';
     for (const key of this.style.schema ? map.keys() : orderedKeys(map)) {
-      const name = this.bare(key);
+      const { alone, padded } = this.keys.get(key) ?? this.keyText(key);
       const value = map.get(key) ?? null;
       const inline = this.inline(value);
-      this.text += `${lead}${quoted(name, false)}:`;
       if (inline === undefined) {
-        this.text += `\n${inner}`;
+        this.text += `${lead}${alone}\n${inner}`;
         this.node(value, inner);
       } else {
-        this.text += `${' '.repeat(Math.max(1, KEY_WIDTH - name.length))}${inline}\n`;
+        this.text += `${lead}${padded}${inline}\n`;
       }
       lead = indent;
     }
   }
 
+  private keyText(key: MsgpackValue): KeyText {
+    const name = this.bare(key);
+    const alone = `${quoted(name, false)}:`;
+    const text = { alone, padded: alone + ' '.repeat(Math.max(1, KEY_WIDTH - name.length)) };
+    this.keys.set(key, text);
+    return text;
+  }
+
   /** The text of a value that stays on the current line. */
   private inline(value: MsgpackValue): string | undefined {
+    if (typeof value === 'number' && !this.style.hex) return String(value);
     if (value instanceof Map) return value.size === 0 ? '{}' : undefined;
     if (Array.isArray(value)) {
       if (this.style.schema && value.every(isInteger)) return `[ ${value.join(', ')} ]`;

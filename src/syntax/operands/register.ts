@@ -156,6 +156,7 @@ export class RegisterSyntax implements OperandSyntax {
     else if (place === Place.Literal && this.slot.places & Place.Inline) printLiteral(draft, this.type, false, out);
     else if (place === Place.Literal) printLiteralByValue(draft, this.type, out);
     else {
+      draft.onRegister?.(this.slot, out.length);
       out.text(this.registers.name(code, this.size));
       const { halfBit } = this.location;
       if (halfBit !== undefined && place === Place.Vgpr) out.text(halfBit.get(draft.words) ? '.h' : '.l');

@@ -1,10 +1,8 @@
 /** A file as functions and variables that can be taken or left, and what each of them needs. */
 import { Fact } from '../code/line.js';
-import { isFiller } from '../write/marks.js';
-import type { Range } from '../write/write-section.js';
-import { FOLDED_BYTES, rivalOf } from './data-address.js';
-import type { Program } from './program.js';
-import { GOT_SECTION, GOT_SLOT_SIZE } from './references.js';
+import { FOLDED_BYTES, rivalOf } from '../read/data-address.js';
+import type { Program } from '../read/program.js';
+import { GOT_SECTION, GOT_SLOT_SIZE } from '../read/references.js';
 import {
   isDescriptor,
   isFunction,
@@ -13,7 +11,9 @@ import {
   type SectionOffset,
   type SourceSection,
   type SourceSymbol,
-} from './section.js';
+} from '../read/section.js';
+import { isFiller } from '../write/marks.js';
+import type { Range } from '../write/write-section.js';
 
 export type Need = SectionOffset | SourceSymbol;
 
@@ -33,6 +33,10 @@ export interface Selection {
 }
 
 export const isSymbol = (need: Need): need is SourceSymbol => 'entry' in need;
+
+/** Whether it is a variable, or bytes among variables. */
+export const isData = ({ section, symbol }: Piece): boolean =>
+  !section.isCode && section.name !== GOT_SECTION && !(symbol && isDescriptor(symbol));
 
 /** Whether control runs off the end of the code. */
 function fallsThrough({ section, offset, end }: Piece): boolean {
@@ -130,8 +134,6 @@ export class Pieces {
   /** An address in data may be the end of what comes before it, or be made from a variable that follows. */
   private meantBy(need: Need): (Piece | undefined)[] {
     const own = this.at(need);
-    const isData = ({ section, symbol }: Piece) =>
-      !section.isCode && section.name !== GOT_SECTION && !(symbol && isDescriptor(symbol));
     if (!own || isSymbol(need) || !isData(own)) return [own];
     const list = this.bySection.get(need.section) ?? [];
     const last = Math.max(need.offset + FOLDED_BYTES, rivalOf(need)?.offset ?? 0);

@@ -4,10 +4,11 @@ import { readable } from '../../core/text.js';
 import { demangle } from '../../demangle/demangle.js';
 import { DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-descriptor.js';
 import { readMetadata } from '../../program/metadata.js';
-import { FOLDED_BYTES, objectsAround } from './data-address.js';
+import { FOLDED_BYTES, objectsAround } from '../read/data-address.js';
+import type { Program } from '../read/program.js';
+import { isDescriptor, isKernelHeader, type SectionOffset, type SourceSymbol } from '../read/section.js';
+import { laterVariableWarnings, reachWithLaterVariables } from './later-variables.js';
 import { isSymbol, type Piece, Pieces, type Selection } from './pieces.js';
-import type { Program } from './program.js';
-import { isDescriptor, isKernelHeader, type SectionOffset, type SourceSymbol } from './section.js';
 
 const SHOWN_KERNELS = 5;
 
@@ -61,8 +62,9 @@ function crossingWarning({ linked, sections }: Program, place: SectionOffset): s
 export function selectKernel(program: Program, name: string): KernelSelection {
   const kernel = findKernel(program, name);
   const pieces = new Pieces(program);
-  const kept = pieces.reach([pieces.at(kernel)]);
+  const kept = reachWithLaterVariables(pieces, pieces.at(kernel));
   const warningsOf = ({ needs }: Piece) =>
     needs.flatMap((need) => (isSymbol(need) ? [] : crossingWarning(program, need)));
-  return { ...pieces.select(kept), key: kernel.name, warnings: [...kept].flatMap(warningsOf) };
+  const warnings = [...[...kept].flatMap(warningsOf), ...laterVariableWarnings(pieces, kept)];
+  return { ...pieces.select(kept), key: kernel.name, warnings };
 }
