@@ -5,9 +5,9 @@
 import type { SourceFile } from '../asm/options.js';
 import { compileModule } from '../compile/compile.js';
 import { mergeModules } from '../compile/merge-modules.js';
-import type { OnPrint } from '../compile/output/print-code.js';
-import { debugLine, type Locate } from '../compile/output/source-lines.js';
-import { writeAssembly } from '../compile/output/write-assembly.js';
+import { debugLine, type Locate } from '../compile/output/debug/source-lines.js';
+import type { OnPrint } from '../compile/output/text/print-code.js';
+import { writeAssembly } from '../compile/output/text/write-assembly.js';
 import { writeObject } from '../compile/output/write-object.js';
 import { chooseTarget, type TargetDefaults } from '../compile/target.js';
 import type { Diagnostic } from '../core/diagnostics.js';

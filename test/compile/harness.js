@@ -2,8 +2,8 @@
 import { expect } from 'vitest';
 import { check, link, run } from '../../dist/index.js';
 import { compileModule } from '../../src/compile/compile.ts';
-import { debugLine } from '../../src/compile/output/source-lines.ts';
-import { writeAssembly } from '../../src/compile/output/write-assembly.ts';
+import { debugLine } from '../../src/compile/output/debug/source-lines.ts';
+import { writeAssembly } from '../../src/compile/output/text/write-assembly.ts';
 import { writeObject } from '../../src/compile/output/write-object.ts';
 import { chooseTarget } from '../../src/compile/target.ts';
 import { IrFiles } from '../../src/llvm-ir/read.ts';

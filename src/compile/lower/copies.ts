@@ -3,7 +3,7 @@ import { CONSTANT_TYPES } from '../../codec/constants.js';
 import { type Instruction, instruction, type Op, type Operand, type Register } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { isIn, NO_MODIFIERS, part, wordOf } from '../machine/code.js';
-import { isInline } from '../select/legalize.js';
+import { isInline } from '../select/emit/legalize.js';
 
 const isVector = ({ file }: Register): boolean => file === 'v' || file === 'a';
 

@@ -7,7 +7,7 @@ import type { Target } from '../../target/target.js';
 import type { Access } from '../ir/node.js';
 import { wordConstant } from '../machine/code.js';
 import { DRAIN } from '../machine/operations.js';
-import type { Emitter } from '../select/emitter.js';
+import type { Emitter } from '../select/emit/emitter.js';
 import { type CacheOperation, type Family, familyOf } from './families.js';
 import { parseScope, Reach, reachOf, type Scope } from './scopes.js';
 

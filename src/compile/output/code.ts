@@ -7,7 +7,7 @@ import { constant, instruction } from '../../isa/instruction.js';
 import { IrError } from '../../llvm-ir/module.js';
 import type { Target } from '../../target/target.js';
 import type { CompiledFunction, Emitted, Reference } from '../compiled.js';
-import type { Row, SourceLines } from './source-lines.js';
+import type { Row, SourceLines } from './debug/source-lines.js';
 import { isFinal, type OutputSymbol, type Symbols } from './symbols.js';
 
 /** A literal that depends on an address. Offsets count from the start of the code. */

@@ -11,12 +11,12 @@ import type { Target } from '../../target/target.js';
 import type { CompiledFunction, CompiledModule } from '../compiled.js';
 import { encodeCode } from './code.js';
 import { dataOf, isZero } from './data.js';
-import { abbreviations, compileUnit } from './dwarf.js';
-import { kernelInterface, printfFormats } from './kernel-interface.js';
-import { type CompiledKernel, compiledKernel } from './kernel-resources.js';
-import { PRELOAD_ENTRY_BYTES, preloadEntry } from './preload-entry.js';
+import { abbreviations, compileUnit } from './debug/dwarf.js';
+import { type Locate, SourceLines } from './debug/source-lines.js';
+import { kernelInterface, printfFormats } from './kernel/interface.js';
+import { PRELOAD_ENTRY_BYTES, preloadEntry } from './kernel/preload-entry.js';
+import { type CompiledKernel, compiledKernel } from './kernel/resources.js';
 import { CONFIG, DEBUG_ABBREV, DEBUG_INFO, DEBUG_LINE, isData, RODATA } from './sections.js';
-import { type Locate, SourceLines } from './source-lines.js';
 import { S_NOP, type Section, type Streamer } from './streamer.js';
 import { type OutputSymbol, Symbols } from './symbols.js';
 

@@ -24,10 +24,10 @@ import { formatTargetId, v2IsaVersion } from '../../target/target-id.js';
 import type { CompiledModule } from '../compiled.js';
 import type { Code, Fixup } from './code.js';
 import type { Data } from './data.js';
-import { lineTable } from './dwarf.js';
+import { lineTable } from './debug/dwarf.js';
+import { debugLine, type Locate, type Row } from './debug/source-lines.js';
 import { emitModule } from './emit-module.js';
 import { TEXT } from './sections.js';
-import { debugLine, type Locate, type Row } from './source-lines.js';
 import { type Note, S_NOP, type Section, type Streamer, V2_NAMES, V2_VERSION } from './streamer.js';
 import { type OutputSymbol, TEMPORARY_PREFIX, usesLocalLabel } from './symbols.js';
 

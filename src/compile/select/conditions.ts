@@ -6,8 +6,8 @@ import { exponentOf } from '../ir/fold/integers.js';
 import { Format, type Node, Op, Relation, swapped } from '../ir/node.js';
 import { isIn, part, wordConstant } from '../machine/code.js';
 import { UNDEFINE } from '../machine/operations.js';
+import { opNames } from './emit/op-names.js';
 import { floatSource } from './floats.js';
-import { opNames } from './op-names.js';
 import { type Selector, ZERO } from './selector.js';
 
 /** By `Relation`. */

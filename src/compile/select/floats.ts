@@ -6,7 +6,7 @@ import { SIGN_BITS } from '../ir/fold/floats.js';
 import { sourceOf } from '../ir/fold/parts.js';
 import { Format, type Node, Op } from '../ir/node.js';
 import { isIn, part, wordConstant } from '../machine/code.js';
-import { isInline } from './legalize.js';
+import { isInline } from './emit/legalize.js';
 import type { Selector } from './selector.js';
 
 const named = (stem: string): readonly string[] =>

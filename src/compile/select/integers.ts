@@ -6,7 +6,7 @@ import { sourceOf } from '../ir/fold/parts.js';
 import { signBits } from '../ir/known-bits.js';
 import { type Node, Op } from '../ir/node.js';
 import { isIn, Mark, part, wordConstant } from '../machine/code.js';
-import { isInline } from './legalize.js';
+import { isInline } from './emit/legalize.js';
 import { type Selector, ZERO } from './selector.js';
 
 /** The scalar and the vector operation on one word. The vector shifts take their count first. */

@@ -6,7 +6,7 @@ import { type Node, Op } from '../ir/node.js';
 import { isIn, part, wordConstant } from '../machine/code.js';
 import { scratchAccess } from '../machine/scratch.js';
 import { cachePolicy, type Direction, emitOrdered } from '../memory-model/sequences.js';
-import { opNames } from './op-names.js';
+import { opNames } from './emit/op-names.js';
 import type { Selector } from './selector.js';
 
 const directionOf = ({ op }: Node): Direction => (op === Op.Load ? 'load' : op === Op.Store ? 'store' : 'update');

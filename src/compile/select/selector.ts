@@ -4,7 +4,7 @@ import type { Body } from '../ir/body.js';
 import { type Behaviour, BOOL, type File, Node, Op, VOID } from '../ir/node.js';
 import { isIn, type MachineFunction, part, wordConstant, wordOf } from '../machine/code.js';
 import { UNDEFINE } from '../machine/operations.js';
-import { Emitter } from './emitter.js';
+import { Emitter } from './emit/emitter.js';
 
 /** What an `Op.Custom` node does. Its result goes to `result(node)`: an SGPR if it is uniform, and otherwise a VGPR. */
 export interface Custom extends Behaviour {

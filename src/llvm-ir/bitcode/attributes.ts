@@ -4,7 +4,7 @@ import { MOST_INTEGER_BITS } from '../limits.js';
 import type { Attributes } from '../module.js';
 import type { Type } from '../types.js';
 import { attributeText } from './attribute-text.js';
-import type { BitRecord } from './record.js';
+import type { BitRecord } from './stream/record.js';
 
 enum Kind {
   Flag = 0,

@@ -1,15 +1,16 @@
 /** Makes a constant of its record. */
-import * as arithmetic from '../build/arithmetic.js';
+
 import { aggregate, type ConstantPool, dataWidthOf, scalar } from '../build/constant-pool.js';
-import { getElementPointer } from '../build/memory.js';
+import * as arithmetic from '../build/instructions/arithmetic.js';
+import { getElementPointer } from '../build/instructions/memory.js';
 import { quoteType, typeError, unsupported } from '../build/messages.js';
 import { elementOf, I8, scalarOf, type TypeTable } from '../build/type-table.js';
 import { MOST_INTEGER_BITS } from '../limits.js';
 import type { Instruction, Value } from '../module.js';
 import type { Type } from '../types.js';
 import { readRange } from './attributes.js';
-import { binaryOpcode, CASTS, compareOpcode, flagsOf, predicateOf } from './codes.js';
-import type { BitRecord } from './record.js';
+import { binaryOpcode, CASTS, compareOpcode, flagsOf, predicateOf } from './stream/codes.js';
+import type { BitRecord } from './stream/record.js';
 
 export enum ConstantCode {
   SetType = 1,

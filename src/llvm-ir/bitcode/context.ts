@@ -3,10 +3,10 @@ import { TypeTable } from '../build/type-table.js';
 import type { Metadata } from '../module.js';
 import type { Type } from '../types.js';
 import { AttributeTable } from './attributes.js';
-import type { Bitstream, BlockSpan } from './bitstream.js';
-import { BlockId } from './codes.js';
 import { MetadataTable } from './metadata.js';
-import type { BitRecord } from './record.js';
+import type { Bitstream, BlockSpan } from './stream/bitstream.js';
+import { BlockId } from './stream/codes.js';
+import type { BitRecord } from './stream/record.js';
 import { readTypes } from './types.js';
 import { ValueTable } from './values.js';
 

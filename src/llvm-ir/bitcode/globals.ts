@@ -4,11 +4,11 @@ import { argument, GlobalNode } from '../build/globals.js';
 import { quote, typeError, unsupported } from '../build/messages.js';
 import { type Argument, type Attributes, type Func, type Global, IrError, type Linkage } from '../module.js';
 import type { Type } from '../types.js';
-import type { BlockSpan } from './bitstream.js';
-import { type Definition, readDefinition } from './body.js';
-import { BlockId, decodeAlignment } from './codes.js';
 import type { Context } from './context.js';
-import type { BitRecord } from './record.js';
+import { type Definition, readDefinition } from './function/body.js';
+import type { BlockSpan } from './stream/bitstream.js';
+import { BlockId, decodeAlignment } from './stream/codes.js';
+import type { BitRecord } from './stream/record.js';
 
 export enum GlobalCode {
   Variable = 7,

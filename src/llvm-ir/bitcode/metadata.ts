@@ -1,8 +1,8 @@
 import { byteString } from '../../core/text.js';
 import { type Fields, LazyRecord } from '../build/metadata.js';
 import type { Metadata } from '../module.js';
-import type { Bitstream, BlockSpan } from './bitstream.js';
-import type { BitRecord } from './record.js';
+import type { Bitstream, BlockSpan } from './stream/bitstream.js';
+import type { BitRecord } from './stream/record.js';
 import type { ValueTable } from './values.js';
 
 enum Code {

@@ -3,11 +3,11 @@ import { hasPrefix } from '../../core/text.js';
 import { checkGlobals } from '../build/globals.js';
 import { quote, unsupported } from '../build/messages.js';
 import type { Global, Module, ModuleAssembly } from '../module.js';
-import { Bitstream, type BlockSpan, Entry } from './bitstream.js';
-import { BlockId } from './codes.js';
 import { Context } from './context.js';
 import { GlobalCode, readGlobals } from './globals.js';
-import { type BitRecord, damaged } from './record.js';
+import { Bitstream, type BlockSpan, Entry } from './stream/bitstream.js';
+import { BlockId } from './stream/codes.js';
+import { type BitRecord, damaged } from './stream/record.js';
 
 const MAGIC = 'BC\xc0\xde';
 const WRAPPER_MAGIC = '\xde\xc0\x17\x0b';

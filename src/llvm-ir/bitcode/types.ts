@@ -13,7 +13,7 @@ import {
 import { MOST_NESTING, nestingError } from '../limits.js';
 import { IrError } from '../module.js';
 import type { StructType, Type } from '../types.js';
-import type { BitRecord } from './record.js';
+import type { BitRecord } from './stream/record.js';
 
 enum Code {
   Count = 1,

@@ -2,9 +2,9 @@ import { I32 } from '../build/type-table.js';
 import { MOST_NESTING, nestingError } from '../limits.js';
 import { IrError, type Value } from '../module.js';
 import type { Type } from '../types.js';
-import type { BlockReader } from './bitstream.js';
 import { ConstantCode, type ConstantTools, compositeConstant, simpleConstant } from './constants.js';
-import type { BitRecord } from './record.js';
+import type { BlockReader } from './stream/bitstream.js';
+import type { BitRecord } from './stream/record.js';
 
 /** Constants share their parts, so a few records could describe one that takes for ever to walk. */
 const MOST_PARTS = 2 ** 26;

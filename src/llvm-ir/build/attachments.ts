@@ -1,7 +1,7 @@
 /** Checks the attachments whose contents bear on the code. */
 import { type Instruction, IrError, type Metadata, type ScalarConstant } from '../module.js';
 import type { Type } from '../types.js';
-import { holdsFloats } from './arithmetic.js';
+import { holdsFloats } from './instructions/arithmetic.js';
 import { quoteType } from './messages.js';
 import { FLOATS, I32, scalarOf } from './type-table.js';
 

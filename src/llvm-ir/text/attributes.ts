@@ -6,8 +6,8 @@ import { quote, typeError, unsupported } from '../build/messages.js';
 import { type Attributes, IrError } from '../module.js';
 import type { Type } from '../types.js';
 import type { ConstantParser } from './constants.js';
-import { KEYWORDS, type Keyword, Role, UNKNOWN_WORD } from './keywords.js';
-import { Brace, type IrScanner } from './scanner.js';
+import { KEYWORDS, type Keyword, Role, UNKNOWN_WORD } from './tokens/keywords.js';
+import { Brace, type IrScanner } from './tokens/scanner.js';
 import type { TypeParser } from './types.js';
 
 export type AttributeMap = Map<string, string | number | Type>;

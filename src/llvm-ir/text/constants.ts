@@ -1,9 +1,9 @@
 import { Char, isDigit } from '../../core/chars.js';
 import { NameTable } from '../../core/name-table.js';
 import { mixHash } from '../../core/scanner.js';
-import * as arithmetic from '../build/arithmetic.js';
 import { aggregate, ConstantPool, scalar } from '../build/constant-pool.js';
-import { getElementPointer } from '../build/memory.js';
+import * as arithmetic from '../build/instructions/arithmetic.js';
+import { getElementPointer } from '../build/instructions/memory.js';
 import { quoteType, typeError, unsupported } from '../build/messages.js';
 import { elementOf, I1, I8, TOKEN, type TypeTable } from '../build/type-table.js';
 import { MOST_NESTING, nestingError } from '../limits.js';
@@ -11,9 +11,9 @@ import { IrError, type Opcode, type Value } from '../module.js';
 import type { FloatType, IntegerType, Type } from '../types.js';
 import { modelFlags, parseFlags, parsePredicate } from './flags.js';
 import type { GlobalNames } from './global-names.js';
-import { Syntax, UNKNOWN_WORD } from './keywords.js';
-import { floatLiteralBits, integerBits } from './numbers.js';
-import { Brace, type IrScanner, isNamePart } from './scanner.js';
+import { Syntax, UNKNOWN_WORD } from './tokens/keywords.js';
+import { floatLiteralBits, integerBits } from './tokens/numbers.js';
+import { Brace, type IrScanner, isNamePart } from './tokens/scanner.js';
 import type { TypeParser } from './types.js';
 
 /** A number of this many digits is exact as a double. */

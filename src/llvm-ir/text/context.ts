@@ -3,7 +3,7 @@ import { AttributeParser } from './attributes.js';
 import { ConstantParser } from './constants.js';
 import { GlobalNames } from './global-names.js';
 import { MetadataParser } from './metadata.js';
-import type { IrScanner } from './scanner.js';
+import type { IrScanner } from './tokens/scanner.js';
 import { TypeParser } from './types.js';
 
 /** The parsers and tables of one module, which outlive its first pass so that bodies can be parsed later. */

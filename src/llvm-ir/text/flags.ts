@@ -1,6 +1,6 @@
 import { Flag } from '../module.js';
-import { type Keyword, Role, TextFlag } from './keywords.js';
-import type { IrScanner } from './scanner.js';
+import { type Keyword, Role, TextFlag } from './tokens/keywords.js';
+import type { IrScanner } from './tokens/scanner.js';
 
 /** The flags that follow an opcode. */
 export function parseFlags(scanner: IrScanner, opcode: Keyword): number {

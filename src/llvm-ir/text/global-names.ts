@@ -5,7 +5,7 @@ import { quote, quoteType } from '../build/messages.js';
 import { FLAT_POINTER } from '../build/type-table.js';
 import { type Global, IrError } from '../module.js';
 import type { FunctionType, PointerType, Type } from '../types.js';
-import type { IrScanner } from './scanner.js';
+import type { IrScanner } from './tokens/scanner.js';
 
 /** The globals of a module, by name. One may be used before it is defined. */
 export class GlobalNames {

@@ -4,10 +4,10 @@ import { argument, type GlobalNode } from '../build/globals.js';
 import { typeError, unsupported } from '../build/messages.js';
 import { type Argument, type Func, type Global, IrError, type Linkage } from '../module.js';
 import type { FunctionAttributes } from './attributes.js';
-import { parseBody } from './body.js';
 import type { Context } from './context.js';
-import { NO_WORD, Role } from './keywords.js';
-import { Brace, type IrScanner } from './scanner.js';
+import { parseBody } from './function/body.js';
+import { NO_WORD, Role } from './tokens/keywords.js';
+import { Brace, type IrScanner } from './tokens/scanner.js';
 import { acceptEllipsis } from './types.js';
 
 /** What may stand before any kind of global. */

@@ -5,8 +5,8 @@ import { type Fields, LazyRecord } from '../build/metadata.js';
 import { MOST_NESTING, nestingError } from '../limits.js';
 import { isKeptAttachment, type Metadata } from '../module.js';
 import type { ConstantParser } from './constants.js';
-import { UNKNOWN_WORD } from './keywords.js';
-import { Brace, type IrScanner, isNamePart } from './scanner.js';
+import { UNKNOWN_WORD } from './tokens/keywords.js';
+import { Brace, type IrScanner, isNamePart } from './tokens/scanner.js';
 import type { TypeParser } from './types.js';
 
 type Attachments = ReadonlyMap<string, Metadata>;

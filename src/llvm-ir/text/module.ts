@@ -3,11 +3,11 @@ import { Char } from '../../core/chars.js';
 import { hasPrefix } from '../../core/text.js';
 import { checkGlobals } from '../build/globals.js';
 import type { Module, ModuleAssembly } from '../module.js';
-import { skipUseListOrder } from './body.js';
 import { Context } from './context.js';
+import { skipUseListOrder } from './function/body.js';
 import { GlobalParser } from './globals.js';
 import { placeInText } from './place.js';
-import { END, IrScanner } from './scanner.js';
+import { END, IrScanner } from './tokens/scanner.js';
 
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
 

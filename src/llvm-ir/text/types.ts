@@ -6,8 +6,8 @@ import { checkElement, FLAT_POINTER, LABEL, namedStruct, TARGET, type TypeTable,
 import { MOST_NESTING, nestingError } from '../limits.js';
 import { IrError } from '../module.js';
 import { AddressSpace, type StructType, type Type } from '../types.js';
-import { UNKNOWN_WORD } from './keywords.js';
-import { Brace, type IrScanner } from './scanner.js';
+import { UNKNOWN_WORD } from './tokens/keywords.js';
+import { Brace, type IrScanner } from './tokens/scanner.js';
 
 /** What `addrspace("A")` and its like stand for, in AMDGPU's data layout. */
 const SYMBOLIC_SPACES = new Map([

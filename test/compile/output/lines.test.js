@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { assemble } from '../../../src/asm/assemble.ts';
-import { writeAssembly } from '../../../src/compile/output/write-assembly.ts';
+import { writeAssembly } from '../../../src/compile/output/text/write-assembly.ts';
 import { writeObject } from '../../../src/compile/output/write-object.ts';
 import { link } from '../../../src/link/link.ts';
 import { Image } from '../../../src/program/image.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { assemble } from '../../../src/asm/assemble.ts';
-import { writeAssembly } from '../../../src/compile/output/write-assembly.ts';
+import { writeAssembly } from '../../../src/compile/output/text/write-assembly.ts';
 import { writeObject } from '../../../src/compile/output/write-object.ts';
 import { byteString } from '../../../src/core/text.ts';
 import { addressOf, branch, NOP, PRELOADING } from './code.js';

@@ -6,7 +6,7 @@ import type { InstructionSet } from '../../../isa/instruction-set.js';
 import { resourcesOf } from '../../../target/resources.js';
 import { NAMEABLE } from '../../allocate/limits.js';
 import type { File } from '../../ir/node.js';
-import { isInline } from '../../select/legalize.js';
+import { isInline } from '../../select/emit/legalize.js';
 import type { Translation } from '../translation.js';
 
 export interface Constraint {

@@ -13,7 +13,7 @@ import { Effect, type Node, VOID } from '../../ir/node.js';
 import { stackUnit, wordConstant } from '../../machine/code.js';
 import type { Selector } from '../../select/selector.js';
 import { resized } from '../arithmetic/integers.js';
-import { copyMemory } from '../intrinsics/generic/copies.js';
+import { copyMemory } from '../intrinsics/generic/memory/copies.js';
 import { addSlot, LARGEST_SLOT, type Place } from '../memory/accesses.js';
 import { castSpace, toFlat } from '../memory/pointers.js';
 import type { Translation } from '../translation.js';

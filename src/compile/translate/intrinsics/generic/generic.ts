@@ -2,13 +2,13 @@
 import type { Intrinsics } from '../intrinsic.js';
 import { BIT_INTRINSICS } from './bits.js';
 import { CONSTRAINED_INTRINSICS } from './constrained.js';
-import { COPY_INTRINSICS } from './copies.js';
 import { EXTREME_INTRINSICS } from './extremes.js';
 import { FLOAT_INTRINSICS } from './floats.js';
 import { HINT_INTRINSICS } from './hints.js';
 import { INTEGER_INTRINSICS } from './integers.js';
-import { MASKED_INTRINSICS } from './masked.js';
-import { STACK_INTRINSICS } from './stack.js';
+import { COPY_INTRINSICS } from './memory/copies.js';
+import { MASKED_INTRINSICS } from './memory/masked.js';
+import { STACK_INTRINSICS } from './memory/stack.js';
 import { SYSTEM_INTRINSICS } from './system.js';
 import { TRANSCENDENTAL_INTRINSICS } from './transcendental.js';
 import { VECTOR_INTRINSICS } from './vectors.js';
