@@ -1,5 +1,6 @@
 /** A module of LLVM IR, as the readers give it. It has been verified, so its users may trust its types and its SSA form. */
 import type { SourcePlace } from '../core/diagnostics.js';
+import type { Graph } from '../graph/graph.js';
 import type { FunctionType, PointerType, Type } from './types.js';
 
 /** An integer, with no bits set above its width; the bits of a float; or zero for a null pointer. */
@@ -170,6 +171,8 @@ export interface Body {
   readonly blocks: readonly Block[];
   /** The ids of arguments and instructions are below this. */
   readonly valueCount: number;
+  /** Only for `flowGraphOf`, which makes it once. */
+  graph?: Graph;
 }
 
 // biome-ignore format: These read better with several words to a line.

@@ -1,4 +1,5 @@
 /** How each block gets its EXEC mask. */
+import { mapShort } from '../../core/lists.js';
 import { type Block, type Body, loopBetween } from '../ir/body.js';
 import { branchDiverges, type WaveFlow } from './wave-flow.js';
 
@@ -24,7 +25,7 @@ export interface MaskPlan {
 export function planMasks({ blocks }: Body, flow: WaveFlow): MaskPlan[] {
   // The edges that start before the present block and may end after it, the latest last.
   const open: { from: number; to: number }[] = [];
-  return blocks.map((block) => {
+  return mapShort(blocks, (block) => {
     const { index, dominator, predecessors, successors, loop } = block;
     while (open.length > 0 && open[open.length - 1].to <= index) open.pop();
     const lastBypass = open.at(-1)?.from ?? -1;

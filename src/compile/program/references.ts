@@ -1,8 +1,9 @@
 /** Which globals each function and variable names. */
-import { Adjacency } from '../../graph/adjacency.js';
+
 import { stronglyConnectedComponents } from '../../graph/components.js';
+import { flowGraphOf } from '../../llvm-ir/flow-graph.js';
 import {
-  type Block,
+  type Body,
   type CallDetails,
   Flag,
   type Func,
@@ -60,10 +61,10 @@ function collect(value: Value, addressed: Set<Global>): void {
 }
 
 /** By block, whether it is in a loop. */
-function findRepeated(blocks: readonly Block[]): boolean[] {
-  const successorsOf = (i: number) => (blocks[i].instructions.at(-1) as Instruction).blocks.map(({ index }) => index);
-  const { componentOf } = stronglyConnectedComponents(Adjacency.from(blocks.length, successorsOf));
-  return blocks.map((_, i) => successorsOf(i).some((next) => componentOf[next] === componentOf[i]));
+function findRepeated(body: Body): boolean[] {
+  const { successors } = flowGraphOf(body);
+  const { componentOf } = stronglyConnectedComponents(successors);
+  return body.blocks.map((_, i) => successors.of(i).some((next) => componentOf[next] === componentOf[i]));
 }
 
 export function findReferences(global: Global): References {
@@ -80,9 +81,10 @@ export function findReferences(global: Global): References {
     if (value) collect(value, found.addressed);
     return found;
   }
-  const blocks = global.body()?.blocks ?? [];
+  const body = global.body();
+  if (!body) return found;
   let repeated: boolean[] | undefined;
-  for (const { instructions, index } of blocks) {
+  for (const { instructions, index } of body.blocks) {
     found.size += instructions.length;
     for (let at = 0; at < instructions.length; at++) {
       const instruction = instructions[at];
@@ -91,7 +93,7 @@ export function findReferences(global: Global): References {
       if (callee) found.callees.set(callee, (found.callees.get(callee) ?? 0) + 1);
       else if (opcode === 'call') found.callsIndirectly ||= operands[0].kind !== 'assembly';
       else if (opcode === 'alloca') {
-        if (index > 0) repeated ??= findRepeated(blocks);
+        if (index > 0) repeated ??= findRepeated(body);
         if (repeated?.[index] || (operands[0]?.kind ?? 'scalar') !== 'scalar') found.dynamicAllocas.add(instruction);
       }
       if (instruction.flags & Flag.MustTail) found.hasMustTail = true;

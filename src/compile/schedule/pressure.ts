@@ -1,4 +1,5 @@
 /** How many registers the values of the SSA form take, in each block and at each place in an order of its nodes. */
+import { mapShort } from '../../core/lists.js';
 import type { Block, Body } from '../ir/body.js';
 import { BOOL, type Node, Op, VOID } from '../ir/node.js';
 
@@ -26,7 +27,7 @@ export class Pressure {
 
   constructor({ blocks, nodeCount }: Body, maskSize: number) {
     const demands = new Int32Array(nodeCount);
-    const liveOut = blocks.map((): Node[] => []);
+    const liveOut = mapShort(blocks, (): Node[] => []);
     this.left = new Int32Array(nodeCount);
     this.demands = demands;
     this.liveOut = liveOut;

@@ -1,4 +1,5 @@
 /** Conditions are masks. Where the scalar unit needs one in SCC, a scalar comparison is made again on the spot. */
+import { mapShort } from '../../core/lists.js';
 import type { Op as IsaOp, Operand, Register } from '../../isa/instruction.js';
 import { SUFFIXES } from '../ir/float-builder.js';
 import { negated } from '../ir/fold/conditions.js';
@@ -78,7 +79,7 @@ export function selectComparison(s: Selector, node: Node): void {
     s.become(node, s.maskOp('s_cselect'), ALL, ZERO);
     return;
   }
-  const uses = args.map((arg) => (op === Op.FCmp ? floatSource(s, arg, imm) : s.operand(arg)));
+  const uses = mapShort(args, (arg) => (op === Op.FCmp ? floatSource(s, arg, imm) : s.operand(arg)));
   const swaps = isIn('v', uses[0]) && !isIn('v', uses[1]);
   const relation = swaps ? swapped(node.extra) : node.extra;
   const name =

@@ -24,7 +24,8 @@ function sourcesOf(
     modifiers?.dpp_ctrl === undefined &&
     modifiers?.dpp8 === undefined &&
     definition?.encoding !== 'VOP3P';
-  return sources.slice(0, args.length).map(({ spec }, i) => {
+  const sourceAt = (i: number): Operand => {
+    const { spec } = sources[i];
     const format = takesModifiers && spec.modifiers === undefined ? FORMATS[spec.type] : undefined;
     if (format !== undefined) return floatSource(s, args[i], format, results.length < 2);
     // Every lane must bring its own value.
@@ -34,7 +35,10 @@ function sourcesOf(
     const isWide =
       args[i].size > 1 && unit !== 'salu' && unit !== 'valu' && spec.role !== 'resource' && spec.role !== 'base';
     return isWide && spec.role !== 'addend' && !isIn('a', operand) ? s.operandIn('v', args[i]) : operand;
-  });
+  };
+  const uses: Operand[] = [];
+  for (let i = 0; i < sources.length && i < args.length; i++) uses.push(sourceAt(i));
+  return uses;
 }
 
 /** The accumulator of a matrix product stays in place if this is its last use, and is otherwise kept apart. */

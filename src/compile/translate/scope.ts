@@ -1,6 +1,6 @@
 /** One function's body, whether it is compiled for itself or inlined. Only the blocks that can be reached are translated. */
 import { mapShort } from '../../core/lists.js';
-import { Graph } from '../../graph/graph.js';
+import { flowGraphOf } from '../../llvm-ir/flow-graph.js';
 import { bitsOf } from '../../llvm-ir/layout.js';
 import type { Func, Instruction, Block as IrBlock, Body as IrBody, Metadata, Value } from '../../llvm-ir/module.js';
 import type { ScalarType } from '../../llvm-ir/types.js';
@@ -69,8 +69,7 @@ class Scope {
       body: { blocks },
     } = this;
     this.starts[0] = { block: t.b.block, sources: [], isTranslated: false };
-    const successorsOf = (i: number) => (blocks[i].instructions.at(-1) as Instruction).blocks.map(({ index }) => index);
-    const order = blocks.length === 1 ? [0] : Graph.from(blocks.length, successorsOf).reversePostorder;
+    const order = blocks.length === 1 ? [0] : flowGraphOf(this.body).reversePostorder;
     // A block of an irreducible loop may first be reached from one that comes after it.
     while (this.starts.some((start) => start && !start.isTranslated))
       for (const index of order) this.translateBlock(blocks[index]);

@@ -1,11 +1,11 @@
 /** The checks that need a whole function: its phis against its edges, and its uses against their definitions. */
+
+import { mapShort } from '../../core/lists.js';
 import { DominatorTree } from '../../graph/dominators.js';
-import { Graph } from '../../graph/graph.js';
+import { flowGraphOf, terminatorOf } from '../flow-graph.js';
 import { type Block, type Body, type Instruction, IrError, type Value } from '../module.js';
 import { isIntrinsic } from './globals.js';
 import { quote } from './messages.js';
-
-const terminatorOf = ({ instructions }: Block): Instruction => instructions[instructions.length - 1];
 
 const sameValues = (a: readonly Value[], b: readonly Value[]): boolean =>
   a.length === b.length && a.every((value, i) => sameValue(value, b[i]));
@@ -32,7 +32,6 @@ function sameValue(a: Value, b: Value): boolean {
 }
 
 class FlowVerifier {
-  private readonly blocks: readonly Block[];
   /** By id, the index of an instruction's block. */
   private readonly blockOf: Int32Array;
   private readonly predecessors: number[][];
@@ -42,10 +41,10 @@ class FlowVerifier {
   private readonly incoming: (Value | undefined)[];
   private tree: DominatorTree | undefined = undefined;
 
-  constructor({ blocks, valueCount }: Body) {
-    this.blocks = blocks;
+  constructor(private readonly body: Body) {
+    const { blocks, valueCount } = body;
     this.blockOf = new Int32Array(valueCount);
-    this.predecessors = blocks.map(() => []);
+    this.predecessors = mapShort(blocks, () => []);
     this.edges = new Int32Array(blocks.length);
     this.incoming = new Array(blocks.length);
     for (const block of blocks) {
@@ -106,9 +105,7 @@ class FlowVerifier {
     if (definition.id < 0) return;
     const home = this.blockOf[definition.id];
     if (home === block ? !isLater : home === 0) return;
-    this.tree ??= new DominatorTree(
-      Graph.from(this.blocks.length, (node) => terminatorOf(this.blocks[node]).blocks.map(({ index }) => index)),
-    );
+    this.tree ??= new DominatorTree(flowGraphOf(this.body));
     if (home !== block && this.tree.dominates(home, block)) return;
     if (!this.tree.dominates(0, block)) return;
     const operand = `operand ${user.operands.indexOf(definition) + 1} of '${user.opcode}'`;

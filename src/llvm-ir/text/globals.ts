@@ -1,4 +1,5 @@
 import { Char, isDigit } from '../../core/chars.js';
+import { mapShort } from '../../core/lists.js';
 import { checkAlignment } from '../build/attributes.js';
 import { argument, type GlobalNode } from '../build/globals.js';
 import { typeError, unsupported } from '../build/messages.js';
@@ -78,7 +79,7 @@ export class GlobalParser {
     this.skipUnnamedAddress();
     const node = this.define(name, context.types.addressSpace() ?? 0, binding, position);
     node.kind = 'function';
-    const types = parameters.map(({ type }) => type);
+    const types = mapShort(parameters, ({ type }) => type);
     node.valueType = context.table.function(result, types, isVariadic, position);
     node.convention = convention;
     node.resultAttributes = resultAttributes;
