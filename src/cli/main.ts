@@ -42,7 +42,7 @@ async function main([program, ...args]: string[]): Promise<Exit> {
   const name = Object.hasOwn(COMMANDS, linkName) ? linkName : args.shift();
   if (name !== undefined && Object.hasOwn(COMMANDS, name)) {
     const { run } = loadBundle(join(__dirname, 'commands', `${name}.cjs`)) as { run: Command };
-    tuneProcess(args);
+    tuneProcess(name, args);
     return run(args);
   }
   if (name === '--help') return show(usage());

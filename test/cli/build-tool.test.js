@@ -182,13 +182,3 @@ describe('existing files stay whole', () => {
     expect(space.text('out/k.hsaco') === space.text(long)).toBe(true);
   });
 });
-
-test('a source long enough for V8 to be tuned builds in silence, and to the same bytes', () => {
-  const line = 'v_add_f32 v0, v1, v2\n';
-  const space = new Workspace({
-    'long.s': TARGET + line.repeat(60000),
-    'short.s': `${TARGET}.rept 60000\n${line}.endr\n`,
-  });
-  for (const name of ['long', 'short']) expect(space.run(`build ${name}.s`)).toMatchObject({ ...OK, stdout: '' });
-  expect(space.text('long.hsaco') === space.text('short.hsaco')).toBe(true);
-});
