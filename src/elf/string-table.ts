@@ -21,7 +21,7 @@ class PackedNames {
   readonly starts: Int32Array;
 
   constructor(names: readonly string[]) {
-    const text = new Sink(256);
+    const text = new Sink(names.reduce((size, name) => size + name.length, 0));
     this.starts = new Int32Array(names.length + 1);
     for (let i = 0; i < names.length; i++) {
       text.text(names[i]);
@@ -38,8 +38,12 @@ class PackedNames {
 
   /** How many last bytes two names share, given that they share `known`. */
   sharedTail(a: number, b: number, known: number): number {
+    const { bytes, starts } = this;
+    const lastOfA = starts[a + 1] - 1;
+    const lastOfB = starts[b + 1] - 1;
+    const most = Math.min(lastOfA - starts[a], lastOfB - starts[b]);
     let depth = known;
-    while (this.key(a, depth) === this.key(b, depth) && this.key(a, depth) !== EXHAUSTED) depth++;
+    while (depth <= most && bytes[lastOfA - depth] === bytes[lastOfB - depth]) depth++;
     return depth;
   }
 

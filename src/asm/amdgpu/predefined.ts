@@ -105,12 +105,8 @@ export class PredefinedSymbols implements RegisterCounters {
     ];
     if (raisesKernel) {
       const { symbols } = this.assembler.object;
-      const kernel = this.kernelCounts(
-        nextFreeSgpr,
-        Math.max(this.vgprs, nextFreeVgpr),
-        Math.max(this.agprs, nextFreeAgpr),
-      );
-      for (const [name, count] of kernel) counts.push([symbols.get(name), count]);
+      const [vgprs, agprs] = [Math.max(this.vgprs, nextFreeVgpr), Math.max(this.agprs, nextFreeAgpr)];
+      this.forKernelCounts(nextFreeSgpr, vgprs, agprs, (name, count) => counts.push([symbols.get(name), count]));
     }
     return raiseUntilRestored(counts);
   }
@@ -133,20 +129,17 @@ export class PredefinedSymbols implements RegisterCounters {
     }
   }
 
-  private kernelCounts(sgprs: number, vgprs: number, agprs: number): [name: string, count: number][] {
+  private forKernelCounts(sgprs: number, vgprs: number, agprs: number, visit: (name: string, count: number) => void) {
     const { processor } = this.target;
-    const counts: [string, number][] = [
-      ['.kernel.sgpr_count', sgprs],
-      ['.kernel.vgpr_count', totalVgprs(processor, agprs, vgprs)],
-    ];
-    return processor.features.has('cdna1') ? [...counts, ['.kernel.agpr_count', agprs]] : counts;
+    visit('.kernel.sgpr_count', sgprs);
+    visit('.kernel.vgpr_count', totalVgprs(processor, agprs, vgprs));
+    if (processor.features.has('cdna1')) visit('.kernel.agpr_count', agprs);
   }
 
   private publishKernelCounts(): void {
-    for (const [name, count] of this.kernelCounts(this.sgprs, this.vgprs, this.agprs)) this.define(name, count);
+    this.forKernelCounts(this.sgprs, this.vgprs, this.agprs, this.define);
   }
 
-  private define(name: string, value: number): AsmSymbol {
-    return this.assembler.object.symbols.predefine(name, value);
-  }
+  private readonly define = (name: string, value: number): AsmSymbol =>
+    this.assembler.object.symbols.predefine(name, value);
 }

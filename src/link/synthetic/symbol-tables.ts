@@ -8,7 +8,7 @@ import type { LinkSymbol } from '../resolve/symbol.js';
 
 /** A SHT_STRTAB in the order of addition. */
 export class StringsChunk extends Chunk {
-  private readonly strings = new Sink();
+  private readonly strings = new Sink(1024);
 
   constructor(name: string, flags = 0) {
     super({ name, type: SectionType.Strtab, flags, alignment: 1 });

@@ -16,7 +16,7 @@ function atNodeStart(text: string, offset: number): boolean {
  * assembler's comments, tabs as indentation, and any indentation at all inside brackets.
  */
 export function standardYaml(source: string): string {
-  const text = source.includes('\t') ? source.replace(/^[ \t]+/gm, (indent) => ' '.repeat(indent.length)) : source;
+  const text = source.includes('\t') ? source.replace(/^ *\t[ \t]*/gm, (indent) => ' '.repeat(indent.length)) : source;
   if (!MAY_DIFFER.test(text)) return text;
   let result = '';
   let copied = 0;

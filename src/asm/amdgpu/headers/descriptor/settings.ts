@@ -38,7 +38,8 @@ export class DescriptorSettings {
 
   /** The value of an `immediate` directive. */
   number(name: string): number {
-    return Number(this.checks.known(this.value(name)));
+    const setting = this.given.get(name);
+    return setting ? Number(this.checks.known(setting.value)) : (this.layout.named(name).initial ?? 0);
   }
 
   impliedUserSgprs(): number {
