@@ -99,10 +99,24 @@ export class Device {
       return outcome;
     } finally {
       map.clear();
-      if (map.end > MOST_KEPT_BYTES) {
-        this.core = undefined;
-        this.helpers?.dismiss();
-      }
+      if (map.end > MOST_KEPT_BYTES) this.release();
+    }
+  }
+
+  /** The next launch gets a new memory and new threads. */
+  private release(): void {
+    this.core = undefined;
+    this.helpers?.dismiss();
+  }
+
+  private async outcomesOfHelpers(count: number): Promise<Outcome[]> {
+    const { helpers } = this;
+    try {
+      return helpers ? await Promise.all(Array.from({ length: count }, () => helpers.outcome())) : [];
+    } catch (error) {
+      // One thread has crashed, and the others may still be using the memory.
+      this.release();
+      throw error;
     }
   }
 
@@ -142,10 +156,7 @@ export class Device {
     } finally {
       // The memory is not free for the next launch until every thread has left it.
       const timer = setInterval(attend, SLICE_MILLISECONDS);
-      const joined = Array.from({ length: closeRoster(words) }, () => this.helpers?.outcome());
-      outcomes.push(
-        ...(await Promise.all(joined).finally(() => clearInterval(timer))).filter((each) => each !== undefined),
-      );
+      outcomes.push(...(await this.outcomesOfHelpers(closeRoster(words)).finally(() => clearInterval(timer))));
     }
     signal?.throwIfAborted();
     return [dispatcher.outcome, ...outcomes].reduce((a, b) => ({

@@ -30,8 +30,10 @@ export class Pool implements Helpers {
   }
 
   dismiss(): void {
-    for (const worker of this.workers) void worker.terminate();
+    for (const worker of this.workers) void worker.removeAllListeners('message').terminate();
     this.workers = [];
+    this.outcomes = [];
+    this.failure = undefined;
   }
 
   private start(memory: Memory): Worker {
@@ -42,6 +44,7 @@ export class Pool implements Helpers {
       this.deliver();
     });
     worker.on('error', (error) => {
+      if (!this.workers.includes(worker)) return;
       this.failure = error;
       this.deliver();
     });
