@@ -95,6 +95,11 @@ describe('llvm-mc', () => {
     expect(stderr).toContain('a.txt:1:1: warning: invalid instruction encoding');
   });
 
+  test('refuses a --defsym value that is past 64 bits', async () => {
+    expect(await llvmMc([...flags(), '--defsym', 'N=0x10000000000000002', source('a.s', '.long N')])).not.toBe(0);
+    expect(stderr).toContain("the value of the symbol 'N' does not fit in 64 bits");
+  });
+
   test('writes no file after an error', async () => {
     expect(await llvmMc([...flags(), source('a.s', '.byte 1\n.err')])).toBe(1);
     expect(existsSync(path('out'))).toBe(false);

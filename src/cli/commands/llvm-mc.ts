@@ -5,7 +5,7 @@ import { disassembleByteList } from '../../llvm-tools/mc/byte-list.js';
 import { command, Exit, show } from '../command.js';
 import { inputName, readInput, STANDARD_STREAM } from '../io/files.js';
 import { refuseToOverwrite, writeOutput } from '../io/write-output.js';
-import { includeSearch, limitOptions, readDefinitions, readLimits, report } from '../options/limits.js';
+import { includeSearch, limitOptions, readLimits, readLlvmDefinitions, report } from '../options/limits.js';
 import { LlvmOptions } from '../options/llvm.js';
 
 const INTRODUCTION = `usage: wavesmith llvm-mc [OPTIONS] [FILE]
@@ -63,7 +63,7 @@ function assemblerOptions(options: Options, found: Set<string>): McOptions {
     },
     output: OUTPUTS.get(filetype) ?? refuse(`unknown file type '${filetype}': expected asm, obj or null`),
     showEncoding: options.has('show-encoding'),
-    symbols: readDefinitions(options.values('defsym'), refuse),
+    symbols: readLlvmDefinitions(options.values('defsym'), refuse),
     include: includeSearch(options.values('I'), false, found),
     limits: readLimits((flag) => options.value(flag), refuse),
     warnings: options.has('no-warn') ? 'ignore' : options.has('fatal-warnings') ? 'fatal' : 'report',

@@ -3,7 +3,7 @@
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import type { McOptions } from '../../llvm-tools/mc/assemble.js';
-import { includeSearch, limitOptions, readDefinitions, readLimits } from './limits.js';
+import { includeSearch, limitOptions, readLimits, readLlvmDefinitions } from './limits.js';
 import { LlvmOptions } from './llvm.js';
 
 const OPTIONS = {
@@ -112,7 +112,7 @@ export function assemblerOptions(options: ClangOptions, found: Set<string>): McO
       warn: (message) => process.stderr.write(`clang: warning: ${message}\n`),
     },
     output: 'object',
-    symbols: readDefinitions(own.values('defsym'), refuse),
+    symbols: readLlvmDefinitions(own.values('defsym'), refuse),
     include: includeSearch([...options.values('I'), ...own.values('I')], false, found),
     limits: readLimits((flag) => options.value(flag), refuse),
     warnings: own.has('no-warn') ? 'ignore' : own.has('fatal-warnings') ? 'fatal' : 'report',

@@ -1,5 +1,7 @@
 /** The options that the commands which assemble share: limits, `--defsym` and the search for includes. */
+
 import { dirname, isAbsolute, join } from 'node:path';
+import { fitsSymbol } from '../../api/symbol-values.js';
 import { type AssemblerOptions, DEFAULT_LIMITS, highestLimit, type Limits } from '../../asm/options.js';
 import { type Diagnostic, formatDiagnostic } from '../../core/diagnostics.js';
 import { readIfPresent } from '../io/files.js';
@@ -50,6 +52,15 @@ export function readDefinitions(definitions: readonly string[], refuse: Refuse):
       return [name, sign ? -value : value];
     }),
   );
+}
+
+/** LLVM's commands refuse a value that is too wide, where `build` warns. */
+export function readLlvmDefinitions(definitions: readonly string[], refuse: Refuse): Map<string, bigint> {
+  const symbols = readDefinitions(definitions, refuse);
+  for (const [name, value] of symbols) {
+    if (!fitsSymbol(value)) refuse(`the value of the symbol '${name}' does not fit in 64 bits`);
+  }
+  return symbols;
 }
 
 /**
