@@ -18,7 +18,7 @@ export class IntList {
 
   private grow(): void {
     // Pages that are never written cost nothing, so long strides waste no memory.
-    const larger = new Int32Array(Math.max(FIRST_CAPACITY, this.length, 4 * this.items.length));
+    const larger = new Int32Array(Math.max(FIRST_CAPACITY, this.length, 8 * this.items.length));
     larger.set(this.items);
     this.items = larger;
   }

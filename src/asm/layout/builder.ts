@@ -6,7 +6,7 @@ import type { Distance } from '../../expr/evaluate.js';
 import type { Expression } from '../../expr/expression.js';
 import { AsmSymbol, SymbolKind } from '../../expr/symbol.js';
 import { StatementError } from '../parse/reporter.js';
-import type { Location } from '../parse/source.js';
+import type { Location, Source } from '../parse/source.js';
 import { SymbolTable } from '../parse/symbols.js';
 import { Section, type SectionAttributes } from './section.js';
 import { Leb128, Padding, storeInteger } from './stretches.js';
@@ -100,9 +100,9 @@ export class ObjectBuilder {
   }
 
   /** Before the bytes of a branch to a compact label. */
-  branch(label: number, location: Location): void {
+  branch(label: number, source: Source, at: number): void {
     this.symbols.registerCompact(label);
-    this.section.branches.add(label, location);
+    this.section.branches.add(label, source, at);
   }
 
   /** A nameless label at the current place. */

@@ -1,5 +1,5 @@
 import { IntList } from '../../core/int-list.js';
-import type { Location, Source } from '../parse/source.js';
+import type { Source } from '../parse/source.js';
 import type { SymbolTable } from '../parse/symbols.js';
 import type { Fixup, Section } from './section.js';
 
@@ -16,7 +16,6 @@ export function storeBranch(bytes: Uint8Array, at: number, words: number): void 
 
 /** The fields of a branch's row. */
 enum Row {
-  Fragment,
   Offset,
   Label,
   /** Its location, as an index into `sources` and an offset there. */
@@ -36,16 +35,15 @@ export class LabelBranches {
   constructor(private readonly section: Section) {}
 
   /** For a branch that starts at the section's current end. */
-  add(label: number, { source, offset }: Location): void {
+  add(label: number, source: Source, at: number): void {
     const { section, sources } = this;
     if (sources.length === 0 || sources[sources.length - 1] !== source) sources.push(source);
     const row = this.rows.extend(Row.Size);
     const rows = this.rows.items;
-    rows[row + Row.Fragment] = section.fragments.length - 1;
     rows[row + Row.Offset] = section.data.length;
     rows[row + Row.Label] = label;
     rows[row + Row.Source] = sources.length - 1;
-    rows[row + Row.SourceOffset] = offset;
+    rows[row + Row.SourceOffset] = at;
   }
 
   /** Whether a branch's field lies in the section's fixed bytes from `start` up to `end`. */
@@ -62,26 +60,28 @@ export class LabelBranches {
     const { fixups, fragments, data } = section;
     const { items: rows, length } = this.rows;
     const earlierFixups = fixups.length;
+    let fragment = 0;
     for (let row = 0; row < length; row += Row.Size) {
       const offset = rows[row + Row.Offset];
+      while (fragment + 1 < fragments.length && fragments[fragment + 1].start <= offset) fragment++;
       const target = symbols.compactAddress(rows[row + Row.Label], section);
-      const distance = target - offset - fragments[rows[row + Row.Fragment]].shift;
+      const distance = target - offset - fragments[fragment].shift;
       if (target >= 0 && branchReaches(distance)) storeBranch(data.bytes, offset, branchWords(distance));
-      else fixups.push(this.fixupAt(row, symbols));
+      else fixups.push(this.fixupAt(row, fragment, symbols));
     }
     // Relocations and errors come in the order of the source.
     if (fixups.length > earlierFixups) fixups.sort((a, b) => a.offset - b.offset);
   }
 
-  private fixupAt(row: number, symbols: SymbolTable): Fixup {
+  private fixupAt(row: number, fragment: number, symbols: SymbolTable): Fixup {
     const rows = this.rows.items;
     return {
       kind: 'branch',
       size: BRANCH_FIELD_SIZE,
-      fragment: rows[row + Row.Fragment],
+      fragment,
       offset: rows[row + Row.Offset],
       expression: symbols.firstReference(rows[row + Row.Label]),
-      location: { source: this.sources[rows[row + Row.Source]], offset: rows[row + Row.SourceOffset] },
+      location: this.sources[rows[row + Row.Source]].locate(rows[row + Row.SourceOffset]),
     };
   }
 }

@@ -97,7 +97,7 @@ export class LineCache {
     const label = branches.find(scanner);
     if (label === NO_LABEL) return false;
     const { object, input } = this.assembler;
-    object.branch(label, input.locate(branches.labelAt));
+    object.branch(label, input.keepSource(), branches.labelAt);
     object.section.data.u32(branches.word);
     return true;
   }

@@ -44,6 +44,13 @@ export class Input {
     return this.source.locate(offset);
   }
 
+  /** The current text, for one who will `locate` a place in it later. */
+  keepSource(): Source {
+    this.chargeRecord();
+    this.source.pin();
+    return this.source;
+  }
+
   /** Takes effect at the next expansion, or the next pass of a repeat. */
   chargeRecord(): void {
     if (this.macroDepth > 0) this.expanded += RECORD_COST;

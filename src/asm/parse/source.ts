@@ -45,8 +45,12 @@ export class Source {
   /** Text that a directive generated is nowhere to be seen, so all of it is at that directive. */
   locate(offset: number): Location {
     if (this.kind === 'generated' && this.parent) return this.parent.locate(this.calledAt);
-    for (let source: Source | undefined = this; source && !source.pinned; source = source.parent) source.pinned = true;
+    this.pin();
     return { source: this, offset };
+  }
+
+  pin(): void {
+    for (let source: Source | undefined = this; source && !source.pinned; source = source.parent) source.pinned = true;
   }
 
   /** How many lines of this text lie before `offset`. */
