@@ -69,9 +69,9 @@ function defineSymbols({ options, object: { symbols }, listing }: Assembler): vo
   }
 }
 
-function reportLooseEnds({ input, object, reporter }: Assembler): void {
+function reportLooseEnds({ input, numberedLabels, reporter }: Assembler): void {
   for (const conditional of input.conditionals) reporter.error('this conditional has no .endif', conditional);
-  for (const location of object.symbols.unmetNumbered()) reporter.error('no label with this number follows', location);
+  for (const location of numberedLabels.unmet()) reporter.error('no label with this number follows', location);
 }
 
 /** With what may call for another reading. */

@@ -18,6 +18,7 @@ import { Listing } from './output/listing.js';
 import { SymbolValueRecorder } from './output/symbol-values.js';
 import { assign } from './parse/assignment.js';
 import { Input } from './parse/input.js';
+import { NumberedLabels } from './parse/numbered-labels.js';
 import { StatementParser } from './parse/parser.js';
 import { Reporter, StatementError } from './parse/reporter.js';
 import { explainStrayCharacter } from './parse/stray-characters.js';
@@ -32,6 +33,7 @@ export class Assembler {
   readonly scanner: Scanner;
   readonly parser: StatementParser;
   readonly object = new ObjectBuilder();
+  readonly numberedLabels = new NumberedLabels(this.object.symbols);
   /** Present for text output. The object is built either way, and each directive prints itself here. */
   readonly listing: Listing | undefined;
   readonly platform: Platform;
@@ -62,7 +64,7 @@ export class Assembler {
     readonly options: AssemblerOptions,
     createPlatform: (assembler: Assembler) => Platform,
   ) {
-    const { object } = this;
+    const { object, numberedLabels } = this;
     const { symbols } = object;
     this.limits = { ...DEFAULT_LIMITS, ...options.limits };
     this.reporter = new Reporter(options);
@@ -76,7 +78,7 @@ export class Assembler {
         symbols,
         here: () => this.labelHere(),
         numbered: (label, forward, at) =>
-          forward ? symbols.numberedAhead(label, this.input.locate(at)) : symbols.numberedBehind(label),
+          forward ? numberedLabels.ahead(label, this.input.locate(at)) : numberedLabels.behind(label),
       },
       this.limits.expressionDepth,
     );
@@ -307,7 +309,7 @@ export class Assembler {
       if (typeof number === 'string' || !scanner.accept(Char.Colon)) {
         this.parser.fail(NO_STATEMENT, start);
       }
-      this.label(this.object.symbols.defineNumbered(Number(number)));
+      this.label(this.numberedLabels.define(Number(number)));
     } else if (char === Char.Slash && scanner.bytes[start + 1] === Char.Star) {
       scanner.pos = this.input.source.end;
       parser.fail('this comment has no closing */', start);

@@ -60,7 +60,8 @@ export class InstructionEmitter {
     if (warning !== undefined) assembler.warn(warning.message, warning.at);
     else if (isPlain && usesCache) cache.add(scanner, start);
     this.announce(encoder);
-    if (encoder.label !== NO_LABEL) assembler.object.branch(encoder.label, assembler.input.keepSource(), encoder.labelAt);
+    if (encoder.label !== NO_LABEL)
+      assembler.object.branch(encoder.label, assembler.input.keepSource(), encoder.labelAt);
     this.append(encoder);
   }
 

@@ -68,8 +68,8 @@ export class LineCache {
     const { constant, symbolic, branches } = this;
     return (
       (branches !== undefined && this.replayBranch(branches, scanner)) ||
-      (constant?.isOnDuty() === true && this.replayFrom(constant, scanner)) ||
-      (symbolic?.isOnDuty() === true && this.replayFrom(symbolic, scanner))
+      (constant?.isActive() === true && this.replayFrom(constant, scanner)) ||
+      (symbolic?.isActive() === true && this.replayFrom(symbolic, scanner))
     );
   }
 

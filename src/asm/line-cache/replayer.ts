@@ -42,7 +42,7 @@ export abstract class Replayer implements RegisterUse {
   private nextRest = FIRST_REST;
 
   /** Asked at each statement, before `replay`. */
-  isOnDuty(): boolean {
+  isActive(): boolean {
     if (++this.clock >= TRIAL) this.endTrial();
     return this.clock >= 0;
   }

@@ -6,13 +6,6 @@ import { type Expression, forEachSymbol } from '../../expr/expression.js';
 import { NO_LABEL } from '../../expr/reader.js';
 import { AsmSymbol, SymbolKind, TEMPORARY_PREFIX } from '../../expr/symbol.js';
 import type { Section } from '../layout/section.js';
-import type { Location } from './source.js';
-
-/** The nearest definitions of a numbered label such as `1:`. */
-interface NumberedLabel {
-  behind?: AsmSymbol;
-  ahead?: { readonly symbol: AsmSymbol; readonly usedAt: Location };
-}
 
 /** The fields of a name's row, which say all there is to know of a compact label. */
 enum Row {
@@ -36,7 +29,6 @@ export class SymbolTable {
   private readonly objects: AsmSymbol[] = [];
   /** For each of `objects` that was a compact label: what the branches until then refer to. */
   private readonly firstReferences: (Expression | undefined)[] = [];
-  private readonly numbered = new Map<number, NumberedLabel>();
   /** Every symbol that may get an entry in the object. */
   private readonly registered: AsmSymbol[] = [];
   private lastOrder = 0;
@@ -155,31 +147,6 @@ export class SymbolTable {
   inOrder(): AsmSymbol[] {
     for (let id = 0; id < this.size; id++) if (!this.names.startsWith(id, TEMPORARY_PREFIX)) this.symbolOf(id);
     return this.registered.sort((a, b) => a.order - b.order);
-  }
-
-  /** The symbol for a definition such as `1:`. */
-  defineNumbered(label: number): AsmSymbol {
-    const behind = this.numbered.get(label)?.ahead?.symbol ?? this.temporary();
-    this.numbered.set(label, { behind });
-    return behind;
-  }
-
-  numberedBehind(label: number): AsmSymbol | undefined {
-    return this.numbered.get(label)?.behind;
-  }
-
-  numberedAhead(label: number, usedAt: Location): AsmSymbol {
-    const entry = this.numbered.get(label) ?? {};
-    this.numbered.set(label, entry);
-    entry.ahead ??= { symbol: this.temporary(), usedAt };
-    return entry.ahead.symbol;
-  }
-
-  /** The uses such as `1f` that no label followed. */
-  unmetNumbered(): Location[] {
-    return [...this.numbered.values()].flatMap(({ ahead }) =>
-      ahead?.symbol.kind === SymbolKind.Undefined ? [ahead.usedAt] : [],
-    );
   }
 
   private idOfWord(scanner: Scanner): number {
