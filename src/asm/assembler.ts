@@ -262,15 +262,22 @@ export class Assembler {
 
   private directiveNamed(word: string): Directive | undefined {
     const name = word.toLowerCase();
-    const directive = this.directiveTables.findLast((table) => name in table)?.[name];
-    if (directive) this.usedDirectives.set(name, directive);
+    return this.directiveTables.findLast((table) => name in table)?.[name];
+  }
+
+  /** The directive that was scanned last, which the source has not used before in this spelling. */
+  private newDirective(): Directive {
+    const { scanner } = this;
+    const word = scanner.wordText();
+    const directive = this.directiveNamed(word);
+    if (!directive) this.parser.fail(`unknown directive '${readable(word)}'`, scanner.wordStart);
+    this.usedDirectives.addWord(scanner, word, directive);
     return directive;
   }
 
   private directive(): void {
     const { scanner, input, parser } = this;
-    const directive = this.usedDirectives.find(scanner) ?? this.directiveNamed(scanner.wordText());
-    if (!directive) this.parser.fail(`unknown directive '${readable(scanner.wordText())}'`, scanner.wordStart);
+    const directive = this.usedDirectives.find(scanner) ?? this.newDirective();
     const { source } = input;
     this.instructions.targetMayChange();
     for (const observer of this.directiveObservers) observer.directive?.();

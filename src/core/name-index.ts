@@ -58,10 +58,9 @@ export class NameIndex {
     return id;
   }
 
-  find(name: string): number {
+  find(name: string, hash = hashOf(name)): number {
     const { buckets } = this;
     const rows = this.rows.items;
-    const hash = hashOf(name);
     let id = buckets[bucketOf(hash, buckets)] - 1;
     for (; id !== NO_NAME; id = rows[id * Row.Size + Row.Next] - 1) {
       const row = id * Row.Size;
@@ -77,9 +76,9 @@ export class NameIndex {
   }
 
   /** For a name that `find` has not found. */
-  add(name: string): number {
+  add(name: string, hash = hashOf(name)): number {
     this.spellings.text(name);
-    return this.addRow(hashOf(name), name.length);
+    return this.addRow(hash, name.length);
   }
 
   nameOf(id: number): string {

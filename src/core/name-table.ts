@@ -1,4 +1,4 @@
-import { NameIndex, NO_NAME } from './name-index.js';
+import { hashOf, NameIndex, NO_NAME } from './name-index.js';
 import type { Scanner } from './scanner.js';
 
 /** A map from byte strings that can look up a scanned word without making a string of it. */
@@ -24,9 +24,10 @@ export class NameTable<T> {
   }
 
   set(name: string, value: T): void {
-    let id = this.index.find(name);
+    const hash = hashOf(name);
+    let id = this.index.find(name, hash);
     if (id === NO_NAME) {
-      id = this.index.add(name);
+      id = this.index.add(name, hash);
       this.names.push(name);
     }
     this.values[id] = value;

@@ -1,5 +1,6 @@
 import { formsOf } from '../codec/catalog.js';
 import { dualForms } from '../codec/forms/dual.js';
+import { SHORT_ENCODINGS } from '../codec/forms/vector/vector.js';
 import type { Machine } from '../codec/machine.js';
 import { Char } from '../core/chars.js';
 import { NameTable } from '../core/name-table.js';
@@ -9,7 +10,8 @@ import { FormSyntax, syntaxesOf } from './form-syntax.js';
 
 interface Mnemonic {
   readonly definition: Definition;
-  readonly forms: readonly FormSyntax[];
+  /** Those that have been built so far. */
+  forms: readonly FormSyntax[];
   /** For half a dual-issue instruction: the forms that it makes with each second half so far. */
   readonly pairs: Map<Definition, readonly FormSyntax[]> | undefined;
 }
@@ -23,15 +25,29 @@ export function splitSuffix(mnemonic: string): [name: string, suffix: string] {
 /** Finds the forms of a statement, and remembers each mnemonic that it has met. */
 export class Mnemonics {
   private readonly known = new NameTable<Mnemonic>();
+  /** By their first form. Most statements fit that, so the VOP3, SDWA and DPP forms wait until one does not. */
+  private readonly incomplete = new Map<FormSyntax, Mnemonic>();
 
   constructor(readonly machine: Machine) {}
 
-  /** For the mnemonic that was scanned last. Undefined if the processor has no such instruction. */
+  /**
+   * For the mnemonic that was scanned last. Undefined if the processor has no such instruction. After a lone form,
+   * `complete` may give more.
+   */
   formsFor(scanner: Scanner): readonly FormSyntax[] | undefined {
     const mnemonic = this.find(scanner);
     return mnemonic?.pairs === undefined
       ? mnemonic?.forms
       : this.pairForms(mnemonic.definition, mnemonic.pairs, scanner);
+  }
+
+  /** All the forms of a mnemonic for which `formsFor` gave only one. That one is still the first. */
+  complete(forms: readonly FormSyntax[]): readonly FormSyntax[] {
+    const mnemonic = this.incomplete.get(forms[0]);
+    if (!mnemonic) return forms;
+    this.incomplete.delete(forms[0]);
+    mnemonic.forms = this.build(mnemonic.definition, '');
+    return mnemonic.forms;
   }
 
   /** `s_and_wave` is `s_and_b32` in a wave of 32 lanes, and `s_cmp_eq_wave` is `s_cmp_eq_u64` in one of 64. */
@@ -51,20 +67,23 @@ export class Mnemonics {
     const [name, suffix] = splitSuffix(spelling);
     const definition = this.machine.find(name);
     if (!definition) return undefined;
-    const all = formsOf(this.machine, definition, {
-      syntaxes: this.machine.halfSyntaxes,
-      suffix: suffix || undefined,
-    });
+    const [short] =
+      suffix === '' && SHORT_ENCODINGS.includes(definition.encoding) ? this.build(definition, '_e32') : [];
     const mnemonic = {
       definition,
-      forms: all
-        .filter((form) => suffix === '' || form.suffix === suffix)
-        .flatMap((form) => syntaxesOf(form, this.machine)),
+      forms: short ? [short] : this.build(definition, suffix),
       pairs: definition.encoding === 'VOPD' && (suffix === '' || suffix === '_e32') ? new Map() : undefined,
     };
-
+    if (short) this.incomplete.set(short, mnemonic);
     this.known.set(spelling, mnemonic);
     return mnemonic;
+  }
+
+  private build(definition: Definition, suffix: string): FormSyntax[] {
+    const { machine } = this;
+    return formsOf(machine, definition, { syntaxes: machine.halfSyntaxes, suffix: suffix || undefined })
+      .filter((form) => suffix === '' || form.suffix === suffix)
+      .flatMap((form) => syntaxesOf(form, machine));
   }
 
   /** Looks ahead to the mnemonic after `::`. */

@@ -132,7 +132,7 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
     this.statementStart = wordStart;
     parser.scanner = scanner;
     parser.operands.beginStatement();
-    const forms = given ?? this.mnemonics.formsFor(scanner);
+    let forms = given ?? this.mnemonics.formsFor(scanner);
     if (forms === undefined || forms.length === 0) {
       this.failureAt = wordStart;
       this.reason = this.unknown.explain(byteString(scanner.bytes, wordStart, wordEnd));
@@ -154,6 +154,7 @@ export class StatementEncoder<Deferred> implements EncodedInstruction<Deferred> 
         this.reason = parser.reason;
       }
       if (fits && !form.yields) break;
+      if (forms.length === 1) forms = this.mnemonics.complete(forms);
     }
     return false;
   }

@@ -17,7 +17,7 @@ const LONGEST_NUMBER = 16;
 const isNamePart = (char: number): boolean => isWordPart(char) && char !== Char.At && char !== Char.Question;
 
 /** The bytes at which a hole may start. */
-const STARTS = Uint8Array.from({ length: 256 }, (_, char) => Number(char === Char.Backslash));
+const STARTS = new Uint8Array(256).fill(1, Char.Backslash, Char.Backslash + 1);
 const ALTERNATE_STARTS = STARTS.map((start, char) => start | Number(isNamePart(char)));
 
 export interface TemplateSyntax {

@@ -141,7 +141,7 @@ export class DeclaredKernel {
     const word = readable(DIRECTIVE_PREFIX + name);
     const directive = this.layout.directives.get(DIRECTIVE_PREFIX + name)?.directive;
     if (!directive) {
-      const [meant] = nearestNames(word, this.layout.directives.names);
+      const [meant] = nearestNames(word, [...this.layout.directives.keys()]);
       return `unknown directive '${word}'${meant ? `: did you mean ${meant}?` : ''}`;
     }
     const instead = DERIVED.find(([pattern]) => pattern.test(name))?.[1];

@@ -23,7 +23,7 @@ import { shortForm } from './vop-short.js';
 import { longForm } from './vop3.js';
 import { packedForm } from './vop3p.js';
 
-const SHORT_ENCODINGS = ['VOP1', 'VOP2', 'VOPC'];
+export const SHORT_ENCODINGS = ['VOP1', 'VOP2', 'VOPC'];
 
 function dppExtensions({ machine, hasWideDpp }: VectorShape): Extension[] {
   if (!machine.has('dpp') || (hasWideDpp && !machine.has('dpp64'))) return [];

@@ -1,5 +1,6 @@
 /** The directives that an `.amdhsa_kernel` block may hold on one target. */
 import { NameTable } from '../../../../core/name-table.js';
+import type { Scanner } from '../../../../core/scanner.js';
 import { maximumOf } from '../../../../object/headers/bit-field.js';
 import {
   type DescriptorDirective,
@@ -20,14 +21,16 @@ interface Entry {
 export class DescriptorLayout {
   readonly resources: Resources;
   /** By full name. */
-  readonly directives: NameTable<Entry>;
+  readonly directives: ReadonlyMap<string, Entry>;
   readonly available: readonly DescriptorDirective[];
   private readonly byShortName: ReadonlyMap<string, DescriptorDirective>;
+  /** Those of `directives` that sources have used. A short source uses few. */
+  private readonly used = new NameTable<Entry>();
 
   constructor(readonly target: Target) {
     const all = descriptorDirectives(target);
     this.resources = resourcesOf(target.processor);
-    this.directives = new NameTable(
+    this.directives = new Map(
       all.map((directive) => [
         DIRECTIVE_PREFIX + directive.name,
         { directive, maximum: BigInt(this.maximumOf(directive)) },
@@ -35,6 +38,16 @@ export class DescriptorLayout {
     );
     this.byShortName = new Map(all.map((directive) => [directive.name, directive]));
     this.available = all.filter(({ refusal }) => refusal === undefined);
+  }
+
+  /** The directive that `scanner` scanned last. */
+  find(scanner: Scanner): Entry | undefined {
+    const known = this.used.find(scanner);
+    if (known) return known;
+    const name = scanner.wordText();
+    const entry = this.directives.get(name);
+    if (entry) this.used.addWord(scanner, name, entry);
+    return entry;
   }
 
   named(name: string): DescriptorDirective {

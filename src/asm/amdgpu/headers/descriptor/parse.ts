@@ -20,7 +20,7 @@ function parseDirective(assembler: Assembler, settings: DescriptorSettings, chec
   const { parser, scanner } = assembler;
   const { layout, given } = settings;
   const { directive, maximum } =
-    layout.directives.find(scanner) ?? parser.fail(unknownDirective(scanner.wordText(), layout), wordAt);
+    layout.find(scanner) ?? parser.fail(unknownDirective(scanner.wordText(), layout), wordAt);
   const { name, immediate, refusal } = directive;
   if (given.has(name)) parser.fail(`this block already sets ${DIRECTIVE_PREFIX}${name}`);
   const at = parser.position();
