@@ -8,6 +8,8 @@ export const COMMENT_ROOM = 256;
 export const HIGH_DIGITS = 4;
 
 const COMMENT_COLUMN = 60;
+/** How many `setSpaces` writes. */
+const SPACES = 32;
 const OPENING = `// ${'0'.repeat(HIGH_DIGITS)}`;
 
 /** Eight characters for one store. ASCII is never the bits of a NaN, so a double carries it unchanged. */
@@ -27,6 +29,13 @@ export function setHexWord(text: DataView, at: number, word: number): void {
   text.setInt32(at + 4, DIGIT_PAIRS[(word >> 8) & 255] | (DIGIT_PAIRS[word & 255] << 16), true);
 }
 
+function setSpaces(text: DataView, at: number): void {
+  text.setFloat64(at, PACKED_SPACES, true);
+  text.setFloat64(at + 8, PACKED_SPACES, true);
+  text.setFloat64(at + 16, PACKED_SPACES, true);
+  text.setFloat64(at + 24, PACKED_SPACES, true);
+}
+
 /** Where the low half of the address goes, in a line whose instruction ends at `end`. */
 export const addressOffset = (lineStart: number, end: number): number =>
   Math.max(end, lineStart + COMMENT_COLUMN) + OPENING.length;
@@ -42,7 +51,8 @@ export function setComment(
   size: number,
 ): number {
   // Too many spaces cost less than a loop whose length the processor cannot foresee.
-  for (let i = 0; i < COMMENT_COLUMN; i += 8) text.setFloat64(end + i, PACKED_SPACES, true);
+  setSpaces(text, end);
+  if (end + SPACES < lineStart + COMMENT_COLUMN) setSpaces(text, end + SPACES);
   let position = addressOffset(lineStart, end);
   text.setFloat64(position - OPENING.length, PACKED_OPENING, true);
   setHexWord(text, position, address);
