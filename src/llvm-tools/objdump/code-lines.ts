@@ -81,10 +81,11 @@ export class CodeLines {
     let relocated = this.relocationOffset();
     for (let at = start; at < end; ) {
       const stop = Math.min(end, relocated + 1);
-      const start = at;
+      const before = at;
       if (this.isLow) at = this.replay(cache, at, stop);
-      if (at === start && at < stop)
-        at += this.zeros(at, Math.min(end, relocated)) || this.knownJump(at) || this.instruction(decoder, cache, at);
+      if (at < stop) at += this.zeros(at, Math.min(end, relocated)) || this.knownJump(at);
+      // A run may have ended only for want of room, so an instruction is new only if none can start with it.
+      if (at === before) at += this.instruction(decoder, cache, at);
       for (; relocated < at && relocated < code.byteLength; relocated = this.relocationOffset()) {
         report.line(relocations[this.nextRelocation++].text);
       }
