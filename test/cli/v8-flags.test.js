@@ -14,13 +14,22 @@ v8.setFlagsFromString = (flag) => {
   if (v8.cachedDataVersionTag() !== before) console.log(flag);
 };`;
 
-function flagsOfBuild(space, files) {
+function flagsOf(space, commandLine) {
   space.write('spy.cjs', SPY);
   const env = { WAVESMITH_NO_CACHE: '1', NODE_OPTIONS: `--require "${space.path('spy.cjs')}"` };
-  const { status, stdout, stderr } = space.run(`build --mcpu gfx942 ${files.join(' ')}`, { env });
+  const { status, stdout, stderr } = space.run(commandLine, { env });
   expect([status, stderr]).toEqual([0, '']);
   return stdout;
 }
+
+const flagsOfBuild = (space, files) => flagsOf(space, `build --mcpu gfx942 ${files.join(' ')}`);
+
+test('a large file is disassembled with earlier optimisation', () => {
+  const space = new Workspace({ 'large.s': '.fill 300000, 4, 0xbf800000\n' });
+  flagsOfBuild(space, ['large.s']);
+  const flags = flagsOf(space, 'disasm large.hsaco -o again.s');
+  expect(flags).toMatch(isTuned ? /cumulative=200\n.*peeling\n.*budget=70000\n$/ : /^$/);
+});
 
 test('a long source is built with less inlining, and to the bytes of a short one that is not', () => {
   const space = new Workspace({ 'long.s': LINE.repeat(60000), 'short.s': `.rept 60000\n${LINE}.endr\n` });

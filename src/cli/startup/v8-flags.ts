@@ -12,6 +12,13 @@ const LARGE_INPUT_BYTES = 1 << 20;
 /** Two thirds of the usual inlining: the code is as fast, and is ready sooner. */
 const LARGE_INPUT_FLAGS = [GROW_AT_ONCE, '--max-inlined-bytecode-size-cumulative=600'];
 
+/** `disasm` has many passes of a few milliseconds each, so code that is optimised late comes after its pass is over. */
+const DISASM_FLAGS = [
+  '--max-inlined-bytecode-size-cumulative=200',
+  '--no-turbo-loop-peeling',
+  '--interrupt-budget=70000',
+];
+
 /** A `build` is a batch of small sources if its first `BATCH_FILES` files hold less than `BATCH_BYTES`. */
 const BATCH_FILES = 32;
 const BATCH_BYTES = 4 << 20;
@@ -45,7 +52,8 @@ function flagsFor(command: string, args: readonly string[]): readonly string[] {
     if (bytes >= BATCH_BYTES) break;
     if (size > 0 && ++files === BATCH_FILES && command === 'build') return BATCH_FLAGS;
   }
-  return bytes >= LARGE_INPUT_BYTES ? LARGE_INPUT_FLAGS : [];
+  if (bytes < LARGE_INPUT_BYTES) return [];
+  return command === 'disasm' ? DISASM_FLAGS : LARGE_INPUT_FLAGS;
 }
 
 /**
