@@ -232,10 +232,8 @@ export class Assembler {
     this.input.statementStart = scanner.wordStart;
     this.values?.statement();
     const next = scanner.peek();
-    if (next === Char.Colon && !this.isPairSeparator()) {
-      scanner.pos++;
-      this.wordLabel();
-    } else if (next === Char.Equals && scanner.bytes[scanner.pos + 1] !== Char.Equals) {
+    if (next === Char.Colon && this.acceptLabel()) return;
+    if (next === Char.Equals && scanner.bytes[scanner.pos + 1] !== Char.Equals) {
       scanner.pos++;
       assign(this, this.object.symbols.namedByWord(scanner), true);
       this.passNewline();
@@ -248,6 +246,17 @@ export class Assembler {
         this.passNewline();
       }
     }
+  }
+
+  /** Defines the last scanned word as a label, if a colon follows it. */
+  acceptLabel(): boolean {
+    const { scanner, object, input } = this;
+    if (scanner.peek() !== Char.Colon || this.isPairSeparator()) return false;
+    input.statementStart = scanner.wordStart;
+    scanner.pos++;
+    if (!this.observesLabels && !scanner.wordIs('.') && object.compactLabel(scanner)) input.chargeRecord();
+    else this.namedLabel(object.symbols.namedByWord(scanner));
+    return true;
   }
 
   /** Saves the statement loop a turn. */
@@ -285,12 +294,6 @@ export class Assembler {
     if (input.source !== source || scanner.pos >= source.end) return;
     parser.end();
     this.passNewline();
-  }
-
-  private wordLabel(): void {
-    const { scanner, object } = this;
-    if (!this.observesLabels && !scanner.wordIs('.') && object.compactLabel(scanner)) this.input.chargeRecord();
-    else this.namedLabel(object.symbols.namedByWord(scanner));
   }
 
   private namedLabel(symbol: AsmSymbol): void {

@@ -16,6 +16,18 @@ export function hashOf(name: string): number {
 const bucketOf = (hash: number, buckets: Int32Array): number => (hash ^ (hash >>> 16)) & (buckets.length - 1);
 
 /** Four bytes at a time, since Node 20 checks and loads each typed array again on every turn of a loop. */
+function copyRun(to: Uint8Array, i: number, from: Uint8Array, j: number, length: number): void {
+  const end = i + length;
+  for (; i + 3 < end; i += 4, j += 4) {
+    to[i] = from[j];
+    to[i + 1] = from[j + 1];
+    to[i + 2] = from[j + 2];
+    to[i + 3] = from[j + 3];
+  }
+  for (; i < end; i++, j++) to[i] = from[j];
+}
+
+/** Four bytes at a time, as `copyRun`. */
 function sameRuns(a: Uint8Array, i: number, b: Uint8Array, j: number, length: number): boolean {
   const end = i + length;
   for (; i + 3 < end; i += 4, j += 4) {
@@ -71,8 +83,12 @@ export class NameIndex {
 
   /** For a word that `findWord` has not found. */
   addWord({ bytes, wordStart, wordEnd, wordHash }: Scanner): number {
-    this.spellings.copy(bytes, wordStart, wordEnd);
-    return this.addRow(wordHash, wordEnd - wordStart);
+    const { spellings } = this;
+    const length = wordEnd - wordStart;
+    spellings.reserve(length);
+    copyRun(spellings.bytes, spellings.length, bytes, wordStart, length);
+    spellings.length += length;
+    return this.addRow(wordHash, length);
   }
 
   /** For a name that `find` has not found. */

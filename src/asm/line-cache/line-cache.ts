@@ -16,6 +16,8 @@ import { SymbolicLines, WORTHWHILE_SYMBOLIC_STATEMENTS } from './symbolic-lines.
 /** A short source would spend more on setting up a cache than it could save. */
 export const WORTHWHILE_STATEMENTS = 2000;
 
+export const WORTHWHILE_BRANCHES = 200;
+
 /** The lines that mean the same in any source, which all the sources of a batch can share. */
 export class SharedLines {
   private statements = 0;
@@ -38,6 +40,7 @@ export class LineCache {
   private symbolic: SymbolicLines | undefined = undefined;
   private branches: BranchLines | undefined = undefined;
   private symbolicStatements = 0;
+  private branchStatements = 0;
 
   /** `encoder` reads its expressions through `expressions`. */
   constructor(
@@ -67,7 +70,7 @@ export class LineCache {
   replay(scanner: Scanner): boolean {
     const { constant, symbolic, branches } = this;
     return (
-      (branches !== undefined && this.replayBranch(branches, scanner)) ||
+      (branches?.isActive() === true && this.replayFrom(branches, scanner)) ||
       (constant?.isActive() === true && this.replayFrom(constant, scanner)) ||
       (symbolic?.isActive() === true && this.replayFrom(symbolic, scanner))
     );
@@ -93,18 +96,9 @@ export class LineCache {
     return true;
   }
 
-  private replayBranch(branches: BranchLines, scanner: Scanner): boolean {
-    const label = branches.find(scanner);
-    if (label === NO_LABEL) return false;
-    const { object, input } = this.assembler;
-    object.branch(label, input.keepSource(), branches.labelAt);
-    object.section.data.u32(branches.word);
-    return true;
-  }
-
   private addBranch(scanner: Scanner, start: number): void {
-    const { parser, object } = this.assembler;
-    this.branches ??= new BranchLines(this.encoder, parser.expressions, object.symbols);
+    if (++this.branchStatements < WORTHWHILE_BRANCHES) return;
+    this.branches ??= new BranchLines(this.assembler, this.encoder);
     this.branches.add(scanner, start);
   }
 }

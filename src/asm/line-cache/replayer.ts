@@ -49,7 +49,7 @@ export abstract class Replayer implements RegisterUse {
 
   /**
    * Appends the words of the run of known lines from the scanner's last word on, as far as they start before `end`,
-   * and moves the scanner to the last one's newline. False if the first is not known.
+   * and moves the scanner to the last one's end. False if the first is not known.
    */
   replay(scanner: Scanner, end: number, out: Sink): boolean {
     const count = this.copy(scanner, end, out);

@@ -7,7 +7,17 @@ const ARENA_WORDS = 1 << 21;
 /** Of the lines with one hash, only so many of the newest are tried. */
 const LONGEST_CHAIN = 4;
 
-const NEWLINES = Char.Newline * 0x01010101;
+const EACH_BYTE = 0x01010101;
+
+/** A key ends at its first byte that is less than `below` after an exclusive or with `flip`. Each is given four times. */
+export interface KeyEnd {
+  readonly flip: number;
+  readonly below: number;
+}
+
+const WHOLE_LINE: KeyEnd = { flip: Char.Newline * EACH_BYTE, below: EACH_BYTE };
+/** With this, a line counts only up to its first blank, which stands for the newline in all that is said here. */
+export const FIRST_WORD: KeyEnd = { flip: 0, below: (Char.Space + 1) * EACH_BYTE };
 
 /** The words of an entry. The line's text follows them, with its newline, and then the caller's numbers. */
 enum Entry {
@@ -36,6 +46,8 @@ export class LineTable {
   private view: DataView = new DataView(new ArrayBuffer(0));
   private previous = 0;
   private slot = 0;
+
+  constructor(private readonly keyEnd = WHOLE_LINE) {}
 
   /** Where the numbers for the line at `start` are in `arena`, or 0. */
   find(bytes: Uint8Array, start: number): number {
@@ -101,13 +113,14 @@ export class LineTable {
   private measure(start: number): void {
     const { view } = this;
     const most = Math.min(MOST_LINE_WORDS, (this.bytes.length - start) >> 2);
+    const { flip, below } = this.keyEnd;
     let hash = 0;
     this.lineLength = -1;
     for (let i = 0; i < most; i++) {
       const word = view.getInt32(start + 4 * i, true);
       // The lowest bit of this is the top bit of the first newline, if there is one.
-      const others = word ^ NEWLINES;
-      const newlines = ((others - 0x01010101) | 0) & ~others & 0x80808080;
+      const others = word ^ flip;
+      const newlines = ((others - below) | 0) & ~others & 0x80808080;
       const kept = newlines ^ ((newlines - 1) | 0);
       hash = Math.imul(hash ^ (hash >>> 15) ^ (word & kept), 0x9e3779b1);
       if (newlines === 0) continue;

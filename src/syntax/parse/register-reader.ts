@@ -51,7 +51,9 @@ export class RegisterReader {
     if ((char === Letter.V || char === Letter.S || char === Letter.A) && isDigit(next)) return true;
     // The start of `acc0` or `ttmp0`.
     if ((char === Letter.A && next === Letter.C) || (char === Letter.T && next === Letter.T)) return true;
-    return (this.registers.named.find(scanner) ?? this.parser.expressions.registerNames?.find(scanner)) !== undefined;
+    // Only a source gives a register a name that starts with a dot.
+    if (char !== Char.Dot && this.registers.named.find(scanner) !== undefined) return true;
+    return this.parser.expressions.registerNames?.find(scanner) !== undefined;
   }
 
   private named(operand: WrittenOperand): Scanned {
