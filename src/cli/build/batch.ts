@@ -21,6 +21,18 @@ const WARM_UP_MILLISECONDS = 200;
 const threadsWorth = (milliseconds: number, cores: number): number =>
   Math.max(Math.min(cores / 2, milliseconds / 250), Math.min(cores, milliseconds / 2500));
 
+/**
+ * Returns a function that gives the milliseconds since now, but no more than the CPU time that the process has had in
+ * them. On a busy machine jobs are slow for want of a core, and a new thread would only add its cold start.
+ */
+function startStopwatch(): () => number {
+  const [start, usage] = [Date.now(), process.cpuUsage()];
+  return () => {
+    const { user, system } = process.cpuUsage(usage);
+    return Math.min(Date.now() - start, (user + system) / 1000);
+  };
+}
+
 /** In bytes of plain source. */
 function inputSize(jobs: readonly Job[]): number {
   const paths = jobs.flatMap(({ inputs }) => inputs);
@@ -105,16 +117,16 @@ class Batch {
     const expect = (milliseconds: number) => this.growTo(threads ?? threadsWorth(milliseconds, cores));
     await expect(inputSize(this.queue.jobs) / BYTES_PER_MILLISECOND);
 
-    let [start, jobsSince] = [Date.now(), 0];
+    let [stopwatch, jobsSince] = [startStopwatch(), 0];
     let warm = false;
     for await (const { done } of takeJobs(this.queue)) {
       done.then((each) => this.record(each), this.fail);
       jobsSince++;
-      const elapsed = Date.now() - start;
+      const elapsed = stopwatch();
       if (elapsed > WARM_UP_MILLISECONDS) {
         // One job that outlasts the warm-up many times over needs no second opinion.
         if (warm || elapsed > 5 * WARM_UP_MILLISECONDS) await expect((elapsed / jobsSince) * this.waiting);
-        [start, jobsSince, warm] = [Date.now(), 0, true];
+        [stopwatch, jobsSince, warm] = [startStopwatch(), 0, true];
       }
     }
   }
