@@ -93,6 +93,11 @@ describe('a build', () => {
     expect(problems).toMatchObject([{ severity: 'error', line: 2, relatedLine: 4 }]);
   });
 
+  test('lists an instruction on every call of nested macros', () => {
+    const { instructions } = buildSource('.macro a\ns_nop 0\n.endm\n.macro b\na\n.endm\nb', 'gfx900');
+    expect(instructions.map(({ line }) => line)).toEqual([2, 5, 7]);
+  });
+
   test("has the linker's errors, and the words all the same", () => {
     const { problems, codeObject, instructions } = buildSource('s_mov_b32 s0, absent@rel32@lo\ns_endpgm', 'gfx900');
     expect(problems[0].message).toContain('absent');

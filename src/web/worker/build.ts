@@ -7,15 +7,14 @@ import type { KernelReport } from '../protocol/report.js';
 import type { Build, Project } from '../protocol/source.js';
 import { reportOf } from './report.js';
 
-/** An instruction is listed on the innermost line of the document that led to it, and on the outermost one. */
+/** An instruction is listed on each line of the document that led to it, since a breakpoint on any of them stops there. */
 function listed(placements: readonly Placement[], { main, gpu }: Project): ListedInstruction[] {
   return placements
     .flatMap((placement) => {
       const { calls, offset, bytes, wavefrontSize } = placement;
       const own = [placement, ...calls].filter(({ file }) => file === main.name).map(({ line }) => line);
       const words = wordsOf(bytes);
-      const lines = new Set([own[0], own[own.length - 1]]);
-      return Array.from(lines, (line) => ({ line, gpu, wavefrontSize, address: offset, words }));
+      return Array.from(new Set(own), (line) => ({ line, gpu, wavefrontSize, address: offset, words }));
     })
     .sort((a, b) => a.line - b.line);
 }
