@@ -6,7 +6,7 @@ import { newArray } from '../../src/array/fill.js';
 import { writeNpy } from '../../src/array/npy.js';
 import { breakpoints, breakpointsOf, toggleBreakpoint } from '../../src/web/page/debug/breakpoints.js';
 import { WORD_FORMATS } from '../../src/web/page/debug/words.js';
-import { firstLaunch, launchFor, withLaunch } from '../../src/web/page/run/defaults.js';
+import { commentProblem, firstLaunch, launchFor, withLaunch } from '../../src/web/page/run/defaults.js';
 import { readLaunch } from '../../src/web/page/run/request.js';
 import { buildSource } from '../../src/web/worker/build.js';
 import { Runner } from '../../src/web/worker/run/runner.js';
@@ -34,7 +34,8 @@ describe('a launch', () => {
   test.each(readdirSync('examples').filter((name) => !name.endsWith('.py')))(
     'of %s comes from its comment, and passes the checks',
     async (name) => {
-      const { program, request } = await prepare(example(name), { name });
+      const { program, request, signature } = await prepare(example(name), { name });
+      expect(commentProblem(signature, [signature], example(name))).toBeUndefined();
       expect(example(name)).toContain(`; wavesmith run ${name} `);
       expect(example(name)).toContain(
         `--groups ${request.groups} --group-size ${request.groupSize} '${request.args[0].replace('(0)', '')}'`,
@@ -52,6 +53,18 @@ describe('a launch', () => {
       groupSize: [64],
       args: ['f32[256]=arange', 'f32[256]=arange', 'f32:1', 'u32:256'],
     });
+  });
+
+  test.each([
+    ['f32[256]=arange', 'f33[256]', "in 'f33[256]', "],
+    ['--groups', '--global-offset 8 --groups', 'the page has no --global-offset'],
+    ['--groups', '--kernel daxpy --groups', "there is no kernel 'daxpy'"],
+    ['0.02 250', '0.02', "it has nothing that suits the argument 'n'"],
+    ['0.02 250', 'null 250', "it has nothing that suits the argument 'alpha'"],
+    ['0.02 250', '0.02 250 7', "the kernel has no argument for '7'"],
+  ])('says what is wrong with a comment in which %s is %s', async (right, wrong, problem) => {
+    const { signature } = await prepare(SAXPY);
+    expect(commentProblem(signature, [signature], SAXPY.replace(right, wrong))).toContain(problem);
   });
 
   test('keeps the stored fields of the arguments that a changed kernel still has', async () => {

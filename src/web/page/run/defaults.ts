@@ -3,7 +3,7 @@ import type { WrittenArgument } from '../../../api/launch/syntax.js';
 import { formatNumber, typeOfSize } from '../../../array/elements.js';
 import type { ParameterInfo, Signature } from '../../protocol/run.js';
 import type { ArgumentFields, KernelLaunch, StoredLaunch } from '../documents/launch.js';
-import { commentedLaunches } from './launch-comment.js';
+import { type CommentedLaunch, commentedLaunches } from './launch-comment.js';
 
 const GROUPS = 4;
 
@@ -63,12 +63,41 @@ function fieldsOf(argument: WrittenArgument, { size, element }: ParameterInfo): 
   }
 }
 
-export function firstLaunch(signature: Signature, text: string): KernelLaunch {
-  const { name, shortName, groupSize } = signature;
-  const comment = commentedLaunches(text).find(({ flags }) => [name, shortName].includes(flags.get('kernel') ?? name));
-  const written = comment?.args ?? [];
+const isFor = ({ flags }: CommentedLaunch, { name, shortName }: Signature): boolean =>
+  [name, shortName].includes(flags.get('kernel') ?? name);
+
+/** Each parameter, with the comment's argument for it if there is one of the right kind. */
+function matchArguments(signature: Signature, written: readonly WrittenArgument[]) {
   const unnamed = written.filter((argument) => !signature.parameters || argument.name === undefined);
   const parameters = signature.parameters ?? written.map((argument, index) => unlisted(kindOf(argument), index));
+  return parameters.map((parameter, index) => {
+    const named = written.find((each) => each.name === parameter.name || each.name === `${index + 1}`);
+    const argument = (signature.parameters && named) || unnamed.shift();
+    const fits =
+      parameter.kind === 'other' ? argument?.kind === 'null' : argument && kindOf(argument) === parameter.kind;
+    return { parameter, argument: fits ? argument : undefined };
+  });
+}
+
+/** Why the first launch differs from what the source's comment says, if it does. */
+export function commentProblem(signature: Signature, all: readonly Signature[], text: string): string | undefined {
+  const comments = commentedLaunches(text);
+  const comment = comments.find((each) => isFor(each, signature));
+  if (!comment) {
+    const stray = comments.find((each) => !all.some((kernel) => isFor(each, kernel)));
+    return stray && `there is no kernel '${stray.flags.get('kernel')}'`;
+  }
+  if (comment.problem) return comment.problem;
+  const matches = matchArguments(signature, comment.args);
+  const missing = matches.find(({ argument }) => !argument);
+  if (missing) return `it has nothing that suits the argument '${missing.parameter.name}'`;
+  const extra = comment.args.find((each) => !matches.some(({ argument }) => argument === each));
+  return extra && `the kernel has no argument for '${extra.text}'`;
+}
+
+export function firstLaunch(signature: Signature, text: string): KernelLaunch {
+  const { name, groupSize } = signature;
+  const comment = commentedLaunches(text).find((each) => isFor(each, signature));
   const items = groupSize.reduce((a, b) => a * b, GROUPS);
   return {
     kernel: name,
@@ -77,12 +106,10 @@ export function firstLaunch(signature: Signature, text: string): KernelLaunch {
     dynamicLds: comment?.flags.get('dynamic-lds') ?? '0',
     check: true,
     profile: true,
-    args: parameters.map((parameter, index) => {
-      const named = written.find((each) => each.name === parameter.name || each.name === `${index + 1}`);
-      const argument = (signature.parameters && named) || unnamed.shift();
-      const given = argument && kindOf(argument) === parameter.kind ? fieldsOf(argument, parameter) : {};
-      return { ...guessArgument(parameter, items), ...given };
-    }),
+    args: matchArguments(signature, comment?.args ?? []).map(({ parameter, argument }) => ({
+      ...guessArgument(parameter, items),
+      ...(argument && fieldsOf(argument, parameter)),
+    })),
   };
 }
 

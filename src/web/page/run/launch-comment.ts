@@ -5,15 +5,22 @@ import { InputError } from '../../../core/errors.js';
 export interface CommentedLaunch {
   /** By their names without the dashes. */
   readonly flags: ReadonlyMap<string, string>;
+  /** Empty if one of them does not parse. */
   readonly args: readonly WrittenArgument[];
+  /** Why the page cannot do all that the comment says. */
+  readonly problem: string | undefined;
 }
 
 const COMMENT = /^[ \t]*(?:;|\/\/)[ \t]*wavesmith run (.*)$/gm;
 const WORD = /(?:'[^']*'|"[^"]*"|\S)+/g;
 const SWITCHES = ['check', 'profile', 'profile-lines', 'trace', 'json'];
+/** The GPU picker stands in for `--mcpu`. */
+const KNOWN_FLAGS = [...SWITCHES, 'kernel', 'groups', 'group-size', 'dynamic-lds', 'mcpu'];
 
-function refuse(problem: string): never {
-  throw new InputError(problem);
+function parseWord(text: string): WrittenArgument {
+  return parseArgument(text, (problem) => {
+    throw new InputError(`in '${text}', ${problem}`);
+  });
 }
 
 function parseCommand(command: string): CommentedLaunch {
@@ -25,16 +32,14 @@ function parseCommand(command: string): CommentedLaunch {
     if (flag) flags.set(flag, value ?? (SWITCHES.includes(flag) ? '' : (words.shift() ?? '')));
     else positionals.push(word);
   }
-  return { flags, args: positionals.slice(1).map((text) => parseArgument(text, refuse)) };
+  const unknown = [...flags.keys()].find((flag) => !KNOWN_FLAGS.includes(flag));
+  try {
+    return { flags, args: positionals.slice(1).map(parseWord), problem: unknown && `the page has no --${unknown}` };
+  } catch (error) {
+    if (error instanceof InputError) return { flags, args: [], problem: error.message };
+    throw error;
+  }
 }
 
-/** A comment that the command would refuse is only a comment. */
 export const commentedLaunches = (text: string): CommentedLaunch[] =>
-  [...text.matchAll(COMMENT)].flatMap(([, command]) => {
-    try {
-      return parseCommand(command);
-    } catch (error) {
-      if (error instanceof InputError) return [];
-      throw error;
-    }
-  });
+  Array.from(text.matchAll(COMMENT), ([, command]) => parseCommand(command));

@@ -10,7 +10,7 @@ import { button, type Child, fill, html } from '../dom.js';
 import { messageOf } from '../format.js';
 import { argumentRow } from './argument-row.js';
 import { captioned, choiceField, fieldRow, markErrors, switchField, textField } from './controls.js';
-import { firstLaunch, guessArgument, launchFor, unlisted, withLaunch } from './defaults.js';
+import { commentProblem, firstLaunch, guessArgument, launchFor, unlisted, withLaunch } from './defaults.js';
 import { readLaunch } from './request.js';
 
 const NO_METADATA =
@@ -32,6 +32,7 @@ export class LaunchForm {
   private document: SourceDocument | undefined;
   private signatures: readonly Signature[] = [];
   private signature: Signature | undefined;
+  private readonly commentNote = html('p', { class: 'outcome note', 'data-tone': 'warning', 'aria-live': 'polite' });
   /** The fingerprint of what the fields hold. */
   private shown = '';
   /** The `.npy` files of each document, by their names. */
@@ -97,6 +98,14 @@ export class LaunchForm {
     this.signature = this.signatures.find(({ name }) => name === chosen) ?? this.signatures.at(0);
     this.launch = this.signature && this.resolve(this.signature);
     if (this.shown !== this.fingerprint()) this.draw();
+    this.explainComment();
+  }
+
+  private explainComment(): void {
+    const problem = this.signature && commentProblem(this.signature, this.signatures, this.document?.text ?? '');
+    const note = problem ? `The launch comment is not followed in full: ${safe(problem)}.` : '';
+    if (this.commentNote.textContent !== note) this.commentNote.textContent = note;
+    this.commentNote.hidden = !problem;
   }
 
   private fingerprint(): string {
@@ -159,6 +168,7 @@ export class LaunchForm {
     const reset = () => this.change(firstLaunch(signature, this.document?.text ?? ''), false);
     fill(
       element,
+      this.commentNote,
       fieldRow(
         choiceField('kernel', 'Kernel to run', kernels, `${this.signatures.indexOf(signature)}`, choose),
         switchField('Checked', 'Also find races and missing waits', launch.check, (check) => this.change({ check })),
