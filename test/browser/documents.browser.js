@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect } from 'vitest';
 import { codeObject } from '../web/kernels.js';
-import { built, drop, exploring, test, text, texts, view, write } from './harness.js';
+import { built, downloaded, drop, exploring, test, text, texts, view, write } from './harness.js';
 
 const FIRST = 'vector-add-gfx942.s';
 const folder = mkdtempSync(join(tmpdir(), 'wavesmith-'));
@@ -111,7 +111,61 @@ test('a document is renamed, deleted and brought back', async ({ page, address }
   await shown(page).toBe('s_nop 1');
 });
 
+test('each of two deletions can be undone, that of the last document too', async ({ page, address }) => {
+  await write(page, address, 's_nop 7');
+  await press(page, 'New document');
+  await type(page, 's_nop 1');
+  await press(page, 'Delete untitled.s');
+  await press(page, `Delete ${FIRST}`);
+  for (const restored of ['s_nop 1', 's_nop 7']) {
+    await page.getByRole('button', { name: 'Undo' }).first().click();
+    await shown(page).toBe(restored);
+  }
+});
+
+test('a save reads no document that is unchanged', async ({ page, address }) => {
+  await visit(page, address);
+  await press(page, 'New document');
+  await stored(page);
+  await page.evaluate(() => {
+    window.storesRead = [];
+    for (const method of ['get', 'getAll']) {
+      const read = IDBObjectStore.prototype[method];
+      IDBObjectStore.prototype[method] = function (...args) {
+        window.storesRead.push(this.name);
+        return read.apply(this, args);
+      };
+    }
+  });
+  await type(page, 's_nop 1');
+  await stored(page);
+  expect(new Set(await page.evaluate(() => window.storesRead))).toEqual(new Set(['revisions']));
+});
+
+test('an array that misses its row, and a wrong launch comment, are explained', async ({ page, address }) => {
+  await write(page, address, '.kernel k()\ns_endpgm\n.end_kernel\n; wavesmith run k.s --grops 2');
+  await drop(page, 'x.npy', '\0');
+  await banner(page).toBe("To use x.npy, drop it on a buffer's row in the Run view.");
+  await press(page, 'Run');
+  await text(page.locator('.launch .note:visible')).toContain('the page has no --grops');
+});
+
 describe('two tabs', () => {
+  test('one says so when the other deletes its document, and can bring it back', async ({ page, newTab, address }) => {
+    await visit(page, address);
+    await press(page, 'New document');
+    await type(page, 's_nop 1');
+    await stored(page);
+    const other = await newTab();
+    await visit(other, page.url());
+    await press(other, 'Delete untitled.s');
+    await banner(page).toBe('untitled.s was deleted in another tab.');
+    await page.bringToFront();
+    await press(page, 'Undo');
+    await shown(page).toBe('s_nop 1');
+    await names(other).toEqual([FIRST, 'untitled.s']);
+  });
+
   test('stay in step, and an idle one writes nothing when it reloads or closes', async ({ page, newTab, address }) => {
     await write(page, address, 's_nop 1');
     await stored(page);
@@ -250,6 +304,19 @@ describe('explore FILE', () => {
       await shown(page).toBe(other);
     }),
   );
+
+  test('offers a download once the file is gone, and says so after a reload too', ({ page, allowed }) =>
+    editing(page, allowed, 's_nop 1', async () => {
+      allowed.push(/500/);
+      await type(page, '2');
+      rmSync(path);
+      await press(page, 'Save to k.s');
+      const { bytes } = await downloaded(page, 'Download this document');
+      expect(Buffer.from(bytes).toString()).toBe('s_nop 12');
+      await reload(page);
+      await banner(page).toContain('Save does not write to it');
+      await shown(page).toBe('s_nop 12');
+    }));
 
   test('does not save over bytes that are not UTF-8', ({ page, allowed }) =>
     editing(page, allowed, '; caf\xe9\n', async () => {

@@ -25,10 +25,11 @@ function browserStorage() {
 
 /** A tab that hears of no other's changes until it synchronizes, as a frozen one. */
 async function openTab(storage) {
-  const tab = { shown: 'k' };
+  const tab = { shown: 'k', vanished: [] };
   tab.store = new DocumentStore(storage, {
     onChange() {},
     onWritten() {},
+    onVanish: ({ text }) => tab.vanished.push(text),
     onConflict(id, copy) {
       if (tab.shown === id) tab.shown = copy.id;
     },
@@ -86,6 +87,23 @@ describe('two tabs', () => {
       expect(texts(storage)).toEqual({ 'k.s': 'new' });
     },
   );
+
+  test('a deletion is reported to the other tab alone', async () => {
+    const { first, second } = await twoTabs();
+    await change(first, undefined);
+    await second.store.synchronize();
+    expect([first.vanished, second.vanished]).toEqual([[], ['old']]);
+  });
+
+  test('a document that takes the ID of a deleted one has none of its fields', async () => {
+    const { storage, first } = await twoTabs();
+    await change(first, { launch: { kernels: [] } });
+    first.store.synchronize();
+    first.store.remove('k');
+    first.store.add({ id: 'k', name: 'k.s', gpu: 'gfx942', text: 'new' });
+    await first.store.synchronize();
+    expect(storage.records.get('k').launch).toBeUndefined();
+  });
 
   test('two new documents of one name get two names', async () => {
     const { storage, first, second } = await twoTabs();

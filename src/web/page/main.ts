@@ -75,7 +75,7 @@ class App {
     const path = new URLSearchParams(location.search).get('file');
     if (path) await this.openAddressed(path);
     addEventListener('popstate', () => this.route());
-    acceptDrops((files) => this.open.openFiles(files));
+    acceptDrops((files) => this.takeDrop(files));
     this.route();
   }
 
@@ -85,7 +85,20 @@ class App {
     if (this.served) return;
     if (!location.hash.startsWith('#write')) history.replaceState(null, '', '#open');
     this.addressedName = name;
-    this.open.openAddress(name, address);
+    this.open.openAddress(name, address).then((failures) => {
+      if (failures.length === 0 || !location.hash.startsWith('#write')) return;
+      const advice = 'Save does not write to it. If explore has been restarted, open the address that it printed.';
+      this.writeView().inform('address', `${failures.join('; ')}. ${advice}`);
+    });
+  }
+
+  /** An array that has missed its row is no reason to leave the document. */
+  private takeDrop(files: readonly File[]): void {
+    const arrays = location.hash.startsWith('#write') ? files.filter(({ name }) => /\.npy$/i.test(name)) : [];
+    if (arrays.length > 0) {
+      this.writeView().inform('array', `To use ${arrays[0].name}, drop it on a buffer's row in the Run view.`);
+    }
+    this.open.openFiles(files.filter((file) => !arrays.includes(file)));
   }
 
   private edit(name: string, text: string, gpu?: string): Promise<void> {
@@ -99,7 +112,14 @@ class App {
 
   private writeView(): WriteView {
     if (!this.write) {
-      this.write = new WriteView(this.served, { onChoose: (id) => this.go(`#write/${id}`) });
+      this.write = new WriteView(this.served, {
+        onChoose: (id) => this.go(`#write/${id}`),
+        onReplace: (id) => {
+          if (!location.hash.startsWith('#write')) return;
+          history.replaceState(null, '', `#write/${id}`);
+          this.route();
+        },
+      });
       this.write.element.inert = true;
       this.main.append(this.write.element);
     }

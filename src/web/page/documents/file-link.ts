@@ -1,5 +1,6 @@
 /** Keeps a document and the served file in step, without ever dropping the text of either. */
 import { coalesce } from '../coalesce.js';
+import { download } from '../dom.js';
 import { messageOf } from '../format.js';
 import type { Notices } from '../notices.js';
 import { DEFAULT_GPU, type SourceDocument, withSuffix } from './document.js';
@@ -48,9 +49,14 @@ export class FileLink {
   }
 
   private attempt(action: 'read' | 'save', task: () => Promise<unknown>): Promise<void> {
+    // While saving fails, the Save button offers no other way to get the text out of the page.
+    const actions = { 'Download this document': () => this.document && download(this.name, this.document.text) };
     this.turn = this.turn.then(task).then(
       () => this.notices.clear(action),
-      (error) => this.notices.show(action, 'error', `Cannot ${action} ${this.name}: ${messageOf(error)}.`),
+      (error) => {
+        const message = `Cannot ${action} ${this.name}: ${messageOf(error)}.`;
+        this.notices.show(action, 'error', message, action === 'save' ? actions : {});
+      },
     );
     return this.turn;
   }

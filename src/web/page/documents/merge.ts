@@ -10,7 +10,7 @@ export interface Merged {
 }
 
 export function changedFields(before: SourceDocument | undefined, after: SourceDocument): DocumentChange {
-  const fields = Object.keys(after) as (keyof SourceDocument)[];
+  const fields = Object.keys({ ...before, ...after }) as (keyof SourceDocument)[];
   return Object.fromEntries(fields.filter((key) => after[key] !== before?.[key]).map((key) => [key, after[key]]));
 }
 

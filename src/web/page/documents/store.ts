@@ -12,6 +12,8 @@ export interface StoreEvents {
   onChange(): void;
   /** Another tab changed the text first, so this tab's text is now that of `copy`. */
   onConflict(id: string, copy: SourceDocument): void;
+  /** The document is no longer stored, and this tab did not delete it. */
+  onVanish(document: SourceDocument): void;
   /** This tab has written something that the others should read. */
   onWritten(): void;
 }
@@ -78,7 +80,7 @@ export class DocumentStore {
       if (merged.hasWritten) this.events.onWritten();
     } catch (error) {
       const isFull = error instanceof Error && error.name === 'QuotaExceededError';
-      this.failure = isFull ? "the browser's storage is full" : messageOf(error);
+      this.failure = isFull ? "the browser's storage is full" : messageOf(error).replace(/\.$/, '');
     }
     this.events.onChange();
   }
@@ -96,6 +98,7 @@ export class DocumentStore {
       if (latest && latest !== sent.get(id)) this.own.set(copyId, { ...copy, ...changedFields(sent.get(id), latest) });
       this.events.onConflict(id, copy);
     }
+    for (const [id, document] of current) if (!this.own.has(id)) this.events.onVanish(document);
   }
 }
 

@@ -8,6 +8,7 @@ import {
   DEFAULT_GPU,
   type DocumentChange,
   freeName,
+  newId,
   type SourceDocument,
   withLineFeeds,
   withSuffix,
@@ -26,6 +27,8 @@ export interface WorkspaceEvents {
   onChange(): void;
   /** The user has gone to a document. */
   onChoose(id: string): void;
+  /** The shown document is gone, and this one has taken its place. */
+  onReplace(id: string): void;
 }
 
 export class Workspace {
@@ -40,6 +43,7 @@ export class Workspace {
   private readonly store = new DocumentStore(new IndexedDatabase(), {
     onChange: () => this.changed(),
     onConflict: (id, copy) => this.followCopy(id, copy),
+    onVanish: (document) => document.id === this.currentId && this.leaveDeleted(document, 'was deleted in another tab'),
     onWritten: () => this.channel.postMessage('written'),
   });
   private link: FileLink | undefined;
@@ -144,13 +148,22 @@ export class Workspace {
     const document = this.store.get(id);
     if (!document) return;
     this.store.remove(id);
-    this.events.onChoose(this.current.id);
+    this.leaveDeleted(document, 'was deleted');
+  }
+
+  /** Each deletion has a notice of its own, since its Undo holds the only copy of the text. */
+  private leaveDeleted(document: SourceDocument, what: string): void {
+    const topic = `delete ${newId()}`;
+    const { id, ...contents } = document;
     const undo = () => {
-      this.notices.clear('delete');
-      const { id: _, ...contents } = document;
-      this.events.onChoose(this.store.add(this.store.get(id) ? contents : document).id);
+      this.notices.clear(topic);
+      const present = this.store.get(id);
+      // Another tab may have brought it back already.
+      const restored = present?.text === document.text ? present : this.store.add(present ? contents : document);
+      this.events.onChoose(restored.id);
     };
-    this.inform('delete', `${document.name} was deleted.`, { Undo: undo });
+    this.inform(topic, `${document.name} ${what}.`, { Undo: undo });
+    this.events.onReplace(this.current.id);
   }
 
   private followCopy(id: string, copy: SourceDocument): void {
@@ -159,7 +172,7 @@ export class Workspace {
     if (id === this.currentId) this.events.onChoose(copy.id);
   }
 
-  private inform(topic: string, message: string, actions = {}): void {
+  inform(topic: string, message: string, actions = {}): void {
     this.notices.show(topic, 'note', message, { ...actions, Dismiss: () => this.notices.clear(topic) });
   }
 

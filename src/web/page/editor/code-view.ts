@@ -1,6 +1,6 @@
 import { defaultKeymap } from '@codemirror/commands';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
-import { EditorState, type Extension, type TransactionSpec } from '@codemirror/state';
+import { EditorState, type Extension, StateField, type TransactionSpec } from '@codemirror/state';
 import {
   drawSelection,
   EditorView,
@@ -36,6 +36,18 @@ const typeOverSelection = EditorView.domEventHandlers({
   },
 });
 
+/** Each key asks for the text several times, and joining the lines of a large document is slow. */
+const joinedText = StateField.define<{ text?: string }>({
+  create: () => ({}),
+  update: (cached, { docChanged }) => (docChanged ? {} : cached),
+});
+
+export function textOf(state: EditorState): string {
+  const cached = state.field(joinedText);
+  cached.text ??= state.doc.toString();
+  return cached.text;
+}
+
 /** Assembly text with its machine code and its problems: the editor, and also a disassembly. */
 export class CodeView {
   readonly element = html('div', { class: 'code' });
@@ -52,6 +64,7 @@ export class CodeView {
     this.extensions = [
       extensions,
       theme,
+      joinedText,
       machineCode,
       syntax,
       inlineMessages,
@@ -113,7 +126,7 @@ export class CodeView {
   }
 
   get text(): string {
-    return this.view.state.doc.toString();
+    return textOf(this.view.state);
   }
 
   replace(insert: string, from = 0, to = this.view.state.doc.length): void {

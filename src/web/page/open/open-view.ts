@@ -153,8 +153,10 @@ export class OpenView {
     else library.engine.stop();
   }
 
-  openAddress(name: string, address: string): Promise<void> {
-    return this.read(this.newLibrary(), name, address);
+  /** Resolves to the reasons why the file could not be opened. */
+  async openAddress(name: string, address: string): Promise<readonly string[]> {
+    await this.read(this.newLibrary(), name, address);
+    return this.failures;
   }
 
   /** Each file gets a worker of its own, so that a long read can be dropped and its memory freed. */

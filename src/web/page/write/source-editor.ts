@@ -11,7 +11,7 @@ import type { Build, Project } from '../../protocol/source.js';
 import { coalesce } from '../coalesce.js';
 import type { SourceDocument } from '../documents/document.js';
 import { fill, html } from '../dom.js';
-import { CodeView } from '../editor/code-view.js';
+import { CodeView, textOf } from '../editor/code-view.js';
 import { mnemonicCompletion } from '../editor/completion.js';
 import { changeGpu, gpuAfter, gpuHistory } from '../editor/gpu-history.js';
 import { Engine } from '../engine.js';
@@ -154,6 +154,7 @@ export class SourceEditor {
 
   private switchTo({ id, text }: SourceDocument): void {
     this.events.onSelect([]);
+    this.problems.wait('Building…');
     for (const view of [this.assembly, this.ir.source]) view.leave();
     fill(this.element, ...(this.showsIr ? this.ir.open(id) : [this.assembly.element]));
     this.isNew = !this.source.switchTo(id, text, this.showsIr ? this.editing : [this.editing, this.completion]);
@@ -162,7 +163,7 @@ export class SourceEditor {
   private updated(update: ViewUpdate): void {
     if (update.selectionSet) this.isNew = false;
     const stored = this.document;
-    const text = update.docChanged ? update.state.doc.toString() : stored?.text;
+    const text = update.docChanged ? textOf(update.state) : stored?.text;
     const gpu = gpuAfter(update) ?? stored?.gpu;
     if (text !== stored?.text || gpu !== stored?.gpu) this.events.onEdit({ text, gpu });
   }

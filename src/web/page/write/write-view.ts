@@ -18,12 +18,15 @@ import { SourceEditor } from './source-editor.js';
 export interface WriteViewEvents {
   /** The user has gone to a document. */
   onChoose(id: string): void;
+  /** The shown document is gone, and this one has taken its place. */
+  onReplace(id: string): void;
 }
 
 export class WriteView {
   readonly element = html('div', { class: 'view write', 'aria-busy': 'true' });
   private readonly workspace = new Workspace({
     onChange: () => this.showDocument(),
+    onReplace: (id) => this.events.onReplace(id),
     onChoose: (id) => this.events.onChoose(id),
   });
   private readonly editor: SourceEditor = new SourceEditor(
@@ -92,10 +95,17 @@ export class WriteView {
     this.workspace.open(name, text, gpu);
   }
 
+  /** Shows a note above the editor, in place of the last one on this topic. */
+  inform(topic: string, message: string): void {
+    this.workspace.inform(topic, message);
+  }
+
   private takeKey(event: KeyboardEvent): void {
     const { launches } = this;
     const actions: Record<string, (() => void) | false> = {
       'Control+s': () => this.workspace.save(),
+      // With Caps Lock on.
+      'Control+S': () => this.workspace.save(),
       'Control+Enter': () => event.repeat || this.runOrStop(),
       F9: () => launches.toggleBreakpoint(this.selected),
       // A key that is held down stops at the end of the launch, and does not start another.
