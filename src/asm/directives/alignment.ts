@@ -2,7 +2,7 @@ import { Char } from '../../core/chars.js';
 import { readable } from '../../core/text.js';
 import { formatExpression } from '../../expr/print.js';
 import type { Directive, DirectiveTable } from '../extension.js';
-import { integerBytes, Origin, Padding } from '../layout/stretches.js';
+import { integerBytes, Origin, Padding } from '../layout/tails.js';
 
 export const badExponent = (log2: number): string => `cannot align to 2^${log2} bytes: the exponent is from 0 to 31`;
 
@@ -59,7 +59,7 @@ export const ALIGNMENT_DIRECTIVES: DirectiveTable = {
     const at = parser.position();
     const target = parser.expression();
     const byte = scanner.accept(Char.Comma) ? parser.absolute() & 0xff : 0;
-    section.addStretch(new Origin(section, target, byte, input.locate(at)));
+    section.addTail(new Origin(section, target, byte, input.locate(at)));
     listing?.line(`.org ${formatExpression(target)}, ${byte}`);
   },
 };

@@ -7,7 +7,7 @@ import { wrap } from '../../expr/operators.js';
 import { formatExpression } from '../../expr/print.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';
-import { Fill, integerBytes, negativeCount, repeatPattern } from '../layout/stretches.js';
+import { Fill, integerBytes, negativeCount, repeatPattern } from '../layout/tails.js';
 import { quote } from '../output/listing.js';
 import { readNamedFile } from './control.js';
 
@@ -127,7 +127,7 @@ function emitRun(assembler: Assembler, count: Expression, pattern: Uint8Array, a
   const { parser, object, input } = assembler;
   const known = parser.evaluateNow(count);
   if (known === undefined) {
-    object.section.addStretch(new Fill(count, pattern, input.locate(at)));
+    object.section.addTail(new Fill(count, pattern, input.locate(at)));
     return;
   }
   if (known < 0) parser.fail(negativeCount(known), at);

@@ -6,7 +6,7 @@ import { Operator } from '../../expr/operators.js';
 import { AsmSymbol } from '../../expr/symbol.js';
 import { ADDRESS_SIZE, INSTRUCTION_SIZE, OFFSET_SIZE } from '../../object/dwarf.js';
 import type { ObjectBuilder } from '../layout/builder.js';
-import type { Section, SectionAttributes, Stretch } from '../layout/section.js';
+import type { Section, SectionAttributes, Tail } from '../layout/section.js';
 import { StatementError } from '../parse/reporter.js';
 
 export const newLabel = (): AsmSymbol => new AsmSymbol('', true);
@@ -27,7 +27,7 @@ type AdvanceEncoder = (steps: number) => readonly number[];
 const stepsIn = (distance: number): number => Math.floor(distance / INSTRUCTION_SIZE);
 
 /** An advance across code whose size waits for the layout. */
-class LateAdvance implements Stretch {
+class LateAdvance implements Tail {
   private bytes: readonly number[] = [];
 
   constructor(
@@ -104,7 +104,7 @@ export class DwarfWriter {
 
   advance(from: AsmSymbol, to: AsmSymbol, encode: AdvanceEncoder): void {
     const distance = this.object.fixedDistance(to, from);
-    if (distance === undefined) this.section.addStretch(new LateAdvance(difference(to, from), encode));
+    if (distance === undefined) this.section.addTail(new LateAdvance(difference(to, from), encode));
     else this.bytes(encode(stepsIn(distance)));
   }
 }

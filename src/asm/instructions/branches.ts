@@ -10,14 +10,14 @@ import type { Target } from '../../target/target.js';
 import type { Assembler } from '../assembler.js';
 import { localDistance } from '../layout/fixups.js';
 import { branchReaches, branchWords } from '../layout/label-branches.js';
-import type { Fixup, Section, Stretch } from '../layout/section.js';
+import type { Fixup, Section, Tail } from '../layout/section.js';
 import { StatementError } from '../parse/reporter.js';
 
 /** Some gfx10 chips hang on a branch of exactly this many words. */
 const FAULTY_OFFSET = 0x3f;
 
 /** What may have to follow a branch once its distance is known: an `s_nop`, or a long jump. */
-class BranchTail implements Stretch {
+class BranchTail implements Tail {
   private words: number[] = [];
   private isLong = false;
   private readonly destination: Expression;
@@ -96,5 +96,5 @@ export const hasBranchTails = ({ options }: Assembler, { processor }: Target): b
 /** Called after the bytes of a branch to a label. */
 export function addBranchTail(assembler: Assembler, fixup: Fixup, target: Target): void {
   if (!hasBranchTails(assembler, target)) return;
-  assembler.object.section.addStretch(new BranchTail(assembler, fixup, target));
+  assembler.object.section.addTail(new BranchTail(assembler, fixup, target));
 }

@@ -9,7 +9,7 @@ import { StatementError } from '../parse/reporter.js';
 import type { Location, Source } from '../parse/source.js';
 import { SymbolTable } from '../parse/symbols.js';
 import { Section, type SectionAttributes } from './section.js';
-import { Leb128, Padding, storeInteger } from './stretches.js';
+import { Leb128, Padding, storeInteger } from './tails.js';
 
 export const TEXT: SectionAttributes = { type: SectionType.Progbits, flags: SectionFlag.Alloc | SectionFlag.ExecInstr };
 
@@ -129,12 +129,12 @@ export class ObjectBuilder {
 
   leb128(expression: Expression, signed: boolean, location?: Location): void {
     if (expression.kind === 'constant') for (const byte of leb128(expression.value, signed)) this.section.data.u8(byte);
-    else this.section.addStretch(new Leb128(expression, signed, location));
+    else this.section.addTail(new Leb128(expression, signed, location));
   }
 
   /** Pads with zeros, or as `padding` says, and raises the section's alignment. */
   align(alignment: number, padding = new Padding(alignment, Uint8Array.of(0))): void {
-    this.section.addStretch(padding);
+    this.section.addTail(padding);
     this.section.alignment = Math.max(this.section.alignment, alignment);
   }
 }

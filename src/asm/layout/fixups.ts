@@ -11,7 +11,7 @@ import type { Location } from '../parse/source.js';
 import type { RequestedRelocation } from './builder.js';
 import { branchReaches, branchWords, storeBranch } from './label-branches.js';
 import type { Fixup, Section } from './section.js';
-import { storeInteger } from './stretches.js';
+import { storeInteger } from './tails.js';
 
 export interface Relocation {
   readonly offset: number;

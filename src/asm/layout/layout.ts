@@ -26,33 +26,33 @@ export class Layout {
 
   settle(): void {
     const { sections } = this.assembler.object;
-    const stretches = sections.flatMap(({ fragments }) => fragments.flatMap(({ stretch }) => stretch ?? []));
+    const tails = sections.flatMap(({ fragments }) => fragments.flatMap(({ tail }) => tail ?? []));
     for (let pass = 0; ; pass++) {
       let changed = false;
       for (const section of sections) changed = this.measure(section) || changed;
       if (!changed) {
         // Growth is for good, so it is decided only on addresses that agree with one another.
         const evaluator = this.evaluator();
-        for (const stretch of stretches) changed = stretch.relax?.(evaluator) || changed;
+        for (const tail of tails) changed = tail.relax?.(evaluator) || changed;
       }
       if (!changed) break;
       if (pass === MAX_PASSES) {
-        const location = stretches.findLast((stretch) => stretch.location)?.location;
+        const location = tails.findLast((tail) => tail.location)?.location;
         throw new StatementError('the layout does not settle: a size depends on itself', location, true);
       }
     }
     this.checkSize();
   }
 
-  /** The section's bytes, with its stretches written out. */
+  /** The section's bytes, with its tails written out. */
   contents(section: Section, evaluator: Evaluator): Uint8Array {
     const { data, fragments } = section;
     if (section.size === data.length && fragments.length === 1) return data.view();
     const out = new Sink(section.size);
-    for (const [index, { start, stretch, stretchSize }] of fragments.entries()) {
+    for (const [index, { start, tail, tailSize }] of fragments.entries()) {
       out.copy(data.bytes, start, fragments[index + 1]?.start ?? data.length);
-      const end = out.length + stretchSize;
-      if (stretch) this.assembler.reporter.attempt(() => stretch.write(out, stretchSize, evaluator));
+      const end = out.length + tailSize;
+      if (tail) this.assembler.reporter.attempt(() => tail.write(out, tailSize, evaluator));
       out.length = end;
     }
     return out.view();
@@ -63,9 +63,9 @@ export class Layout {
     let changed = false;
     for (let i = 1; i < fragments.length; i++) {
       const before = fragments[i - 1];
-      const size = before.stretch?.measure(fragments[i].start + before.shift, evaluator) ?? 0;
-      changed ||= size !== before.stretchSize;
-      before.stretchSize = size;
+      const size = before.tail?.measure(fragments[i].start + before.shift, evaluator) ?? 0;
+      changed ||= size !== before.tailSize;
+      before.tailSize = size;
       fragments[i].shift = before.shift + size;
     }
     return changed;
@@ -77,9 +77,9 @@ export class Layout {
     for (const { name, size, alignment, fragments } of object.sections) {
       total += size + alignment;
       if (total <= limits.sectionSize) continue;
-      const largest = fragments.reduce((a, b) => (b.stretchSize > a.stretchSize ? b : a));
+      const largest = fragments.reduce((a, b) => (b.tailSize > a.tailSize ? b : a));
       const cause = `with ${readable(name)} the sections hold more than ${limits.sectionSize} bytes`;
-      input.refuse(cause, 'section-size', largest.stretch?.location);
+      input.refuse(cause, 'section-size', largest.tail?.location);
     }
   }
 }

@@ -17,8 +17,8 @@ export interface SectionAttributes {
   readonly unique?: number;
 }
 
-/** Bytes whose size depends on the layout: padding, a LEB128, a branch that may grow. */
-export interface Stretch {
+/** The end of a fragment, whose size depends on the layout: padding, a LEB128, or a branch that may grow. */
+export interface Tail {
   readonly location?: Location;
   /** The size at `address`, given the present guess at every label. It is asked until no size changes. */
   measure(address: number, evaluator: Evaluator): number;
@@ -28,11 +28,11 @@ export interface Stretch {
   write(out: Sink, size: number, evaluator: Evaluator): void;
 }
 
-/** A run of a section's fixed bytes, and the stretch that ends it. */
+/** A run of a section's fixed bytes, and the tail that ends it. */
 export class Fragment {
-  stretch: Stretch | undefined = undefined;
-  stretchSize = 0;
-  /** The size of all the stretches before it: a fixed byte's address is its offset plus this. */
+  tail: Tail | undefined = undefined;
+  tailSize = 0;
+  /** The size of all the tails before it: a fixed byte's address is its offset plus this. */
   shift = 0;
 
   constructor(readonly start: number) {}
@@ -100,8 +100,8 @@ export class Section {
     return fixup;
   }
 
-  addStretch(stretch: Stretch): void {
-    this.fragments[this.fragments.length - 1].stretch = stretch;
+  addTail(tail: Tail): void {
+    this.fragments[this.fragments.length - 1].tail = tail;
     this.fragments.push(new Fragment(this.data.length));
   }
 

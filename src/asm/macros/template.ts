@@ -4,7 +4,7 @@ import type { Location } from '../parse/source.js';
 import type { Arguments } from './arguments.js';
 
 /** What follows a run of text, besides the number of a parameter. */
-enum Hole {
+enum Placeholder {
   Nothing = -1,
   /** `\@`: how many macros have been called. */
   Serial = -2,
@@ -16,7 +16,7 @@ const LONGEST_NUMBER = 16;
 
 const isNamePart = (char: number): boolean => isWordPart(char) && char !== Char.At && char !== Char.Question;
 
-/** The bytes at which a hole may start. */
+/** The bytes at which a placeholder may start. */
 const STARTS = new Uint8Array(256).fill(1, Char.Backslash, Char.Backslash + 1);
 const ALTERNATE_STARTS = STARTS.map((start, char) => start | Number(isNamePart(char)));
 
@@ -30,7 +30,7 @@ export interface TemplateSyntax {
 
 /** The body of a macro or a repeat, cut once at its parameters, so that an expansion only copies. */
 export class Template {
-  /** Triples: the start and the end of a run of text, and the hole after it. */
+  /** Triples: the start and the end of a run of text, and the placeholder after it. */
   private readonly pieces: number[] = [];
   private readonly bytes: Uint8Array;
   private text: DataView | undefined = undefined;
@@ -51,21 +51,21 @@ export class Template {
       const nameStart = escaped ? pos + 1 : pos;
       let next = nameStart;
       while (isNamePart(bytes[next])) next++;
-      let hole: number | undefined;
+      let placeholder: number | undefined;
       if (next > nameStart) {
-        hole = this.parameterAt(nameStart, next);
-        if (syntax.alternate && bytes[next] === Char.Ampersand && hole !== undefined) next++;
+        placeholder = this.parameterAt(nameStart, next);
+        if (syntax.alternate && bytes[next] === Char.Ampersand && placeholder !== undefined) next++;
       } else {
-        hole = this.specialAt(next);
-        if (hole !== undefined) next += hole === Hole.Nothing ? 2 : 1;
+        placeholder = this.specialAt(next);
+        if (placeholder !== undefined) next += placeholder === Placeholder.Nothing ? 2 : 1;
       }
-      if (hole !== undefined) {
-        this.pieces.push(start, pos, hole);
+      if (placeholder !== undefined) {
+        this.pieces.push(start, pos, placeholder);
         start = next;
       }
       pos = next;
     }
-    this.pieces.push(start, end, Hole.Nothing);
+    this.pieces.push(start, end, Placeholder.Nothing);
   }
 
   get hasHoles(): boolean {
@@ -77,8 +77,8 @@ export class Template {
     const { pieces } = this;
     let size = 0;
     for (let i = 0; i < pieces.length; i += 3) {
-      const hole = pieces[i + 2];
-      size += pieces[i + 1] - pieces[i] + (hole >= 0 ? args.size(first + hole) : LONGEST_NUMBER);
+      const placeholder = pieces[i + 2];
+      size += pieces[i + 1] - pieces[i] + (placeholder >= 0 ? args.size(first + placeholder) : LONGEST_NUMBER);
     }
     return size;
   }
@@ -90,9 +90,9 @@ export class Template {
     for (let i = 0; i < pieces.length; i += 3) {
       // The directive that ends the body is what the last move may read past it.
       out.move(this.text, pieces[i], pieces[i + 1]);
-      const hole = pieces[i + 2];
-      if (hole >= 0) args.write(out, first + hole);
-      else if (hole !== Hole.Nothing) out.decimal(hole === Hole.Serial ? serial : count);
+      const placeholder = pieces[i + 2];
+      if (placeholder >= 0) args.write(out, first + placeholder);
+      else if (placeholder !== Placeholder.Nothing) out.decimal(placeholder === Placeholder.Serial ? serial : count);
     }
   }
 
@@ -101,11 +101,11 @@ export class Template {
     return index < 0 ? undefined : index;
   }
 
-  private specialAt(pos: number): Hole | undefined {
+  private specialAt(pos: number): Placeholder | undefined {
     const char = this.bytes[pos];
-    if (char === Char.At && this.syntax.serial) return Hole.Serial;
-    if (char === Char.Plus) return Hole.Count;
-    return char === Char.OpenParen && this.bytes[pos + 1] === Char.CloseParen ? Hole.Nothing : undefined;
+    if (char === Char.At && this.syntax.serial) return Placeholder.Serial;
+    if (char === Char.Plus) return Placeholder.Count;
+    return char === Char.OpenParen && this.bytes[pos + 1] === Char.CloseParen ? Placeholder.Nothing : undefined;
   }
 }
 

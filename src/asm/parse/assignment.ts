@@ -2,7 +2,7 @@ import { readable } from '../../core/text.js';
 import { formatExpression, formatName } from '../../expr/print.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';
-import { Origin } from '../layout/stretches.js';
+import { Origin } from '../layout/tails.js';
 
 /** Reads the rest of `symbol = expression`. */
 export function assign(assembler: Assembler, symbol: AsmSymbol, redefinable: boolean): void {
@@ -41,6 +41,6 @@ function moveLocationCounter(assembler: Assembler): void {
   const { parser, object, input } = assembler;
   const target = parser.expression();
   parser.end();
-  object.section.addStretch(new Origin(object.section, target, 0, input.locate()));
+  object.section.addTail(new Origin(object.section, target, 0, input.locate()));
   assembler.listing?.line(`.org ${formatExpression(target)}, 0`);
 }

@@ -33,21 +33,21 @@ export function tidyBranches(blocks: Line[][]): void {
 interface Piece {
   readonly lines: Line[];
   /** How many cuts come before it. */
-  readonly stretch: number;
+  readonly segment: number;
 }
 
 function cut(blocks: readonly Line[][], spacing: number): { pieces: Piece[]; firstPieces: number[] } {
   const pieces: Piece[] = [];
   const firstPieces: number[] = [];
-  let [stretch, length, awaited] = [0, 0, 0];
+  let [segment, length, awaited] = [0, 0, 0];
   for (const lines of blocks) {
-    firstPieces.push(pieces.push({ lines: [], stretch }) - 1);
+    firstPieces.push(pieces.push({ lines: [], segment }) - 1);
     for (let i = 0; i < lines.length; i++) {
       const line = lines[i];
       // The two halves of an address count from an instruction in their own block.
       if (length >= spacing && awaited <= 0) {
-        [stretch, length] = [stretch + 1, 0];
-        pieces.push({ lines: [], stretch });
+        [segment, length] = [segment + 1, 0];
+        pieces.push({ lines: [], segment });
       }
       if (line.instruction?.op === 's_get_pc_i64') awaited = 2;
       else if (line.reference) awaited--;
@@ -73,14 +73,14 @@ function retarget(lines: Line[], to: (target: number) => number): void {
  */
 export function addIslands(blocks: readonly Line[][], spacing: number): Line[][] {
   const { pieces, firstPieces } = cut(blocks, spacing);
-  // By stretch, the jumps before its start, by the piece that they are bound for. Each has a number after the pieces'.
+  // By segment, the jumps before its start, by the piece that they are bound for. Each has a number after the pieces'.
   const islands = Array.from(
-    { length: pieces[pieces.length - 1].stretch + 1 },
+    { length: pieces[pieces.length - 1].segment + 1 },
     () => new Map<number, { id: number; next: number }>(),
   );
   let ids = pieces.length;
   const hop = (from: number, piece: number): number => {
-    const to = pieces[piece].stretch;
+    const to = pieces[piece].segment;
     if (Math.abs(to - from) <= 1) return piece;
     let next = piece;
     const [first, end, step] = to > from ? [to, from, -1] : [to + 1, from + 1, 1];
@@ -91,11 +91,11 @@ export function addIslands(blocks: readonly Line[][], spacing: number): Line[][]
     }
     return next;
   };
-  for (const { lines, stretch } of pieces) retarget(lines, (target) => hop(stretch, firstPieces[target]));
+  for (const { lines, segment } of pieces) retarget(lines, (target) => hop(segment, firstPieces[target]));
   const result: Line[][] = [];
   const places: number[] = [];
-  for (const [piece, { lines, stretch }] of pieces.entries()) {
-    const jumps = piece > 0 && pieces[piece - 1].stretch !== stretch ? [...islands[stretch].values()] : [];
+  for (const [piece, { lines, segment }] of pieces.entries()) {
+    const jumps = piece > 0 && pieces[piece - 1].segment !== segment ? [...islands[segment].values()] : [];
     if (jumps.length > 0) result.push([branch('s_branch', piece)]);
     for (const { id, next } of jumps) places[id] = result.push([branch('s_branch', next)]) - 1;
     places[piece] = result.push(lines) - 1;

@@ -4,7 +4,7 @@ import type { WideSink } from '../../core/wide-sink.js';
 import { LONGEST_LINE } from '../../syntax/line-cache/line-cache.js';
 import type { PrintingDecoder } from '../../syntax/printers.js';
 import { Fact, Line } from './line.js';
-import type { Hole, Spelling } from './spelling.js';
+import type { Placeholder, Spelling } from './spelling.js';
 
 /** How much one call of `writePlain` may write. */
 const RUN_SIZE = 1 << 14;
@@ -65,10 +65,10 @@ export class Code {
     return decoder;
   }
 
-  /** The same instruction with another hole, or with none. */
-  respell(offset: number, line: Line, hole: Hole | undefined): Line {
+  /** The same instruction with another placeholder, or with none. */
+  respell(offset: number, line: Line, placeholder: Placeholder | undefined): Line {
     const spelling = this.spellings(line.lanes);
-    const template = spelling.respell(this.bytes, offset, line.size, hole);
+    const template = spelling.respell(this.bytes, offset, line.size, placeholder);
     return new Line(spelling.cache, template, this.view, offset, line.lanes);
   }
 

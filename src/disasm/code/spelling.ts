@@ -16,12 +16,12 @@ import type { Subtarget } from '../../target/target.js';
 import { Fact, packFacts, STAND_IN } from './line.js';
 
 /** A field of an instruction that an expression fills, in bytes. */
-export interface Hole {
+export interface Placeholder {
   readonly offset: number;
   readonly size: number;
 }
 
-export const BRANCH_FIELD: Hole = { offset: 0, size: 2 };
+export const BRANCH_FIELD: Placeholder = { offset: 0, size: 2 };
 const FIXUP_SIZES = { branch: BRANCH_FIELD.size, literal32: 4, literal64: 8 };
 /** In bytes. Each longer instruction is proven on its own. */
 const LONGEST_SHARED_PROOF = 8;
@@ -74,7 +74,7 @@ export class Spelling {
 
   /**
    * Adds the instruction at `offset` to the cache, and returns its template, or 0 for bytes that are no instruction.
-   * A branch has a hole for its label. `view` is of `bytes`.
+   * A branch has a placeholder for its label. `view` is of `bytes`.
    */
   spell(bytes: Uint8Array, view: DataView, offset: number, end: number): number {
     const { decoder } = this;
@@ -86,10 +86,10 @@ export class Spelling {
     return this.cache.add(view, offset, this.line, 0, isShared, this.factsOf(form, proof));
   }
 
-  /** A template of its own for an instruction, with this hole or with none. */
-  respell(bytes: Uint8Array, offset: number, size: number, hole: Hole | undefined): number {
+  /** A template of its own for an instruction, with this placeholder or with none. */
+  respell(bytes: Uint8Array, offset: number, size: number, placeholder: Placeholder | undefined): number {
     this.decoder.decode(bytes, offset, offset + size);
-    const proof = this.prove(size, hole);
+    const proof = this.prove(size, placeholder);
     return this.cache.addUnlisted(this.line, this.factsOf(this.decoder.form as Form, proof));
   }
 
@@ -105,32 +105,32 @@ export class Spelling {
   }
 
   /** Prints the decoded instruction, so that it encodes to the same words if any text does. */
-  private prove(size: number, hole: Hole | undefined): Proof {
-    this.print(hole);
+  private prove(size: number, placeholder: Placeholder | undefined): Proof {
+    this.print(placeholder);
     const { length } = this.line;
-    if (this.makeExact(size, hole)) return this.line.length === length ? Proof.Plain : Proof.Flipped;
-    return this.narrowLiteral(size, hole) ? Proof.Flipped : Proof.Failed;
+    if (this.makeExact(size, placeholder)) return this.line.length === length ? Proof.Plain : Proof.Flipped;
+    return this.narrowLiteral(size, placeholder) ? Proof.Flipped : Proof.Failed;
   }
 
-  private print(hole: Hole | undefined): void {
+  private print(placeholder: Placeholder | undefined): void {
     const { line, decoder } = this;
     line.length = this.standInAt = 0;
-    decoder.draft.printDeferred = hole && this.printStandIn;
+    decoder.draft.printDeferred = placeholder && this.printStandIn;
     line.u8(Char.Tab);
     decoder.print(line);
     line.u8(Char.Newline);
   }
 
   /** A 16-bit operand cannot be written with the upper half of its literal, which is then left to `flip`. */
-  private narrowLiteral(size: number, hole: Hole | undefined): boolean {
+  private narrowLiteral(size: number, placeholder: Placeholder | undefined): boolean {
     const { draft } = this.decoder;
     const { literalLo, literalSize } = draft;
     if (literalSize !== 1) return false;
     draft.literalLo &= 0xffff;
-    this.print(hole);
-    if (this.makeExact(size, hole)) return true;
+    this.print(placeholder);
+    if (this.makeExact(size, placeholder)) return true;
     draft.literalLo = literalLo;
-    this.print(hole);
+    this.print(placeholder);
     return false;
   }
 
@@ -140,29 +140,31 @@ export class Spelling {
   };
 
   /** Appends `flip` to the line if it needs that. False if that is not enough. */
-  private makeExact(size: number, hole: Hole | undefined): boolean {
+  private makeExact(size: number, placeholder: Placeholder | undefined): boolean {
     const { encoder, line } = this;
     const obeysRules = encoder.encode(this.scanLine());
     if (!obeysRules && !encoder.encodeLeniently(this.scanLine())) return false;
     const { fixup, wordCount } = encoder;
-    if (4 * wordCount > size || fixup?.offset !== hole?.offset) return false;
-    if (fixup && FIXUP_SIZES[fixup.kind] !== hole?.size) return false;
+    if (4 * wordCount > size || fixup?.offset !== placeholder?.offset) return false;
+    if (fixup && FIXUP_SIZES[fixup.kind] !== placeholder?.size) return false;
     let count = obeysRules && 4 * wordCount === size ? 0 : 4 * wordCount < size ? size / 4 : 1;
-    for (let index = count; index < wordCount; index++) if (this.difference(index, hole) !== 0) count = index + 1;
+    for (let index = count; index < wordCount; index++)
+      if (this.difference(index, placeholder) !== 0) count = index + 1;
     if (count === 0) return true;
     const flips: number[] = [];
-    while (flips.length < count) flips.push(this.difference(flips.length, hole));
+    while (flips.length < count) flips.push(this.difference(flips.length, placeholder));
     line.length--;
     printFlips(flips, line);
     line.u8(Char.Newline);
     return true;
   }
 
-  private difference(index: number, hole: Hole | undefined): number {
+  private difference(index: number, placeholder: Placeholder | undefined): number {
     const { encoder, decoder } = this;
     const bits = decoder.draft.words[index] ^ (index < encoder.wordCount ? encoder.words[index] : 0);
-    if (!hole || 4 * index < hole.offset || 4 * index >= hole.offset + hole.size) return bits;
-    return hole.size === BRANCH_FIELD.size ? bits & ~0xffff : 0;
+    if (!placeholder || 4 * index < placeholder.offset || 4 * index >= placeholder.offset + placeholder.size)
+      return bits;
+    return placeholder.size === BRANCH_FIELD.size ? bits & ~0xffff : 0;
   }
 
   private scanLine(): Scanner {

@@ -134,9 +134,9 @@ export class SectionWriter {
     this.writeMarks(at + size);
     const offset = fields[nextField];
     const reference = offset < at + size ? section.references.get(offset) : undefined;
-    const hole = reference && { offset: offset - at, size: reference.size };
-    const isKnown = found.is(Fact.Branches) ? hole?.offset === 0 && !reference?.asData : !hole;
-    const text = isKnown ? found : code.respell(at, found, hole);
+    const placeholder = reference && { offset: offset - at, size: reference.size };
+    const isKnown = found.is(Fact.Branches) ? placeholder?.offset === 0 && !reference?.asData : !placeholder;
+    const text = isKnown ? found : code.respell(at, found, placeholder);
     const isOnlyField = !reference || (reference.asOperand !== undefined && fields[nextField + 1] >= at + size);
     if (!text.is(Fact.Inexact) && isOnlyField) text.write(out, reference?.asOperand);
     else this.writeAsWords(text, reference?.asOperand ?? reference?.asData);

@@ -5,7 +5,7 @@ import type { Expression } from '../../expr/expression.js';
 import { SymbolKind } from '../../expr/symbol.js';
 import { StatementError } from '../parse/reporter.js';
 import type { Location } from '../parse/source.js';
-import type { Section, Stretch } from './section.js';
+import type { Section, Tail } from './section.js';
 
 /** The low `size` bytes of `value`, little-endian. */
 export function integerBytes(value: bigint, size: number): Uint8Array {
@@ -41,7 +41,7 @@ export function repeatPattern(out: Sink, pattern: Uint8Array, size: number): voi
 
 const S_NOP = Uint8Array.of(0x00, 0x00, 0x80, 0xbf);
 
-export class Padding implements Stretch {
+export class Padding implements Tail {
   constructor(
     private readonly alignment: number,
     /** Undefined pads with `s_nop`. */
@@ -69,7 +69,7 @@ export class Padding implements Stretch {
 export const negativeCount = (count: bigint): string => `cannot reserve space for the negative count ${count}`;
 
 /** A pattern repeated a number of times that labels decide. */
-export class Fill implements Stretch {
+export class Fill implements Tail {
   constructor(
     private readonly count: Expression,
     private readonly pattern: Uint8Array,
@@ -90,7 +90,7 @@ export class Fill implements Stretch {
 }
 
 /** Padding up to an address, for `.org`. */
-export class Origin implements Stretch {
+export class Origin implements Tail {
   private address = 0;
 
   constructor(
@@ -129,7 +129,7 @@ export class Origin implements Stretch {
 }
 
 /** A LEB128 of a label difference. It never shrinks, or the layout might not settle. */
-export class Leb128 implements Stretch {
+export class Leb128 implements Tail {
   private bytes = [0];
 
   constructor(
