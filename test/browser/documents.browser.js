@@ -245,6 +245,20 @@ test('a failed save is shown until one succeeds', async ({ page, address }) => {
   await shown(page).toBe('s_nop 12');
 });
 
+test('keys that were not stored when the tab left are recovered', async ({ page, address }) => {
+  await write(page, address, 's_nop 1');
+  await stored(page);
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.getAll = () => ({});
+    // The user leaves in spite of the warning.
+    BeforeUnloadEvent.prototype.preventDefault = () => {};
+  });
+  await type(page, '23');
+  await page.reload();
+  await shown(page).toBe('s_nop 123');
+  await names(page).toEqual([FIRST]);
+});
+
 test('plain explore finds its documents after a restart', async ({ page }) => {
   const usualPort = { anyPort: false };
   await exploring([], (address) => write(page, address, 's_nop 4').then(() => stored(page)), usualPort);

@@ -138,6 +138,23 @@ describe('two tabs', () => {
   });
 });
 
+test.for([
+  ['old', { 'k.s': 'new 2' }],
+  ['new', { 'k.s': 'new 2' }],
+  ['theirs', { 'k.s': 'theirs', 'k-copy.s': 'new 2' }],
+])("a closed tab's text is recovered where the stored one is %s", async ([text, expected]) => {
+  const { storage, first, second } = await twoTabs();
+  storage.refusal = new Error('closed');
+  for (const typed of ['new', 'new 2']) first.store.update('k', { text: typed });
+  const { unsaved } = first.store;
+  await first.store.synchronize();
+  storage.refusal = undefined;
+  await change(second, { text });
+  for (const each of unsaved) second.store.recover(each);
+  await second.store.synchronize();
+  expect(texts(storage)).toEqual(expected);
+});
+
 test('a failed save is reported, keeps the text, and succeeds later', async () => {
   const { storage, first } = await twoTabs();
   storage.refusal = new DOMException('', 'QuotaExceededError');

@@ -1,7 +1,7 @@
 /** Small values in `localStorage`. A browser may refuse storage, and the page works without it. */
 
 /** The first three are the one text that format version 1 kept. */
-type Key = 'source' | 'name' | 'gpu' | 'theme';
+type Key = 'source' | 'name' | 'gpu' | 'theme' | 'unsaved';
 
 export function recall(key: Key): string | undefined {
   try {
@@ -17,6 +17,6 @@ export function remember(key: Key, value: string | undefined): void {
     if (value === undefined) localStorage.removeItem(`wavesmith.${key}`);
     else localStorage.setItem(`wavesmith.${key}`, value);
   } catch {
-    // Documents are kept elsewhere, so only a preference is lost.
+    // Documents are kept elsewhere, and a user who leaves before they are stored has been warned.
   }
 }

@@ -2,10 +2,25 @@
 import { coalesce } from '../coalesce.js';
 import { messageOf } from '../format.js';
 import type { Database } from './database.js';
-import { type DocumentChange, freeName, newId, type SourceDocument, withLineFeeds } from './document.js';
+import {
+  type DocumentChange,
+  type Documents,
+  freeName,
+  newId,
+  type SourceDocument,
+  withLineFeeds,
+  withSuffix,
+} from './document.js';
 import { changedFields, type Merged, merge } from './merge.js';
 
 export type NewDocument = Pick<SourceDocument, 'name' | 'text' | 'gpu'> & Partial<SourceDocument>;
+
+/** A document that a tab has changed and not stored yet. This is a stored format. */
+export interface Unsaved {
+  readonly document: SourceDocument;
+  /** The texts that it may replace: the one that the tab last read, and the one that it was saving. */
+  readonly earlier: readonly string[];
+}
 
 export interface StoreEvents {
   /** A document or the state of saving has changed, in this tab or in another. */
@@ -26,6 +41,8 @@ export class DocumentStore {
   /** For each document, the stored version from which this tab's was made. */
   private readonly base = new Map<string, SourceDocument>();
   private readonly own = new Map<string, SourceDocument>();
+  /** What the latest exchange set out to save. */
+  private sent: Documents = new Map();
 
   constructor(
     private readonly database: Database,
@@ -39,6 +56,24 @@ export class DocumentStore {
 
   get isSaved(): boolean {
     return this.own.size === this.base.size && [...this.own].every(([id, document]) => this.base.get(id) === document);
+  }
+
+  get unsaved(): Unsaved[] {
+    return this.all.flatMap((document) => {
+      const [base, sent] = [this.base, this.sent].map((versions) => versions.get(document.id)?.text);
+      const earlier = [...new Set([base, sent])].filter((text) => text !== undefined);
+      return base === document.text ? [] : { document, earlier };
+    });
+  }
+
+  /** Takes over a closed tab's text. It becomes a copy if the document has changed in some other way. */
+  recover({ document, earlier }: Unsaved): void {
+    const { id, name, gpu, text } = document;
+    const present = this.own.get(id)?.text;
+    if (present === text) return;
+    if (present === undefined) this.add(document);
+    else if (earlier.includes(present)) this.update(id, { gpu, text });
+    else this.add({ name: withSuffix(name, 'copy'), gpu, text });
   }
 
   get(id: string): SourceDocument | undefined {
@@ -73,6 +108,7 @@ export class DocumentStore {
 
   private async exchange(): Promise<void> {
     const sent = new Map(this.own);
+    this.sent = sent;
     try {
       const merged = await this.database.transact((stored, writer) => merge(stored, this.base, sent, writer));
       this.failure = undefined;

@@ -16,6 +16,7 @@ import {
 import { DocumentList } from './document-list.js';
 import { FileLink } from './file-link.js';
 import { migrate } from './migration.js';
+import { leaveUnsaved, recoverUnsaved } from './recovery.js';
 import type { ServedFile } from './served-file.js';
 import { DocumentStore } from './store.js';
 
@@ -56,6 +57,8 @@ export class Workspace {
   async load(file: ServedFile | undefined): Promise<void> {
     const { store } = this;
     await store.synchronize();
+    addEventListener('pagehide', () => leaveUnsaved(store));
+    recoverUnsaved(store);
     await migrate(store);
     this.link = file && new FileLink(file, store, this.notices);
     await this.link?.start();
@@ -182,7 +185,7 @@ export class Workspace {
     this.list.show(store.all, current.id);
     if (store.failure === undefined) this.notices.clear('storage');
     else {
-      const message = `Your changes are not stored, and will be lost when this tab closes: ${store.failure}.`;
+      const message = `Your changes are not stored, and may be lost when this tab closes: ${store.failure}.`;
       this.notices.show('storage', 'error', message, {
         'Try again': store.synchronize,
         'Download this document': () => download(this.current.name, this.current.text),
