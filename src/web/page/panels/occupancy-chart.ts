@@ -80,7 +80,7 @@ export function occupancyChart(curve: OccupancyCurve): HTMLElement {
       x(used) + (isFarRight ? -8 : 8),
       waves === most ? y(waves) + 16 : y(waves) - 6,
       isFarRight ? 'end' : 'start',
-      `${used} ${registers}`,
+      counted(used, registers.slice(0, -1)),
       'here',
     ),
   );
