@@ -3,8 +3,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { build } from 'esbuild';
-import { notices } from './build-notices.js';
-import { buildPage } from './build-page.js';
+import { notices } from './build/notices.js';
+import { buildPage } from './build/page.js';
 import { joinChunks, splitOptions } from './split-command.js';
 
 const commands = readdirSync('src/cli/commands').map((file) => file.replace(/\.ts$/, ''));

@@ -1,7 +1,13 @@
 /** The public API, which docs/reference/library.md describes. What is exported here is kept for good. */
-export type { DisassembleOptions, Disassembly, InspectOptions, Member, MembersOptions } from './api/binaries.js';
-export { disassemble, inspect, members } from './api/binaries.js';
-export type { BitField } from './api/bit-fields.js';
+export type {
+  DisassembleOptions,
+  Disassembly,
+  InspectOptions,
+  Member,
+  MembersOptions,
+} from './api/binaries/binaries.js';
+export { disassemble, inspect, members } from './api/binaries/binaries.js';
+export { type RepackOptions, type RepackResult, repack } from './api/binaries/repack.js';
 export type {
   AssembleOptions,
   BuildOptions,
@@ -10,12 +16,12 @@ export type {
   CheckResult,
   LinkOptions,
   LinkResult,
-} from './api/build.js';
-export { assemble, build, check, link } from './api/build.js';
-export { type DataValue, type DecodeOptions, decode, type Instruction, mnemonics } from './api/decode.js';
-export type { RunOptions, Statistics } from './api/emulator.js';
-export { type Encodable, encode } from './api/encode.js';
+} from './api/build/build.js';
+export { assemble, build, check, link } from './api/build/build.js';
 export type { Input } from './api/input.js';
+export type { BitField } from './api/instructions/bit-fields.js';
+export { type DataValue, type DecodeOptions, decode, type Instruction, mnemonics } from './api/instructions/decode.js';
+export { type Encodable, encode } from './api/instructions/encode.js';
 export {
   type KernelAbi,
   type KernelAbiOptions,
@@ -23,13 +29,13 @@ export {
   kernelAbi,
   kernelSource,
 } from './api/kernel.js';
-export { type RepackOptions, type RepackResult, repack } from './api/repack.js';
-export { type RunResult, run } from './api/run.js';
+export type { RunOptions, Statistics } from './api/launch/emulator.js';
+export { type RunResult, run } from './api/launch/run.js';
 export { gpus } from './api/target.js';
 export type { Limits } from './asm/options.js';
 export type { Placement } from './asm/output/placements.js';
 export type { Finding } from './check/findings.js';
-export type { ByteSource } from './core/byte-source.js';
+export type { ByteSource } from './core/bytes/byte-source.js';
 export { type Diagnostic, formatDiagnostic, type SourcePlace } from './core/diagnostics.js';
 export { InputError } from './core/errors.js';
 export type { RunFinding } from './emulate/findings.js';

@@ -1,7 +1,7 @@
 import type { SourceFile } from '../asm/options.js';
-import { type ByteSource, bytesSource, readAll } from '../core/byte-source.js';
+import { type ByteSource, bytesSource, readAll } from '../core/bytes/byte-source.js';
 import { InputError } from '../core/errors.js';
-import { utf8Bytes } from '../core/text.js';
+import { utf8Bytes } from '../core/text/text.js';
 
 type Contents = string | Uint8Array | ByteSource;
 

@@ -1,6 +1,6 @@
 /** Tells LLVM IR from other inputs, without loading the compiler. */
 import type { SourceFile } from '../asm/options.js';
-import { type ByteSource, bytesSource } from '../core/byte-source.js';
+import { type ByteSource, bytesSource } from '../core/bytes/byte-source.js';
 import { formatOf } from '../object/containers/formats.js';
 
 export const hasIrName = (name: string): boolean => /\.(ll|bc)$/i.test(name);

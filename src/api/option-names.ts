@@ -1,12 +1,12 @@
 /** Warns of options that a function does not have. JavaScript has no type checker to catch a misspelt one. */
 import { type Diagnostic, formatDiagnostic } from '../core/diagnostics.js';
-import { nearestNames } from '../core/suggestions.js';
+import { nearestNames } from '../core/text/suggestions.js';
 import type { Watch } from '../emulate/observe/watch.js';
-import type { DisassembleOptions, InspectOptions, MembersOptions } from './binaries.js';
-import type { BuildOptions, CheckOptions, SourceOptions } from './build.js';
-import type { RunOptions } from './emulator.js';
+import type { DisassembleOptions, InspectOptions, MembersOptions } from './binaries/binaries.js';
+import type { RepackOptions } from './binaries/repack.js';
+import type { BuildOptions, CheckOptions, SourceOptions } from './build/build.js';
 import type { KernelAbiOptions, KernelDeclaration } from './kernel.js';
-import type { RepackOptions } from './repack.js';
+import type { RunOptions } from './launch/emulator.js';
 
 /** Both Node and browsers have it. */
 declare const console: { warn(message: string): void };

@@ -1,6 +1,6 @@
 /** HIP's compilers wrap the bitcode for each GPU in an offload bundle. */
 import type { SourceFile } from '../asm/options.js';
-import { bytesSource } from '../core/byte-source.js';
+import { bytesSource } from '../core/bytes/byte-source.js';
 import { printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
 import { bundleSize, parseBundleId, readBundleTable } from '../object/containers/bundle.js';

@@ -1,4 +1,4 @@
-import { viewOf } from '../core/byte-source.js';
+import { viewOf } from '../core/bytes/byte-source.js';
 import { type NumberType, type Numeric, TYPES } from './elements.js';
 
 /** An array of any number of dimensions, in row-major order. */

@@ -1,5 +1,5 @@
 /** Finds what a kernel changed in a buffer. */
-import { viewOf } from '../core/byte-source.js';
+import { viewOf } from '../core/bytes/byte-source.js';
 import { type NdArray, numberReader } from './array.js';
 import type { Numeric } from './elements.js';
 

@@ -1,5 +1,5 @@
 /** The types of number that buffers and arguments hold. In memory they are little-endian, as on the GPU. */
-import { viewOf } from '../core/byte-source.js';
+import { viewOf } from '../core/bytes/byte-source.js';
 import { BRAIN, type FloatFormat, floatBits, floatValue, HALF } from '../core/floats.js';
 
 /** Integers of 64 bits are bigints. */

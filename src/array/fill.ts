@@ -1,5 +1,5 @@
 /** Makes arrays: of given numbers, of a ramp, or of random numbers. */
-import { viewOf } from '../core/byte-source.js';
+import { viewOf } from '../core/bytes/byte-source.js';
 import { type NdArray, product } from './array.js';
 import type { NumberType, Numeric } from './elements.js';
 

@@ -1,10 +1,10 @@
 /** NumPy's `.npy` files, versions 1 to 3, as `numpy.lib.format` describes them. */
 
-import { alignUp } from '../core/align.js';
-import { type ByteSource, peek, viewOf } from '../core/byte-source.js';
+import { type ByteSource, peek, viewOf } from '../core/bytes/byte-source.js';
 import { printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
-import { byteStringBytes, hasPrefix, utf8Text } from '../core/text.js';
+import { alignUp } from '../core/numbers.js';
+import { byteStringBytes, hasPrefix, utf8Text } from '../core/text/text.js';
 import { type NdArray, numberShape, product } from './array.js';
 import { type NumberType, TYPES, typeOfSize } from './elements.js';
 

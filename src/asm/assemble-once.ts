@@ -1,6 +1,6 @@
 /** One reading of a source, which is all that LLVM's dialect takes. */
 import type { Diagnostic } from '../core/diagnostics.js';
-import { byteString, utf8Bytes } from '../core/text.js';
+import { byteString, utf8Bytes } from '../core/text/text.js';
 import { constant } from '../expr/expression.js';
 import { formatName } from '../expr/print.js';
 import { AmdgpuPlatform } from './amdgpu/platform.js';

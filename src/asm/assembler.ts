@@ -1,8 +1,8 @@
-import { Char, isDigit } from '../core/chars.js';
-import { NameTable } from '../core/name-table.js';
-import type { Scanner } from '../core/scanner.js';
-import { Sink } from '../core/sink.js';
-import { byteStringBytes, readable } from '../core/text.js';
+import { Sink } from '../core/bytes/sink.js';
+import { Char, isDigit } from '../core/text/chars.js';
+import { NameTable } from '../core/text/name-table.js';
+import type { Scanner } from '../core/text/scanner.js';
+import { byteStringBytes, readable } from '../core/text/text.js';
 import { scanInteger, scanName } from '../expr/literals.js';
 import { ExpressionParser } from '../expr/parser.js';
 import { formatName } from '../expr/print.js';

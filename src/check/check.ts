@@ -1,5 +1,5 @@
 import type { SourcePlace } from '../core/diagnostics.js';
-import { readable } from '../core/text.js';
+import { readable } from '../core/text/text.js';
 import { EM_AMDGPU } from '../elf/constants.js';
 import { ElfFile, type ElfSection } from '../elf/file.js';
 import { Image } from '../program/image.js';

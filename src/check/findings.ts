@@ -1,5 +1,5 @@
 import type { Diagnostic, SourcePlace } from '../core/diagnostics.js';
-import { hex, plural } from '../core/text.js';
+import { hex, plural } from '../core/text/text.js';
 import { Confidence } from '../sync/model.js';
 
 export const RULE_NAMES = [

@@ -1,6 +1,6 @@
 /** What the rules need to know of a kernel beyond what the image says. */
-import { utf8Text } from '../core/text.js';
-import { blaming, notesOf } from '../object/code-object.js';
+import { utf8Text } from '../core/text/text.js';
+import { notesOf, withFileName } from '../object/code-object.js';
 import { SYSTEM_SGPRS } from '../object/headers/preloaded-registers.js';
 import { parseV2Metadata } from '../object/metadata/hsa-v2.js';
 import { isNote, NOTE_KINDS } from '../object/notes.js';
@@ -66,7 +66,7 @@ function validateV2Metadata({ file, target }: Image): void {
   if (target.triple.os !== 'amdhsa') return;
   for (const note of notesOf(file)) {
     if (!isNote(note, NOTE_KINDS.NT_AMD_HSA_METADATA)) continue;
-    blaming(file, () => parseV2Metadata(utf8Text(note.description).replace(/\0+$/, '')));
+    withFileName(file, () => parseV2Metadata(utf8Text(note.description).replace(/\0+$/, '')));
   }
 }
 

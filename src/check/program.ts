@@ -1,6 +1,6 @@
 import type { Machine } from '../codec/machine.js';
-import { Sink } from '../core/sink.js';
-import { byteString } from '../core/text.js';
+import { Sink } from '../core/bytes/sink.js';
+import { byteString } from '../core/text/text.js';
 import { ControlFlow } from '../program/flow/control-flow.js';
 import type { Decoded } from '../program/flow/instructions.js';
 import type { Routine } from '../program/flow/routine.js';

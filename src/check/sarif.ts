@@ -1,5 +1,5 @@
 /** Findings as SARIF 2.1.0, which code-scanning services read. */
-import { plural } from '../core/text.js';
+import { plural } from '../core/text/text.js';
 import { type Finding, fullName, type RuleName, type Site } from './findings.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

@@ -1,12 +1,12 @@
 import type { Definition, Encoding } from '../isa/instruction-set.js';
 import type { Form, FormChoice } from './form.js';
-import { bufferForms } from './forms/buffer.js';
-import { dataShareForms } from './forms/data-share.js';
-import { flatForms } from './forms/flat.js';
 import { exportForms, interpolationForms, parameterLoadForms, registerInterpolationForms } from './forms/graphics.js';
-import { imageForms, tensorForms } from './forms/image.js';
+import { bufferForms } from './forms/memory/buffer.js';
+import { dataShareForms } from './forms/memory/data-share.js';
+import { flatForms } from './forms/memory/flat.js';
+import { imageForms, tensorForms } from './forms/memory/image.js';
+import { scalarMemoryForms } from './forms/memory/scalar-memory.js';
 import { scalarForms } from './forms/scalar.js';
-import { scalarMemoryForms } from './forms/scalar-memory.js';
 import { mfmaForms, wmmaForms } from './forms/vector/matrix.js';
 import { vectorForms } from './forms/vector/vector.js';
 import type { Machine } from './machine.js';
@@ -27,7 +27,7 @@ const EXPANDERS: Record<Encoding, Expander> = {
   VOP3P: vectorForms,
   MFMA: mfmaForms,
   WMMA: wmmaForms,
-  // Half an instruction has no form. See forms/dual.ts.
+  // Half an instruction has no form. See forms/vector/dual.ts.
   VOPD: () => [],
   DS: dataShareForms,
   MUBUF: bufferForms,

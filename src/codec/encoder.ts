@@ -4,7 +4,7 @@ import type { Subtarget } from '../target/target.js';
 import { formsOf } from './catalog.js';
 import { Draft } from './draft.js';
 import type { Form, Suffix } from './form.js';
-import { dualForms } from './forms/dual.js';
+import { dualForms } from './forms/vector/dual.js';
 import type { Machine } from './machine.js';
 import { perSubtarget } from './shared.js';
 import { ValueWriter } from './values.js';

@@ -4,7 +4,7 @@ import { type Definition, ENCODINGS, type Encoding } from '../isa/instruction-se
 import { Code } from '../isa/registers.js';
 import { formsOf } from './catalog.js';
 import type { Form, Suffix } from './form.js';
-import { dualForms } from './forms/dual.js';
+import { dualForms } from './forms/vector/dual.js';
 import type { HalfSyntax, Machine } from './machine.js';
 
 /** The formats that an encoding's instructions may have beside its own and VOP3. */

@@ -1,6 +1,6 @@
 /** Makes one module of several, for the compiler. It takes them over: their uses of globals are changed in place. */
 
-import { readable } from '../core/text.js';
+import { readable } from '../core/text/text.js';
 import { isDeclaration } from '../llvm-ir/build/globals.js';
 import { linkModules } from '../llvm-ir/link.js';
 import { type Global, IrError, type Metadata, type Module, NO_POSITION, type Value } from '../llvm-ir/module.js';

@@ -1,6 +1,6 @@
 /** The passes that take one function from LLVM IR to finished instructions. */
 import { perSubtarget } from '../codec/shared.js';
-import { readable } from '../core/text.js';
+import { readable } from '../core/text/text.js';
 import { unitOf } from '../isa/roles.js';
 import { BARRIER_BYTES } from '../llvm-ir/layout.js';
 import { type Func, type Global, IrError } from '../llvm-ir/module.js';

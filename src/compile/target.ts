@@ -1,6 +1,6 @@
 /** Chooses what to compile a module for, from the options and from what the module itself says. */
 import { InputError } from '../core/errors.js';
-import { readable } from '../core/text.js';
+import { readable } from '../core/text/text.js';
 import { type Func, IrError, type Metadata, type Module, NO_POSITION } from '../llvm-ir/module.js';
 import { genericVersion } from '../target/elf-identity.js';
 import { findProcessor, type Processor } from '../target/processors.js';

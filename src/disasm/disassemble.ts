@@ -1,8 +1,8 @@
 /** A code object to a source that builds back into it, and whose references follow an edit. */
-import type { ByteSource } from '../core/byte-source.js';
+import type { ByteSource } from '../core/bytes/byte-source.js';
 import { type Diagnostic, printable } from '../core/diagnostics.js';
 import { ElfFile } from '../elf/file.js';
-import { blaming } from '../object/code-object.js';
+import { withFileName } from '../object/code-object.js';
 import { analyze } from './read/analyze.js';
 import { findSectionOrder } from './read/link-settings.js';
 import type { Program } from './read/program.js';
@@ -67,7 +67,7 @@ export function prepareDisassembly(
   options: DisassemblyOptions,
 ): PreparedDisassembly {
   const elf = new ElfFile(name, contents);
-  return blaming(elf, () => prepare(elf, options));
+  return withFileName(elf, () => prepare(elf, options));
 }
 
 /** `prepareDisassembly`, and then the whole source. */

@@ -1,9 +1,9 @@
 /** Reads `ar` archives in the GNU, BSD, COFF and GNU thin formats, and writes the first. */
-import { type ByteSource, bytesSource, peek } from '../core/byte-source.js';
+import { type ByteSource, bytesSource, peek } from '../core/bytes/byte-source.js';
+import { Sink } from '../core/bytes/sink.js';
 import { printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
-import { Sink } from '../core/sink.js';
-import { byteString, byteStringBytes, hasPrefix, readable, utf8Bytes } from '../core/text.js';
+import { byteString, byteStringBytes, hasPrefix, readable, utf8Bytes } from '../core/text/text.js';
 
 const MAGIC = '!<arch>\n';
 const THIN_MAGIC = '!<thin>\n';

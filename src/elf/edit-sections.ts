@@ -1,5 +1,5 @@
 /** Adds sections that are not loaded to an ELF file of any machine, or takes them out again. */
-import { Sink } from '../core/sink.js';
+import { Sink } from '../core/bytes/sink.js';
 import { SectionIndex, SectionType } from './constants.js';
 import type { ElfFile, ElfSection } from './file.js';
 import type { SectionHeader } from './records.js';

@@ -1,7 +1,7 @@
-import { type ByteSource, bytesSource, peek, readAll } from '../core/byte-source.js';
+import { type ByteSource, bytesSource, peek, readAll } from '../core/bytes/byte-source.js';
 import { printable } from '../core/diagnostics.js';
 import { InputError } from '../core/errors.js';
-import { hasPrefix, readable } from '../core/text.js';
+import { hasPrefix, readable } from '../core/text/text.js';
 import { ELF_MAGIC, ELFCLASS64, ELFDATA2LSB, RecordSize, SectionIndex, SectionType } from './constants.js';
 import { Fields } from './fields.js';
 import type { FileHeader, ProgramHeader, RelocationRecord, SectionHeader, SymbolRecord, Word64 } from './records.js';

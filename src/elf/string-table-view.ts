@@ -1,4 +1,4 @@
-import { byteString } from '../core/text.js';
+import { byteString } from '../core/text/text.js';
 
 /** Reads a SHT_STRTAB. It is decoded once, so that each name is a slice. */
 export class StringTableView {

@@ -1,4 +1,4 @@
-import { Sink } from '../core/sink.js';
+import { Sink } from '../core/bytes/sink.js';
 
 /** Orders strings by their last character first, descending, so that each follows the ones that end with it. */
 export function compareTails(a: string, b: string): number {

@@ -1,5 +1,5 @@
 /** Writes a relocatable object, with its parts in the order in which LLVM's assembler puts them. */
-import { Sink } from '../core/sink.js';
+import { Sink } from '../core/bytes/sink.js';
 import { Binding, FileType, GRP_COMDAT, RecordSize, SectionFlag, SectionIndex, SectionType } from './constants.js';
 import type { ElfIdentity, FileHeader, RelocationRecord, SectionHeader, SymbolRecord } from './records.js';
 import { TailMergedStrings } from './string-table.js';

@@ -1,5 +1,5 @@
 /** Appends ELF64's fixed records to a sink. */
-import type { Sink } from '../core/sink.js';
+import type { Sink } from '../core/bytes/sink.js';
 import { ELF_MAGIC, ELFCLASS64, ELFDATA2LSB, EM_AMDGPU, EV_CURRENT, RecordSize, SectionIndex } from './constants.js';
 import type { FileHeader, ProgramHeader, RelocationRecord, SectionHeader, SymbolRecord, Word64 } from './records.js';
 

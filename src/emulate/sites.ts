@@ -1,7 +1,8 @@
 /** Describes the addresses of instructions in the terms of the code object and its source. */
+
+import { Sink } from '../core/bytes/sink.js';
 import type { SourcePlace } from '../core/diagnostics.js';
-import { Sink } from '../core/sink.js';
-import { byteString, readable } from '../core/text.js';
+import { byteString, readable } from '../core/text/text.js';
 import { PrintingDecoder } from '../syntax/printers.js';
 import type { Program } from './launch/program.js';
 

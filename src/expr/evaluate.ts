@@ -1,4 +1,4 @@
-import { readable } from '../core/text.js';
+import { readable } from '../core/text/text.js';
 import type { Expression, Specifier } from './expression.js';
 import { isComparison, isDivision, Operator, operate, operateUnary, wrap } from './operators.js';
 import { type AsmSymbol, SymbolKind } from './symbol.js';

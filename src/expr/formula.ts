@@ -1,4 +1,4 @@
-import { Scanner } from '../core/scanner.js';
+import { Scanner } from '../core/text/scanner.js';
 import type { Expression, ExpressionFunction } from './expression.js';
 import { operateSmall } from './int64.js';
 import { Operator } from './operators.js';

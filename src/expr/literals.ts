@@ -1,6 +1,6 @@
-import { Char, isDigit, isWordPart, Letter } from '../core/chars.js';
-import type { Scanner } from '../core/scanner.js';
-import { byteString } from '../core/text.js';
+import { Char, isDigit, isWordPart, Letter } from '../core/text/chars.js';
+import type { Scanner } from '../core/text/scanner.js';
+import { byteString } from '../core/text/text.js';
 import { Operator, operatorAt } from './operators.js';
 
 /** The value of each byte as a hexadecimal digit, or -1. */

@@ -1,5 +1,5 @@
-import { Char } from '../core/chars.js';
-import type { Scanner } from '../core/scanner.js';
+import { Char } from '../core/text/chars.js';
+import type { Scanner } from '../core/text/scanner.js';
 
 export enum Operator {
   None,

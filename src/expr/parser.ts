@@ -1,6 +1,6 @@
-import { Char, CharClass, isDigit, isWordStart } from '../core/chars.js';
-import type { Scanner } from '../core/scanner.js';
-import { readable } from '../core/text.js';
+import { Char, CharClass, isDigit, isWordStart } from '../core/text/chars.js';
+import type { Scanner } from '../core/text/scanner.js';
+import { readable } from '../core/text/text.js';
 import { DEFAULT_EXPRESSION_DEPTH, Evaluator, isAbsolute, NoValue, tooDeep } from './evaluate.js';
 import {
   binary,

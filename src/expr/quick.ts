@@ -1,5 +1,5 @@
-import { Char, isDigit, isWordPart, isWordStart, Letter } from '../core/chars.js';
-import type { Scanner } from '../core/scanner.js';
+import { Char, isDigit, isWordPart, isWordStart, Letter } from '../core/text/chars.js';
+import type { Scanner } from '../core/text/scanner.js';
 import { Int64 } from './int64.js';
 import { HEX_DIGITS } from './literals.js';
 import { isDivision, LENGTHS, Operator, operatorAt, PRECEDENCES } from './operators.js';

@@ -1,4 +1,4 @@
-import type { Scanner } from '../core/scanner.js';
+import type { Scanner } from '../core/text/scanner.js';
 
 /** What an expression turned out to be. */
 export enum Parsed {

@@ -1,4 +1,4 @@
-import { NameTable } from '../core/name-table.js';
+import { NameTable } from '../core/text/name-table.js';
 import type { Processor } from '../target/processors.js';
 import type { Register, RegisterFileName } from './instruction.js';
 import { NAMED_REGISTERS, REGISTER_RANGES } from './symbols.js';

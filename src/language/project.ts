@@ -1,5 +1,5 @@
 /** A source with the files that it may include, and how the library is given them. */
-import type { SourceOptions } from '../api/build.js';
+import type { SourceOptions } from '../api/build/build.js';
 import type { Limits } from '../asm/options.js';
 
 export interface SourceFile {

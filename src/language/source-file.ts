@@ -1,5 +1,5 @@
 /** Decides which files the page's editor can open. */
-import { type ByteSource, peek } from '../core/byte-source.js';
+import { type ByteSource, peek } from '../core/bytes/byte-source.js';
 import { formatOf } from '../object/containers/formats.js';
 
 export const LARGEST_SOURCE = 2 ** 24;

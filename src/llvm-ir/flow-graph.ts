@@ -1,5 +1,5 @@
 /** The control-flow graph of a function's body, which the verifier and the compiler share. */
-import { mapShort } from '../core/lists.js';
+import { mapShort } from '../core/collections/lists.js';
 import { Graph } from '../graph/graph.js';
 import type { Block, Body, Instruction } from './module.js';
 

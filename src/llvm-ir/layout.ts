@@ -1,5 +1,5 @@
 /** The sizes and alignments of types, by AMDGPU's data layout. LLVM's back end imposes that on every module too. */
-import { alignUp } from '../core/align.js';
+import { alignUp } from '../core/numbers.js';
 import { AddressSpace, type ScalarType, type StructType, type Type } from './types.js';
 
 const POINTER_BITS: Partial<Record<AddressSpace, number>> = {

@@ -1,7 +1,7 @@
 /** Finds and reads files. A file's name is its path, or its URI if it has none. The editor's buffers win over the disk. */
 import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
-import { utf8Text } from '../core/text.js';
+import { utf8Text } from '../core/text/text.js';
 import type { SourceFile } from '../language/project.js';
 import { LARGEST_SOURCE } from '../language/source-file.js';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
-import { mixHash } from '../core/scanner.js';
-import { byteString } from '../core/text.js';
+import { mixHash } from '../core/text/scanner.js';
+import { byteString } from '../core/text/text.js';
 import { exactInteger, Float, MAX_DEPTH, Marker, type MsgpackMap, type MsgpackValue } from './value.js';
 
 const CACHE_SIZE = 1024;

@@ -1,4 +1,4 @@
-import { Sink } from '../core/sink.js';
+import { Sink } from '../core/bytes/sink.js';
 import { orderedKeys } from './key-order.js';
 import { Float, Marker, type MsgpackValue } from './value.js';
 

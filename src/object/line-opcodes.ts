@@ -1,5 +1,5 @@
 /** The opcodes with which a program of .debug_line advances, as the assembler and the compiler write them. */
-import { sleb, uleb } from '../core/leb128.js';
+import { sleb, uleb } from '../core/bytes/leb128.js';
 import { ExtendedLineOp, INSTRUCTION_SIZE, LineOp } from './dwarf.js';
 
 /** A special opcode advances the line by `LINE_BASE` and up, and the address too, in one byte. */

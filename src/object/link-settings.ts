@@ -4,7 +4,7 @@
  */
 
 import { InputError } from '../core/errors.js';
-import { byteString, hex, readable } from '../core/text.js';
+import { byteString, hex, readable } from '../core/text/text.js';
 
 export const LINK_SETTINGS_SECTION = '.wavesmith.link';
 

@@ -1,8 +1,8 @@
 /** ELF notes, and the contents of those that AMD defines. */
-import { viewOf } from '../core/byte-source.js';
+import { viewOf } from '../core/bytes/byte-source.js';
+import { Sink } from '../core/bytes/sink.js';
 import { InputError } from '../core/errors.js';
-import { Sink } from '../core/sink.js';
-import { byteString } from '../core/text.js';
+import { byteString } from '../core/text/text.js';
 import type { IsaVersion } from '../target/target.js';
 
 export const NOTE_SECTION = '.note';

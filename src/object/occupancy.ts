@@ -1,5 +1,5 @@
 /** How a kernel's registers and LDS are counted, and how many of its waves fit on a SIMD. */
-import { alignUp } from '../core/align.js';
+import { alignUp } from '../core/numbers.js';
 import type { Processor } from '../target/processors.js';
 import { resourcesOf } from '../target/resources.js';
 import type { Subtarget, Target } from '../target/target.js';

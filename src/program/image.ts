@@ -1,4 +1,4 @@
-import { hex } from '../core/text.js';
+import { hex } from '../core/text/text.js';
 import {
   FileType,
   RelocationType,

@@ -1,5 +1,5 @@
 /** Finds the kernels of an image, and joins each one's header to its code and its metadata. */
-import { readable } from '../core/text.js';
+import { readable } from '../core/text/text.js';
 import { ENTRY_OFFSET } from '../object/headers/kernel-descriptor.js';
 import {
   HEADER_SIZES,

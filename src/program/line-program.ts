@@ -1,5 +1,5 @@
 /** Reads one unit of `.debug_line`, in DWARF versions 2 to 5: its header, its files and its line number program. */
-import { utf8Text } from '../core/text.js';
+import { utf8Text } from '../core/text/text.js';
 import { ExtendedLineOp, Form, LineContent, LineOp } from '../object/dwarf.js';
 
 export class DamagedTable extends Error {}

@@ -3,12 +3,12 @@
  * strings, and a value is undefined where the metadata lacks it or gives it the wrong type.
  */
 
-import { alignUp } from '../core/align.js';
-import { utf8Text } from '../core/text.js';
+import { alignUp } from '../core/numbers.js';
+import { utf8Text } from '../core/text/text.js';
 import type { ElfFile } from '../elf/file.js';
 import { decodeMsgpack } from '../msgpack/reader.js';
 import type { MsgpackMap, MsgpackValue } from '../msgpack/value.js';
-import { blaming, notesOf } from '../object/code-object.js';
+import { notesOf, withFileName } from '../object/code-object.js';
 import type { KernelHeader } from '../object/headers/kernel-header.js';
 import { asDimensions, asInteger, asMap, asMaps, asString } from '../object/metadata/values.js';
 import { isNote, NOTE_KINDS } from '../object/notes.js';
@@ -200,7 +200,7 @@ export function kernelsOfV2Note(description: Uint8Array): KernelMetadata[] {
 
 /** The entries of all the metadata notes of an amdhsa code object, or undefined if it has no such note. */
 export function readMetadata(file: ElfFile): KernelMetadata[] | undefined {
-  const lists = blaming(file, () =>
+  const lists = withFileName(file, () =>
     notesOf(file).flatMap((note) => {
       if (isNote(note, NOTE_KINDS.NT_AMDGPU_METADATA)) return [kernelsOfDocument(decodeMsgpack(note.description))];
       return isNote(note, NOTE_KINDS.NT_AMD_HSA_METADATA) ? [kernelsOfV2Note(note.description)] : [];

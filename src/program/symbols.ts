@@ -1,5 +1,5 @@
-import { overlapTooMuch } from '../core/byte-source.js';
-import { readable } from '../core/text.js';
+import { overlapTooMuch } from '../core/bytes/byte-source.js';
+import { readable } from '../core/text/text.js';
 import { FileType, SectionFlag, SectionIndex, SectionType, SymbolType } from '../elf/constants.js';
 import type { ElfFile, ElfSection, ElfSymbol } from '../elf/file.js';
 import { DESCRIPTOR_SUFFIX } from '../object/headers/kernel-descriptor.js';

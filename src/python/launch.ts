@@ -1,9 +1,9 @@
 /** A launch on arrays that stay in Python's memory until the emulator has room for them. */
 
-import type { Emulator, LaunchSettings, Runnable, RunResult } from '../api/emulator.js';
 import { suits, typedValue } from '../api/launch/call.js';
+import type { Emulator, LaunchSettings, Runnable, RunResult } from '../api/launch/emulator.js';
 import { typeNamed } from '../array/elements.js';
-import { viewOf } from '../core/byte-source.js';
+import { viewOf } from '../core/bytes/byte-source.js';
 import { InputError } from '../core/errors.js';
 import { type Argument, floatBytes } from '../emulate/launch/arguments.js';
 import { MAX_BUFFER_BYTES } from '../emulate/launch/request.js';

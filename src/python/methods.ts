@@ -1,10 +1,10 @@
 /** What the Python package can call. Each method is the library's function, with a result that JSON can hold. */
-import { disassemble, inspect, type MembersOptions, members } from '../api/binaries.js';
-import { type BuildOptions, build, type CheckOptions, check } from '../api/build.js';
-import type { Emulator, Runnable } from '../api/emulator.js';
+import { disassemble, inspect, type MembersOptions, members } from '../api/binaries/binaries.js';
+import { type BuildOptions, build, type CheckOptions, check } from '../api/build/build.js';
+import type { Emulator, Runnable } from '../api/launch/emulator.js';
 import { gpus } from '../api/target.js';
 import { type AnyFinding, toDiagnostic } from '../check/findings.js';
-import { readAll } from '../core/byte-source.js';
+import { readAll } from '../core/bytes/byte-source.js';
 import { type Diagnostic, formatDiagnostic } from '../core/diagnostics.js';
 import type { Channel, Message } from './channel.js';
 import { launch, type SentLaunch } from './launch.js';

@@ -1,7 +1,7 @@
 /** The process behind the Python package. Its argument is the descriptor of a socket, on which it serves each call. */
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { Emulator } from '../api/emulator.js';
+import { Emulator } from '../api/launch/emulator.js';
 import { InputError } from '../core/errors.js';
 import { Pool } from '../threads/pool.js';
 import { Channel } from './channel.js';

@@ -2,9 +2,10 @@
  * `flip:[w0, w1, …]` ends an instruction whose bytes no ordinary text gives. The rules across operands are waived,
  * and each number is XORed into a word. Numbers past the instruction's last word lengthen it.
  */
-import { Char } from '../core/chars.js';
-import type { Sink } from '../core/sink.js';
-import { byteString } from '../core/text.js';
+
+import type { Sink } from '../core/bytes/sink.js';
+import { Char } from '../core/text/chars.js';
+import { byteString } from '../core/text/text.js';
 import type { Parser } from './parse/parser.js';
 
 const KEYWORD = 'flip';

@@ -1,8 +1,8 @@
 import type { Form, OperandSlot, Violation } from '../codec/form.js';
 import type { Machine } from '../codec/machine.js';
 import { VccSlot } from '../codec/operands/fixed.js';
-import { hashOf } from '../core/name-index.js';
-import type { Sink } from '../core/sink.js';
+import type { Sink } from '../core/bytes/sink.js';
+import { hashOf } from '../core/text/name-index.js';
 import { modifierSyntax } from './modifiers/modifiers.js';
 import { operandSyntaxes } from './operands/operands.js';
 import { RegisterSyntax } from './operands/register.js';

@@ -1,5 +1,5 @@
-import { Char, isWordPart } from '../core/chars.js';
-import { byteString } from '../core/text.js';
+import { Char, isWordPart } from '../core/text/chars.js';
+import { byteString } from '../core/text/text.js';
 
 const REGISTER_NAME = /^([sva]\d+|ttmp\d+|(vcc|exec)(_lo|_hi)?|m0|scc|null)$/i;
 

@@ -1,10 +1,10 @@
 import { formsOf } from '../codec/catalog.js';
-import { dualForms } from '../codec/forms/dual.js';
+import { dualForms } from '../codec/forms/vector/dual.js';
 import { SHORT_ENCODINGS } from '../codec/forms/vector/vector.js';
 import type { Machine } from '../codec/machine.js';
-import { Char } from '../core/chars.js';
-import { NameTable } from '../core/name-table.js';
-import type { Scanner } from '../core/scanner.js';
+import { Char } from '../core/text/chars.js';
+import { NameTable } from '../core/text/name-table.js';
+import type { Scanner } from '../core/text/scanner.js';
 import type { Definition } from '../isa/instruction-set.js';
 import { FormSyntax, syntaxesOf } from './form-syntax.js';
 

@@ -2,8 +2,8 @@
 import { formsOf } from '../codec/catalog.js';
 import type { Machine } from '../codec/machine.js';
 import { perSubtarget } from '../codec/shared.js';
-import { isWordPart } from '../core/chars.js';
-import { byteString } from '../core/text.js';
+import { isWordPart } from '../core/text/chars.js';
+import { byteString } from '../core/text/text.js';
 import type { Definition } from '../isa/instruction-set.js';
 import { FormSyntax } from './form-syntax.js';
 import { splitSuffix } from './mnemonics.js';

@@ -1,8 +1,8 @@
 /** Text from words, and text from values. */
 import { Decoder } from '../codec/decoder.js';
 import { Encoder } from '../codec/encoder.js';
-import { Sink } from '../core/sink.js';
-import { byteString } from '../core/text.js';
+import { Sink } from '../core/bytes/sink.js';
+import { byteString } from '../core/text/text.js';
 import type { Instruction } from '../isa/instruction.js';
 import type { InstructionSet } from '../isa/instruction-set.js';
 import type { Subtarget } from '../target/target.js';

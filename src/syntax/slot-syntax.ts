@@ -1,5 +1,5 @@
 import type { OperandSlot, Violation } from '../codec/form.js';
-import type { Sink } from '../core/sink.js';
+import type { Sink } from '../core/bytes/sink.js';
 import type { Parser } from './parse/parser.js';
 import type { TextDraft } from './text-draft.js';
 

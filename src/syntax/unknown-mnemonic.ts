@@ -1,7 +1,7 @@
 /** Why a mnemonic has no forms. This reads the tables of every processor, so it is kept for errors. */
 
 import type { Machine } from '../codec/machine.js';
-import { nearestNames } from '../core/suggestions.js';
+import { nearestNames } from '../core/text/suggestions.js';
 import { ENCODINGS, InstructionSet, isMnemonic } from '../isa/instruction-set.js';
 import { PROCESSORS, type Processor } from '../target/processors.js';
 import { splitSuffix } from './mnemonics.js';

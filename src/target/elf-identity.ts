@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import { hex } from '../core/text.js';
+import { hex } from '../core/text/text.js';
 import { PROCESSORS, type Processor } from './processors.js';
 import { type FeatureMode, makeTarget, mayBeOn, type Target } from './target.js';
 import { type Os, usualTriple } from './triple.js';

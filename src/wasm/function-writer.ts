@@ -1,5 +1,5 @@
 /** Writes the body of one function: structured control flow around statements, which are graphs of expressions. */
-import { Sink } from '../core/sink.js';
+import { Sink } from '../core/bytes/sink.js';
 import { assign, type Callee, Expr, Kind, NO_ARGS, NO_LOCAL, type Operand, Type, toExpr } from './expression.js';
 import { writeSigned, writeUnsigned } from './leb128.js';
 

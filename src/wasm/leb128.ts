@@ -1,4 +1,4 @@
-import type { Sink } from '../core/sink.js';
+import type { Sink } from '../core/bytes/sink.js';
 
 export function writeUnsigned(out: Sink, value: number): void {
   let rest = value >>> 0;

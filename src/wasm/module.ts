@@ -1,5 +1,5 @@
 /** Wraps a function in a module of its own, which imports a shared memory and all that the function calls. */
-import { Sink } from '../core/sink.js';
+import { Sink } from '../core/bytes/sink.js';
 import { type Callee, Type } from './expression.js';
 import type { FunctionWriter } from './function-writer.js';
 import { writeUnsigned } from './leb128.js';

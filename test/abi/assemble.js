@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
-import { assemble } from '../../src/asm/assemble.ts';
-import { byteString, utf8Bytes } from '../../src/core/text.ts';
-import { ElfFile } from '../../src/elf/file.ts';
-import { decodeNotes } from '../../src/object/notes.ts';
+import { assemble } from '../../src/asm/assemble.js';
+import { byteString, utf8Bytes } from '../../src/core/text/text.js';
+import { ElfFile } from '../../src/elf/file.js';
+import { decodeNotes } from '../../src/object/notes.js';
 
 export const MESA = 'amdgcn-mesa-mesa3d';
 export const PAL = 'amdgcn-amd-amdpal';

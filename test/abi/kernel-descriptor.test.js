@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Binding, RelocationType, SymbolType, Visibility } from '../../src/elf/constants.ts';
+import { Binding, RelocationType, SymbolType, Visibility } from '../../src/elf/constants.js';
 import { decodeDescriptor, descriptorDirectives } from '../../src/object/headers/kernel-descriptor.js';
-import { PROCESSORS } from '../../src/target/processors.ts';
-import { makeTarget } from '../../src/target/target.ts';
+import { PROCESSORS } from '../../src/target/processors.js';
+import { makeTarget } from '../../src/target/target.js';
 import { diagnosticsOf, objectOf, textOf } from './assemble.js';
 
 /** The kernel's name is on line 1, and the first directive on line 2. */

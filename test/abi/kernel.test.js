@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { assemble, kernelSource } from '../../src/index.ts';
-import { decodeMsgpack } from '../../src/msgpack/reader.ts';
+import { assemble, kernelSource } from '../../src/index.js';
+import { decodeMsgpack } from '../../src/msgpack/reader.js';
 import { decodeKernelCode } from '../../src/object/headers/kernel-code.js';
 import { decodeDescriptor } from '../../src/object/headers/kernel-descriptor.js';
-import { makeTarget } from '../../src/target/target.ts';
+import { makeTarget } from '../../src/target/target.js';
 import { diagnosticsOf, MESA, objectOf, PAL, textOf } from './assemble.js';
 
 const kernel = (head, ...lines) => [`.kernel ${head}`, ...lines, 's_endpgm', '.end_kernel\n'].join('\n');

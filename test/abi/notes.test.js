@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { byteString } from '../../src/core/text.ts';
-import { SectionFlag, SectionType } from '../../src/elf/constants.ts';
-import { decodeMsgpack } from '../../src/msgpack/reader.ts';
-import { decodeIsaNote, decodeWords } from '../../src/object/notes.ts';
-import { printYaml } from '../../src/object/yaml/printer.ts';
+import { byteString } from '../../src/core/text/text.js';
+import { SectionFlag, SectionType } from '../../src/elf/constants.js';
+import { decodeMsgpack } from '../../src/msgpack/reader.js';
+import { decodeIsaNote, decodeWords } from '../../src/object/notes.js';
+import { printYaml } from '../../src/object/yaml/printer.js';
 import { diagnosticsOf, MESA, objectOf, PAL, textOf } from './assemble.js';
 
 const METADATA = `.amdgpu_metadata

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { SymbolType } from '../../src/elf/constants.ts';
+import { SymbolType } from '../../src/elf/constants.js';
 import { diagnosticsOf, MESA, objectOf, textOf } from './assemble.js';
 
 const identity = (source, options = {}) => {

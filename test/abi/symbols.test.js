@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Binding, SectionIndex, SymbolType } from '../../src/elf/constants.ts';
+import { Binding, SectionIndex, SymbolType } from '../../src/elf/constants.js';
 import { diagnosticsOf, MESA, objectOf } from './assemble.js';
 
 /** The values of `expressions` after `source`. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { build, check, disassemble, InputError, inspect, members } from '../../src/index.ts';
+import { build, check, disassemble, InputError, inspect, members } from '../../src/index.js';
 import { BITCODE, bundle, codeObject, compressed, hostObject } from '../inspect/samples.js';
 
 const [cdna, rdna] = ['gfx90a', 'gfx1030'].map((gpu) => codeObject(gpu, [{ name: '_Z4gemmv', vgprs: 40 }]));

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import * as library from '../../src/index.ts';
+import * as library from '../../src/index.js';
 import { ROOT, Workspace } from '../cli/workspace.js';
 import { object } from '../inspect/samples.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { assemble, build, members } from '../../src/index.ts';
+import { assemble, build, members } from '../../src/index.js';
 
 const SOURCE = '.kernel k\n  s_endpgm\n.end_kernel\n';
 const messages = ({ diagnostics }) =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assemble, decode, gpus, mnemonics } from '../../src/index.ts';
+import { assemble, decode, gpus, mnemonics } from '../../src/index.js';
 
 function decodeLine(line, mcpu) {
   const { placements, diagnostics } = assemble(line, { mcpu, placements: true });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assemble, decode, encode, InputError } from '../../src/index.ts';
+import { assemble, decode, encode, InputError } from '../../src/index.js';
 
 const bytesOf = (line, mcpu) => assemble(line, { mcpu, placements: true }).placements[0].bytes;
 const valueOfLine = (line, mcpu) => [...decode(bytesOf(line, mcpu), { mcpu })][0].value;

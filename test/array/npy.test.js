@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatShape, numberCount, numberReader } from '../../src/array/array.ts';
-import { TYPES } from '../../src/array/elements.ts';
-import { readNpy, writeNpy } from '../../src/array/npy.ts';
-import { bytesSource } from '../../src/core/byte-source.ts';
-import { InputError } from '../../src/core/errors.ts';
+import { formatShape, numberCount, numberReader } from '../../src/array/array.js';
+import { TYPES } from '../../src/array/elements.js';
+import { readNpy, writeNpy } from '../../src/array/npy.js';
+import { bytesSource } from '../../src/core/bytes/byte-source.js';
+import { InputError } from '../../src/core/errors.js';
 import { contentsOf, dictionary, npy, npyFile } from './files.js';
 
 const read = (bytes, maxBytes) => readNpy('a.npy', bytesSource(bytes), maxBytes);

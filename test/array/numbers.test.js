@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findChanges } from '../../src/array/changes.ts';
-import { compareArrays } from '../../src/array/compare.ts';
-import { formatNumber, rounded, TYPES } from '../../src/array/elements.ts';
+import { findChanges } from '../../src/array/changes.js';
+import { compareArrays } from '../../src/array/compare.js';
+import { formatNumber, rounded, TYPES } from '../../src/array/elements.js';
 
 const array = (type, values) => ({ type: TYPES[type], shape: [values.length], bytes: new Uint8Array(values.buffer) });
 

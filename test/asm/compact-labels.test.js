@@ -1,6 +1,6 @@
 // A label that only branches name has no symbol object. Whatever is said of it later must still count.
 import { expect, test, vi } from 'vitest';
-import { NameIndex } from '../../src/core/name-index.js';
+import { NameIndex } from '../../src/core/text/name-index.js';
 import { errors, messages, object, words } from './harness.js';
 
 test('temporary labels and their branches are never given a string', () => {

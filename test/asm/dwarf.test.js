@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { byteString } from '../../src/core/text.js';
+import { byteString } from '../../src/core/text/text.js';
 import { errors, listing, object } from './harness.js';
 
 /** Runs .debug_line's program as the DWARF standard describes it. Rows are [address, file, line], or [end]. */

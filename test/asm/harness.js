@@ -1,6 +1,6 @@
 import { assemble } from '../../src/asm/assemble.js';
 import { formatDiagnostic } from '../../src/core/diagnostics.js';
-import { utf8Bytes, utf8Text } from '../../src/core/text.js';
+import { utf8Bytes, utf8Text } from '../../src/core/text/text.js';
 import { RELOCATION_NAMES, SectionType } from '../../src/elf/constants.js';
 import { ElfFile } from '../../src/elf/file.js';
 

@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { TYPES } from '../../src/array/elements.js';
 import { newArray } from '../../src/array/fill.js';
 import { readNpy, writeNpy } from '../../src/array/npy.js';
-import { bytesSource } from '../../src/core/byte-source.js';
+import { bytesSource } from '../../src/core/bytes/byte-source.js';
 import { built, downloaded, drop, status, test, text, texts, view, write } from './harness.js';
 import { cells, chooseExample, ENDLESS, example, field, outcome, press } from './launching.js';
 

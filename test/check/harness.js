@@ -1,7 +1,7 @@
-import { AssembledSource } from '../../src/api/checked-build.js';
+import { AssembledSource } from '../../src/api/build/checked-build.js';
 import { assemble } from '../../src/asm/assemble.js';
 import { fullName } from '../../src/check/findings.js';
-import { utf8Bytes } from '../../src/core/text.js';
+import { utf8Bytes } from '../../src/core/text/text.js';
 
 export function assembled(source, target) {
   const file = { name: 'in.s', bytes: utf8Bytes(source) };

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { bytesSource } from '../../src/core/byte-source.ts';
-import { assemble, build, check, inspect, run } from '../../src/index.ts';
-import { writeBundle } from '../../src/object/containers/bundle.ts';
+import { bytesSource } from '../../src/core/bytes/byte-source.js';
+import { assemble, build, check, inspect, run } from '../../src/index.js';
+import { writeBundle } from '../../src/object/containers/bundle.js';
 import { Workspace } from './workspace.js';
 
 const FILL = `define amdgpu_kernel void @fill(ptr addrspace(1) %out, i32 %value) {

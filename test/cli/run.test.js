@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { assemble, build } from '../../src/index.ts';
+import { assemble, build } from '../../src/index.js';
 import { contentsOf, dictionary, npy, npyFile } from '../array/files.js';
 import { described, dialect, range } from '../emulate/kernels.js';
 import { BITCODE, bundle, compressed, hostObject, inRow } from '../inspect/samples.js';

@@ -1,9 +1,9 @@
 // Drives the codec alone: one statement to words, and words to text.
 
 import { SymbolTable } from '../../src/asm/parse/symbols.js';
-import { Scanner } from '../../src/core/scanner.js';
-import { Sink } from '../../src/core/sink.js';
-import { utf8Bytes, utf8Text } from '../../src/core/text.js';
+import { Sink } from '../../src/core/bytes/sink.js';
+import { Scanner } from '../../src/core/text/scanner.js';
+import { utf8Bytes, utf8Text } from '../../src/core/text/text.js';
 import { ExpressionParser } from '../../src/expr/parser.js';
 import { PrintingDecoder } from '../../src/syntax/printers.js';
 import { StatementEncoder } from '../../src/syntax/statement-encoder.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { groupBy } from '../../src/core/group-by.js';
-import { byteString } from '../../src/core/text.js';
-import { WideSink } from '../../src/core/wide-sink.js';
+import { WideSink } from '../../src/core/bytes/wide-sink.js';
+import { groupBy } from '../../src/core/collections/group-by.js';
+import { byteString } from '../../src/core/text/text.js';
 import { LineCache, LONGEST_LINE } from '../../src/syntax/line-cache/line-cache.js';
 import { PrintingDecoder } from '../../src/syntax/printers.js';
 import { makeTarget } from '../../src/target/target.js';

@@ -1,7 +1,7 @@
 // Seeded words that are likely to be instructions: the bits that identify a form, and noise in its fields.
 import { formsOf } from '../../src/codec/catalog.js';
 import { MAX_WORDS } from '../../src/codec/draft.js';
-import { dualForms } from '../../src/codec/forms/dual.js';
+import { dualForms } from '../../src/codec/forms/vector/dual.js';
 import { ENCODINGS } from '../../src/isa/instruction-set.js';
 
 /** Gives int32s. */

@@ -1,12 +1,12 @@
 // Compiles IR with the validators on, holds the code to a strict check, and runs it.
 import { expect } from 'vitest';
 import { check, link, run } from '../../dist/index.js';
-import { compileModule } from '../../src/compile/compile.ts';
-import { debugLine } from '../../src/compile/output/debug/source-lines.ts';
-import { writeAssembly } from '../../src/compile/output/text/write-assembly.ts';
-import { writeObject } from '../../src/compile/output/write-object.ts';
-import { chooseTarget } from '../../src/compile/target.ts';
-import { IrFiles } from '../../src/llvm-ir/read.ts';
+import { compileModule } from '../../src/compile/compile.js';
+import { debugLine } from '../../src/compile/output/debug/source-lines.js';
+import { writeAssembly } from '../../src/compile/output/text/write-assembly.js';
+import { writeObject } from '../../src/compile/output/write-object.js';
+import { chooseTarget } from '../../src/compile/target.js';
+import { IrFiles } from '../../src/llvm-ir/read.js';
 
 export { FAMILIES, range } from '../emulate/kernels.js';
 

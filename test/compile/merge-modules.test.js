@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mergeModules } from '../../src/compile/merge-modules.ts';
+import { mergeModules } from '../../src/compile/merge-modules.js';
 import { read } from './output/stand-in.js';
 
 const MAIN = `

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { chooseTarget } from '../../src/compile/target.ts';
-import { IrError } from '../../src/llvm-ir/module.ts';
-import { formatTargetId } from '../../src/target/target-id.ts';
+import { chooseTarget } from '../../src/compile/target.js';
+import { IrError } from '../../src/llvm-ir/module.js';
+import { formatTargetId } from '../../src/target/target-id.js';
 import { read } from './output/stand-in.js';
 
 const kernel = (name, cpu, features = '') =>

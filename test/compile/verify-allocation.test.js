@@ -1,10 +1,10 @@
 // Hand-written code with right and wrong assignments. The random modules show that real allocations pass.
 import { expect, test } from 'vitest';
-import { Inst, MachineFunction, Mark, NO_MODIFIERS, wordConstant } from '../../src/compile/machine/code.ts';
-import { COPY, operationOf, UNDEFINE } from '../../src/compile/machine/operations.ts';
-import { verifyAllocation } from '../../src/compile/verify/allocation.ts';
-import { Original } from '../../src/compile/verify/steps.ts';
-import { Code } from '../../src/isa/registers.ts';
+import { Inst, MachineFunction, Mark, NO_MODIFIERS, wordConstant } from '../../src/compile/machine/code.js';
+import { COPY, operationOf, UNDEFINE } from '../../src/compile/machine/operations.js';
+import { verifyAllocation } from '../../src/compile/verify/allocation.js';
+import { Original } from '../../src/compile/verify/steps.js';
+import { Code } from '../../src/isa/registers.js';
 import { isaOf } from '../emulate/sweep.js';
 
 const isa = isaOf('gfx942');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nearestNames } from '../../src/core/suggestions.js';
+import { nearestNames } from '../../src/core/text/suggestions.js';
 
 function distance(a, b) {
   if (a === '' || b === '') return a.length + b.length;

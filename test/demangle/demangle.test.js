@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { demangle } from '../../src/demangle/demangle.ts';
+import { demangle } from '../../src/demangle/demangle.js';
 
 const NAMES = [
   ['_Z4gemmPKfPfi', 'gemm(float const*, float*, int)'],

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { demangle } from '../../src/demangle/demangle.ts';
+import { demangle } from '../../src/demangle/demangle.js';
 
 // Each text is what llvm-cxxfilt 22 prints.
 const PRODUCTIONS = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { demangle } from '../../src/demangle/demangle.ts';
+import { demangle } from '../../src/demangle/demangle.js';
 
 const substitution = (index) => (index === 0 ? 'S_' : `S${(index - 1).toString(36).toUpperCase()}_`);
 const series = (length, item) => Array.from({ length }, (_, i) => item(i)).join('');

@@ -3,10 +3,10 @@ import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, wri
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { inspect } from '../../src/api/binaries.js';
+import { inspect } from '../../src/api/binaries/binaries.js';
 import { run as disasm } from '../../src/cli/commands/disasm.js';
 import { run as repack } from '../../src/cli/commands/repack.js';
-import { bytesSource, readAll } from '../../src/core/byte-source.js';
+import { bytesSource, readAll } from '../../src/core/bytes/byte-source.js';
 import { findMembers } from '../../src/object/containers/find-members.js';
 import { bundle, compressed, hostObject, inRow, offloadBinary } from '../inspect/samples.js';
 import { kernel, linked, object } from './harness.js';

@@ -1,6 +1,6 @@
-import { assemble, build } from '../../src/api/build.js';
+import { assemble, build } from '../../src/api/build/build.js';
 import { formatDiagnostic } from '../../src/core/diagnostics.js';
-import { utf8Text } from '../../src/core/text.js';
+import { utf8Text } from '../../src/core/text/text.js';
 import { disassemble } from '../../src/disasm/disassemble.js';
 import { SectionFlag, SectionType } from '../../src/elf/constants.js';
 import { ElfFile } from '../../src/elf/file.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { assemble } from '../../src/api/build.js';
-import { decode } from '../../src/api/decode.js';
+import { assemble } from '../../src/api/build/build.js';
+import { decode } from '../../src/api/instructions/decode.js';
 import { StatementEncoder } from '../../src/syntax/statement-encoder.js';
 import { run } from '../asm/harness.js';
 import { disasm, image, kernel, linked, object, section } from './harness.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { link as linkNatively } from '../../src/api/build.js';
+import { link as linkNatively } from '../../src/api/build/build.js';
 import { InputError } from '../../src/core/errors.js';
 import { link } from '../../src/link/link.js';
 import { addressOf, disasm, image, kernel, linked, metadata, object, section, symbols } from './harness.js';

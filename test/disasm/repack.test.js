@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { readAll } from '../../src/core/byte-source.js';
-import { md5 } from '../../src/core/md5.js';
+import { readAll } from '../../src/core/bytes/byte-source.js';
+import { md5 } from '../../src/core/bytes/md5.js';
 import { check, inspect, members, repack, run } from '../../src/index.js';
 import { link } from '../../src/link/link.js';
 import { bundle, compressed, inRow } from '../inspect/samples.js';

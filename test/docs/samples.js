@@ -1,5 +1,5 @@
 /** The files that the reference pages and `--help` name in their examples without showing them. */
-import { build, disassemble } from '../../src/index.ts';
+import { build, disassemble } from '../../src/index.js';
 import { bundle, codeObject, hostObject, object } from '../inspect/samples.js';
 import { archive } from '../link/objects.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { byteString, byteStringBytes } from '../../src/core/text.js';
+import { byteString, byteStringBytes } from '../../src/core/text/text.js';
 import { archiveMembers } from '../../src/elf/archive.js';
 import { RelocationType, SectionIndex } from '../../src/elf/constants.js';
 import { ElfFile } from '../../src/elf/file.js';

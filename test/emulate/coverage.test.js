@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { formsOf } from '../../src/codec/catalog.js';
 import { Decoder } from '../../src/codec/decoder.js';
-import { dualForms } from '../../src/codec/forms/dual.js';
+import { dualForms } from '../../src/codec/forms/vector/dual.js';
 import { Code } from '../../src/emulate/schedule/code-cache.js';
 import { findTranslator, leftOutAs } from '../../src/emulate/translate/support.js';
 import { InstructionSet } from '../../src/isa/instruction-set.js';

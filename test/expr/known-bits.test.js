@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { evaluateConstant } from '../../src/expr/evaluate.ts';
-import { binary, constant, unary } from '../../src/expr/expression.ts';
-import { foldKnownBits } from '../../src/expr/known-bits.ts';
-import { Operator, SPELLINGS } from '../../src/expr/operators.ts';
-import { formatExpression } from '../../src/expr/print.ts';
-import { AsmSymbol } from '../../src/expr/symbol.ts';
+import { evaluateConstant } from '../../src/expr/evaluate.js';
+import { binary, constant, unary } from '../../src/expr/expression.js';
+import { foldKnownBits } from '../../src/expr/known-bits.js';
+import { Operator, SPELLINGS } from '../../src/expr/operators.js';
+import { formatExpression } from '../../src/expr/print.js';
+import { AsmSymbol } from '../../src/expr/symbol.js';
 
 /** A tree from `[left, operator, right]`, `[operator, operand]`, a name or a number. */
 function build(shape, symbols) {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SymbolTable } from '../../src/asm/parse/symbols.js';
-import { Scanner } from '../../src/core/scanner.js';
-import { utf8Bytes } from '../../src/core/text.js';
+import { Scanner } from '../../src/core/text/scanner.js';
+import { utf8Bytes } from '../../src/core/text/text.js';
 import { Evaluator } from '../../src/expr/evaluate.js';
 import { ExpressionParser } from '../../src/expr/parser.js';
 import { formatExpression } from '../../src/expr/print.js';

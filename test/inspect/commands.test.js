@@ -2,12 +2,12 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { run as bundler } from '../../src/cli/commands/clang-offload-bundler.ts';
-import { run as extract } from '../../src/cli/commands/extract.ts';
-import { run as info } from '../../src/cli/commands/info.ts';
+import { run as bundler } from '../../src/cli/commands/clang-offload-bundler.js';
+import { run as extract } from '../../src/cli/commands/extract.js';
+import { run as info } from '../../src/cli/commands/info.js';
 import { openCodeObject } from '../../src/cli/io/open-input.js';
-import { archiveMembers, writeArchive } from '../../src/elf/archive.ts';
-import { ElfFile } from '../../src/elf/file.ts';
+import { archiveMembers, writeArchive } from '../../src/elf/archive.js';
+import { ElfFile } from '../../src/elf/file.js';
 import { BITCODE, bundle, codeObject, compressed, deviceId, HOST_ID, hostObject, inRow, SPIRV } from './samples.js';
 
 let folder;

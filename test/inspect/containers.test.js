@@ -1,17 +1,17 @@
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { members } from '../../src/api/binaries.ts';
-import { bytesSource, readAll } from '../../src/core/byte-source.ts';
-import { InputError } from '../../src/core/errors.ts';
-import { byteStringBytes } from '../../src/core/text.ts';
-import { writeArchive } from '../../src/elf/archive.ts';
-import { ElfFile } from '../../src/elf/file.ts';
-import { KernelInspector } from '../../src/inspect/kernels/inspector.ts';
-import { writeBundle } from '../../src/object/containers/bundle.ts';
-import { decompressBundle } from '../../src/object/containers/compressed-bundle.ts';
-import { codec as zstd } from '../../src/object/containers/compression/zstd.ts';
-import { matchesGpu } from '../../src/object/containers/gpu-filter.ts';
+import { members } from '../../src/api/binaries/binaries.js';
+import { bytesSource, readAll } from '../../src/core/bytes/byte-source.js';
+import { InputError } from '../../src/core/errors.js';
+import { byteStringBytes } from '../../src/core/text/text.js';
+import { writeArchive } from '../../src/elf/archive.js';
+import { ElfFile } from '../../src/elf/file.js';
+import { KernelInspector } from '../../src/inspect/kernels/inspector.js';
+import { writeBundle } from '../../src/object/containers/bundle.js';
+import { decompressBundle } from '../../src/object/containers/compressed-bundle.js';
+import { codec as zstd } from '../../src/object/containers/compression/zstd.js';
+import { matchesGpu } from '../../src/object/containers/gpu-filter.js';
 import {
   BITCODE,
   bundle,

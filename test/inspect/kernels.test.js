@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { assemble } from '../../src/api/build.ts';
-import { utf8Text } from '../../src/core/text.ts';
-import { ElfFile } from '../../src/elf/file.ts';
-import { diffKernels } from '../../src/inspect/kernels/diff.ts';
-import { KernelInspector } from '../../src/inspect/kernels/inspector.ts';
-import { fullKernel } from '../../src/inspect/report/full-kernel.ts';
-import { CodeObjectJson } from '../../src/inspect/report/json.ts';
-import { kernelTable, rowsOf } from '../../src/inspect/report/kernel-table.ts';
-import { shortened, tableLines } from '../../src/inspect/report/table.ts';
+import { assemble } from '../../src/api/build/build.js';
+import { utf8Text } from '../../src/core/text/text.js';
+import { ElfFile } from '../../src/elf/file.js';
+import { diffKernels } from '../../src/inspect/kernels/diff.js';
+import { KernelInspector } from '../../src/inspect/kernels/inspector.js';
+import { fullKernel } from '../../src/inspect/report/full-kernel.js';
+import { CodeObjectJson } from '../../src/inspect/report/json.js';
+import { kernelTable, rowsOf } from '../../src/inspect/report/kernel-table.js';
+import { shortened, tableLines } from '../../src/inspect/report/table.js';
 import { assembled, codeObject, object } from './samples.js';
 
 const inspect = (bytes, options) => new KernelInspector(options).inspect(new ElfFile('f', bytes));

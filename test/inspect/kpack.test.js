@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { openMembers } from '../../src/cli/io/open-input.ts';
-import { bytesSource, readAll } from '../../src/core/byte-source.ts';
-import { codec } from '../../src/object/containers/compression/zstd.ts';
-import { applySplice, replaceMember } from '../../src/object/containers/replace.ts';
+import { openMembers } from '../../src/cli/io/open-input.js';
+import { bytesSource, readAll } from '../../src/core/bytes/byte-source.js';
+import { codec } from '../../src/object/containers/compression/zstd.js';
+import { applySplice, replaceMember } from '../../src/object/containers/replace.js';
 import { codeObject, coffObject, hostObject, inRow, list, search } from './samples.js';
 
 const [vega, navi, other] = [codeObject('gfx900'), codeObject('gfx1030'), codeObject('gfx1030', [{ name: 'other' }])];

@@ -1,15 +1,15 @@
 /** Code objects and containers for the tests to look into. */
 
-import { assemble } from '../../src/asm/assemble.ts';
-import { bytesSource } from '../../src/core/byte-source.ts';
-import { Sink } from '../../src/core/sink.ts';
-import { utf8Bytes } from '../../src/core/text.ts';
-import { editSections } from '../../src/elf/edit-sections.ts';
-import { ElfFile } from '../../src/elf/file.ts';
-import { link } from '../../src/link/link.ts';
-import { writeBundle } from '../../src/object/containers/bundle.ts';
-import { compressBundle } from '../../src/object/containers/compressed-bundle.ts';
-import { findMembers } from '../../src/object/containers/find-members.ts';
+import { assemble } from '../../src/asm/assemble.js';
+import { bytesSource } from '../../src/core/bytes/byte-source.js';
+import { Sink } from '../../src/core/bytes/sink.js';
+import { utf8Bytes } from '../../src/core/text/text.js';
+import { editSections } from '../../src/elf/edit-sections.js';
+import { ElfFile } from '../../src/elf/file.js';
+import { link } from '../../src/link/link.js';
+import { writeBundle } from '../../src/object/containers/bundle.js';
+import { compressBundle } from '../../src/object/containers/compressed-bundle.js';
+import { findMembers } from '../../src/object/containers/find-members.js';
 
 export const HOST_ID = 'host-x86_64-unknown-linux-gnu-';
 export const deviceId = (gpu) => `hipv4-amdgcn-amd-amdhsa--${gpu}`;

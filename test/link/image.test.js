@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.js';
-import { byteString } from '../../src/core/text.js';
+import { byteString } from '../../src/core/text/text.js';
 import { RelocationType, SectionFlag, SectionType, SegmentType } from '../../src/elf/constants.js';
 import { xxh3 } from '../../src/link/layout/xxh3.js';
 import { link } from '../../src/link/link.js';

@@ -1,6 +1,6 @@
 // Builds small objects and archives for the tests, and reads what the linker made of them.
-import { Sink } from '../../src/core/sink.js';
-import { byteStringBytes } from '../../src/core/text.js';
+import { Sink } from '../../src/core/bytes/sink.js';
+import { byteStringBytes } from '../../src/core/text/text.js';
 import { Binding, FileType, SectionFlag, SectionType, SymbolType } from '../../src/elf/constants.js';
 import { ElfFile } from '../../src/elf/file.js';
 import { TailMergedStrings } from '../../src/elf/string-table.js';

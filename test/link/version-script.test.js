@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { utf8Bytes } from '../../src/core/text.js';
+import { utf8Bytes } from '../../src/core/text/text.js';
 import { Binding, RelocationType, SectionType } from '../../src/elf/constants.js';
 import { globPattern } from '../../src/llvm-tools/glob.js';
 import { localSymbols } from '../../src/llvm-tools/lld/symbol-scopes.js';

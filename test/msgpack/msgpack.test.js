@@ -1,10 +1,10 @@
 import { decode, encode } from '@msgpack/msgpack';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../../src/core/errors.ts';
-import { decodeMsgpack, MsgpackReader } from '../../src/msgpack/reader.ts';
-import { exactInteger, Float, MAX_DEPTH } from '../../src/msgpack/value.ts';
-import { encodeMsgpack } from '../../src/msgpack/writer.ts';
+import { InputError } from '../../src/core/errors.js';
+import { decodeMsgpack, MsgpackReader } from '../../src/msgpack/reader.js';
+import { exactInteger, Float, MAX_DEPTH } from '../../src/msgpack/value.js';
+import { encodeMsgpack } from '../../src/msgpack/writer.js';
 
 const hex = (bytes) => Buffer.from(bytes).toString('hex');
 const bytes = (text) => Uint8Array.from(Buffer.from(text, 'hex'));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { kernelAbi } from '../../src/api/kernel.ts';
+import { kernelAbi } from '../../src/api/kernel.js';
 import { formatRegisters } from '../../src/object/headers/preloaded-registers.js';
 import { MESA, PAL } from '../abi/assemble.js';
 

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { byteString, byteStringBytes } from '../../src/core/text.ts';
-import { decodeMsgpack } from '../../src/msgpack/reader.ts';
-import { encodeMsgpack } from '../../src/msgpack/writer.ts';
-import { isHsaMetadata, parseHsaMetadata } from '../../src/object/metadata/hsa.ts';
-import { parseV2Metadata, printV2Metadata } from '../../src/object/metadata/hsa-v2.ts';
+import { byteString, byteStringBytes } from '../../src/core/text/text.js';
+import { decodeMsgpack } from '../../src/msgpack/reader.js';
+import { encodeMsgpack } from '../../src/msgpack/writer.js';
+import { isHsaMetadata, parseHsaMetadata } from '../../src/object/metadata/hsa.js';
+import { parseV2Metadata, printV2Metadata } from '../../src/object/metadata/hsa-v2.js';
 import { mergeMetadata } from '../../src/object/metadata/merge.js';
-import { decodeIsaNote, decodeNotes, encodeIsaNote, encodeNotes, NOTE_KINDS } from '../../src/object/notes.ts';
+import { decodeIsaNote, decodeNotes, encodeIsaNote, encodeNotes, NOTE_KINDS } from '../../src/object/notes.js';
 
 const metadata = (name, { version = '[1, 2]', more = '' } = {}) => `amdhsa.version: ${version}
 amdhsa.kernels:

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { extraSgprs, occupancy, totalVgprs } from '../../src/object/occupancy.ts';
-import { findProcessor } from '../../src/target/processors.ts';
-import { makeTarget } from '../../src/target/target.ts';
+import { extraSgprs, occupancy, totalVgprs } from '../../src/object/occupancy.js';
+import { findProcessor } from '../../src/target/processors.js';
+import { makeTarget } from '../../src/target/target.js';
 
 it.each([
   ['gfx700', '', { sgprs: 57 }, 8],

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { byteString, readable, utf8Bytes } from '../../src/core/text.ts';
-import { Float } from '../../src/msgpack/value.ts';
-import { readCommonForm } from '../../src/object/yaml/common-form.ts';
-import { standardYaml } from '../../src/object/yaml/dialect.ts';
-import { YamlDocument } from '../../src/object/yaml/document.ts';
-import { printYaml } from '../../src/object/yaml/printer.ts';
-import { typeScalar } from '../../src/object/yaml/scalars.ts';
+import { byteString, readable, utf8Bytes } from '../../src/core/text/text.js';
+import { Float } from '../../src/msgpack/value.js';
+import { readCommonForm } from '../../src/object/yaml/common-form.js';
+import { standardYaml } from '../../src/object/yaml/dialect.js';
+import { YamlDocument } from '../../src/object/yaml/document.js';
+import { printYaml } from '../../src/object/yaml/printer.js';
+import { typeScalar } from '../../src/object/yaml/scalars.js';
 
 const read = (text) => new YamlDocument(text).root;
 const map = (object) => new Map(Object.entries(object));

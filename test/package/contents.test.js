@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { notices } from '../../scripts/build-notices.js';
+import { notices } from '../../scripts/build/notices.js';
 import { ROOT, Workspace } from '../cli/workspace.js';
 
 const read = (...path) => readFileSync(join(ROOT, ...path), 'utf8');

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assemble } from '../../src/asm/assemble.ts';
-import { utf8Bytes } from '../../src/core/text.ts';
-import { ElfFile } from '../../src/elf/file.ts';
-import { link } from '../../src/link/link.ts';
-import { Image } from '../../src/program/image.ts';
-import { LineTable } from '../../src/program/line-table.ts';
+import { assemble } from '../../src/asm/assemble.js';
+import { utf8Bytes } from '../../src/core/text/text.js';
+import { ElfFile } from '../../src/elf/file.js';
+import { link } from '../../src/link/link.js';
+import { Image } from '../../src/program/image.js';
+import { LineTable } from '../../src/program/line-table.js';
 
 function linked(sources, dwarfVersion) {
   const options = { target: { mcpu: 'gfx900' }, dialect: 'llvm', output: 'object', dwarfVersion };

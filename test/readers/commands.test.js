@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
-import { run as objdump } from '../../src/cli/commands/llvm-objdump.ts';
-import { run as readelf } from '../../src/cli/commands/llvm-readelf.ts';
-import { run as readobj } from '../../src/cli/commands/llvm-readobj.ts';
+import { run as objdump } from '../../src/cli/commands/llvm-objdump.js';
+import { run as readelf } from '../../src/cli/commands/llvm-readelf.js';
+import { run as readobj } from '../../src/cli/commands/llvm-readobj.js';
 import { assembled } from './harness.js';
 
 const screen = vi.hoisted(() => ({ text: '', isTerminal: false }));

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { assemble } from '../../src/asm/assemble.ts';
-import { byteString, utf8Bytes } from '../../src/core/text.ts';
-import { ElfFile } from '../../src/elf/file.ts';
+import { assemble } from '../../src/asm/assemble.js';
+import { byteString, utf8Bytes } from '../../src/core/text/text.js';
+import { ElfFile } from '../../src/elf/file.js';
 import { Report } from '../../src/llvm-tools/elf/report.js';
 import { objdump } from '../../src/llvm-tools/objdump/objdump.js';
 import { readobj } from '../../src/llvm-tools/readobj/readobj.js';

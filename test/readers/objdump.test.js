@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Decoder } from '../../src/codec/decoder.ts';
-import { Sink } from '../../src/core/sink.ts';
-import { byteString } from '../../src/core/text.ts';
-import { ElfFile } from '../../src/elf/file.ts';
-import { PrintingDecoder } from '../../src/syntax/printers.ts';
-import { makeTarget } from '../../src/target/target.ts';
+import { Decoder } from '../../src/codec/decoder.js';
+import { Sink } from '../../src/core/bytes/sink.js';
+import { byteString } from '../../src/core/text/text.js';
+import { ElfFile } from '../../src/elf/file.js';
+import { PrintingDecoder } from '../../src/syntax/printers.js';
+import { makeTarget } from '../../src/target/target.js';
 import { assembled, dump, listing } from './harness.js';
 
 const func = (name, body) => `.globl ${name}\n.type ${name},@function\n${name}:\n${body}\n`;

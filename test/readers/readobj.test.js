@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { link } from '../../src/link/link.ts';
+import { link } from '../../src/link/link.js';
 import { OBJDUMP_VIEWS } from '../../src/llvm-tools/objdump/objdump.js';
 import { yaml2obj } from '../../src/llvm-tools/yaml2obj/yaml2obj.js';
 import { assembled, dump, HEADER, read } from './harness.js';

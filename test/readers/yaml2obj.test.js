@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { RELOCATION_NAMES } from '../../src/elf/constants.ts';
-import { ElfFile } from '../../src/elf/file.ts';
+import { RELOCATION_NAMES } from '../../src/elf/constants.js';
+import { ElfFile } from '../../src/elf/file.js';
 import { yaml2obj } from '../../src/llvm-tools/yaml2obj/yaml2obj.js';
 import { HEADER, read } from './harness.js';
 

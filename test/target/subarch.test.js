@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { build, inspect } from '../../dist/index.js';
-import { makeTarget } from '../../src/target/target.ts';
-import { formatTargetId } from '../../src/target/target-id.ts';
+import { makeTarget } from '../../src/target/target.js';
+import { formatTargetId } from '../../src/target/target-id.js';
 import { assembled } from '../inspect/samples.js';
 
 test.each([

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { elfIdentity, targetOfElf } from '../../src/target/elf-identity.ts';
-import { PROCESSORS } from '../../src/target/processors.ts';
-import { makeTarget } from '../../src/target/target.ts';
-import { formatTargetId, parseTargetId } from '../../src/target/target-id.ts';
+import { elfIdentity, targetOfElf } from '../../src/target/elf-identity.js';
+import { PROCESSORS } from '../../src/target/processors.js';
+import { makeTarget } from '../../src/target/target.js';
+import { formatTargetId, parseTargetId } from '../../src/target/target-id.js';
 
 const NAMED = PROCESSORS.filter(({ name }) => name.startsWith('gfx')).map(({ name }) => name);
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Sink } from '../../src/core/sink.js';
+import { Sink } from '../../src/core/bytes/sink.js';
 import { assign, call, early, select, Type, withFallback } from '../../src/wasm/expression.js';
 import { FunctionWriter } from '../../src/wasm/function-writer.js';
 import { i32, i64 } from '../../src/wasm/instructions.js';

@@ -1,5 +1,5 @@
 // Sources, code objects and bundles for the explorer's tests.
-import { bytesSource } from '../../src/core/byte-source.js';
+import { bytesSource } from '../../src/core/bytes/byte-source.js';
 import { assemble, build } from '../../src/index.js';
 import { writeBundle } from '../../src/object/containers/bundle.js';
 

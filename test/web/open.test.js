@@ -1,6 +1,6 @@
 // What the Open tab's worker makes of a file.
 import { describe, expect, test } from 'vitest';
-import { bytesSource } from '../../src/core/byte-source.js';
+import { bytesSource } from '../../src/core/bytes/byte-source.js';
 import { writeArchive } from '../../src/elf/archive.js';
 import { gpuChoices } from '../../src/web/page/open/gpu-choices.js';
 import { Library } from '../../src/web/worker/open/library.js';

@@ -1,5 +1,5 @@
 import { expect, vi } from 'vitest';
-import { utf8Bytes } from '../../src/core/text.js';
+import { utf8Bytes } from '../../src/core/text/text.js';
 import { assembleAsLlvm } from '../../src/llvm-tools/mc/assemble.js';
 
 /** What llvm-mc reports for a source, a message to a line. It can include one file, `data`. */

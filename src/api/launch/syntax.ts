@@ -4,8 +4,8 @@ import { product } from '../../array/array.js';
 import { holds, type NumberType, type Numeric, TYPES, typeNamed } from '../../array/elements.js';
 import type { Fill } from '../../array/fill.js';
 import { MAX_DIMENSIONS } from '../../array/npy.js';
-import { alignUp } from '../../core/align.js';
-import { viewOf } from '../../core/byte-source.js';
+import { viewOf } from '../../core/bytes/byte-source.js';
+import { alignUp } from '../../core/numbers.js';
 
 /** A number of a struct, or the only one of a value. */
 export interface Field {

@@ -1,6 +1,6 @@
 /** Reading the directives that span lines, up to an `.end_…` of their own. */
-import { Char, isWordPart } from '../../core/chars.js';
-import { hasPrefix, utf8Text } from '../../core/text.js';
+import { Char, isWordPart } from '../../core/text/chars.js';
+import { hasPrefix, utf8Text } from '../../core/text/text.js';
 import { YamlError } from '../../object/yaml/document.js';
 import type { Assembler } from '../assembler.js';
 import { StatementError } from '../parse/reporter.js';

@@ -1,5 +1,5 @@
 /** The native directives by which a disassembly says what LLVM's language cannot. */
-import { Char } from '../../core/chars.js';
+import { Char } from '../../core/text/chars.js';
 import { Visibility } from '../../elf/constants.js';
 import { SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';

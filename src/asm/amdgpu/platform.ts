@@ -1,4 +1,4 @@
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { SymbolType } from '../../elf/constants.js';
 import type { Expression } from '../../expr/expression.js';
 import { formatName } from '../../expr/print.js';

@@ -1,8 +1,8 @@
 /** `.reg` and `.mask`, which name registers, and the names of VCC and EXEC that hold for either wave size. */
-import { Char } from '../../core/chars.js';
-import { NameTable } from '../../core/name-table.js';
-import type { Scanner } from '../../core/scanner.js';
-import { readable } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { NameTable } from '../../core/text/name-table.js';
+import type { Scanner } from '../../core/text/scanner.js';
+import { readable } from '../../core/text/text.js';
 import type { RegisterName, RegisterNames } from '../../expr/reader.js';
 import { SymbolKind } from '../../expr/symbol.js';
 import { NAMED_REGISTERS } from '../../isa/symbols.js';

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { genericVersion } from '../../target/elf-identity.js';
 import { findProcessor } from '../../target/processors.js';
 import { isCodeObjectVersion, makeTarget, type Target, type TargetOptions } from '../../target/target.js';

@@ -1,5 +1,5 @@
-import { Char } from '../../core/chars.js';
-import { readable } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { readable } from '../../core/text/text.js';
 import { formatExpression } from '../../expr/print.js';
 import type { Directive, DirectiveTable } from '../extension.js';
 import { integerBytes, Origin, Padding } from '../layout/tails.js';

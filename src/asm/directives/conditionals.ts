@@ -1,5 +1,5 @@
-import { Char } from '../../core/chars.js';
-import { NameTable } from '../../core/name-table.js';
+import { Char } from '../../core/text/chars.js';
+import { NameTable } from '../../core/text/name-table.js';
 import { Evaluator, NoValue } from '../../expr/evaluate.js';
 import { SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';

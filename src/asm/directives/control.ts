@@ -1,4 +1,4 @@
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import type { Assembler } from '../assembler.js';
 import type { DirectiveTable } from '../extension.js';

@@ -1,6 +1,6 @@
-import { Char, isDigit } from '../../core/chars.js';
-import { leb128 } from '../../core/leb128.js';
-import { byteString } from '../../core/text.js';
+import { leb128 } from '../../core/bytes/leb128.js';
+import { Char, isDigit } from '../../core/text/chars.js';
+import { byteString } from '../../core/text/text.js';
 import { constant, type Expression } from '../../expr/expression.js';
 import { scanInteger, scanReal } from '../../expr/literals.js';
 import { wrap } from '../../expr/operators.js';

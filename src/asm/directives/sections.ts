@@ -1,5 +1,5 @@
-import { Char, isDigit } from '../../core/chars.js';
-import { byteString, readable } from '../../core/text.js';
+import { Char, isDigit } from '../../core/text/chars.js';
+import { byteString, readable } from '../../core/text/text.js';
 import { SectionFlag, type SectionType } from '../../elf/constants.js';
 import { FLAG_LETTERS, TYPE_NAMES } from '../../elf/section-directive.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';

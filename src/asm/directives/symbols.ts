@@ -1,5 +1,5 @@
-import { Char } from '../../core/chars.js';
-import { readable } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { readable } from '../../core/text/text.js';
 import {
   Binding,
   RELOCATION_NAMES,

@@ -1,4 +1,4 @@
-import { byteString, utf8Bytes } from '../../core/text.js';
+import { byteString, utf8Bytes } from '../../core/text/text.js';
 import type { Assembler } from '../assembler.js';
 import type { DirectiveTable, Extension } from '../extension.js';
 import { FrameDirectives } from './frame-directives.js';

@@ -1,6 +1,7 @@
 /** The `.cfi_*` directives, which say how to find a function's caller. */
-import { Char, isWordStart } from '../../core/chars.js';
-import { sleb, uleb } from '../../core/leb128.js';
+
+import { sleb, uleb } from '../../core/bytes/leb128.js';
+import { Char, isWordStart } from '../../core/text/chars.js';
 import { FrameOp, INLINE_OPERANDS } from '../../object/dwarf.js';
 import type { Assembler } from '../assembler.js';
 import type { Directive, DirectiveTable } from '../extension.js';

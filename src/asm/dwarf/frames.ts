@@ -1,6 +1,6 @@
 /** Call frame information, as .debug_frame and .eh_frame hold it. */
 
-import { sleb, uleb } from '../../core/leb128.js';
+import { sleb, uleb } from '../../core/bytes/leb128.js';
 import { SectionFlag } from '../../elf/constants.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
 import { ADDRESS_SIZE, FrameOp, INLINE_OPERANDS, INSTRUCTION_SIZE, OFFSET_SIZE } from '../../object/dwarf.js';

@@ -1,6 +1,6 @@
 /** `.file` and `.loc`, by which a compiler says where its code came from. */
-import { Char, isDigit } from '../../core/chars.js';
-import { readable } from '../../core/text.js';
+import { Char, isDigit } from '../../core/text/chars.js';
+import { readable } from '../../core/text/text.js';
 import { scanInteger } from '../../expr/literals.js';
 import type { Assembler } from '../assembler.js';
 import { tooWide } from '../directives/data.js';

@@ -1,6 +1,6 @@
 /** The opcodes of .debug_line that reproduce a section's rows. */
 
-import { uleb } from '../../core/leb128.js';
+import { uleb } from '../../core/bytes/leb128.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
 import { ADDRESS_SIZE, ExtendedLineOp, LineOp } from '../../object/dwarf.js';
 import { encodeEnd, encodeRow } from '../../object/line-opcodes.js';

@@ -1,4 +1,4 @@
-import { uleb } from '../../core/leb128.js';
+import { uleb } from '../../core/bytes/leb128.js';
 import { SectionFlag } from '../../elf/constants.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
 import { ADDRESS_SIZE, Form, LineContent } from '../../object/dwarf.js';

@@ -1,5 +1,5 @@
 /** For `-g`: debug information that describes the assembly source itself. */
-import { byteString, utf8Bytes } from '../../core/text.js';
+import { byteString, utf8Bytes } from '../../core/text/text.js';
 import type { AsmSymbol } from '../../expr/symbol.js';
 import { ADDRESS_SIZE, Attribute, Form, Tag } from '../../object/dwarf.js';
 import type { Assembler } from '../assembler.js';

@@ -1,4 +1,4 @@
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import { SectionType } from '../../elf/constants.js';
 import type { Evaluator } from '../../expr/evaluate.js';
 import { binary, constant, type Expression } from '../../expr/expression.js';

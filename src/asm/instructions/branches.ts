@@ -1,6 +1,6 @@
 import { Encoder } from '../../codec/encoder.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import { InputError } from '../../core/errors.js';
-import type { Sink } from '../../core/sink.js';
 import { type Evaluator, NoValue } from '../../expr/evaluate.js';
 import { binary, constant, type Expression } from '../../expr/expression.js';
 import { Operator } from '../../expr/operators.js';

@@ -1,4 +1,4 @@
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import type { Expression } from '../../expr/expression.js';
 import { NO_LABEL } from '../../expr/reader.js';
 import type { Instruction } from '../../isa/instruction.js';

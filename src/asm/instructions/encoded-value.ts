@@ -1,6 +1,6 @@
 import type { Form } from '../../codec/form.js';
 import type { Machine } from '../../codec/machine.js';
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import type { Expression } from '../../expr/expression.js';
 import type { Instruction, RegisterFileName } from '../../isa/instruction.js';
 import { PrintingEncoder } from '../../syntax/printers.js';

@@ -1,6 +1,6 @@
-import { leb128 } from '../../core/leb128.js';
-import type { Scanner } from '../../core/scanner.js';
-import { readable } from '../../core/text.js';
+import { leb128 } from '../../core/bytes/leb128.js';
+import type { Scanner } from '../../core/text/scanner.js';
+import { readable } from '../../core/text/text.js';
 import { type RelocationType, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { Distance } from '../../expr/evaluate.js';
 import type { Expression } from '../../expr/expression.js';

@@ -1,4 +1,4 @@
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { Binding, RelocationType, SectionFlag, SymbolType } from '../../elf/constants.js';
 import { type Evaluator, NoValue, type RelocatableValue } from '../../expr/evaluate.js';
 import type { Expression, Specifier } from '../../expr/expression.js';

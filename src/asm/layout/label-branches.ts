@@ -1,4 +1,4 @@
-import { IntList } from '../../core/int-list.js';
+import { IntList } from '../../core/collections/int-list.js';
 import type { Source } from '../parse/source.js';
 import type { SymbolTable } from '../parse/symbols.js';
 import type { Fixup, Section } from './section.js';

@@ -1,5 +1,5 @@
-import { Sink } from '../../core/sink.js';
-import { readable } from '../../core/text.js';
+import { Sink } from '../../core/bytes/sink.js';
+import { readable } from '../../core/text/text.js';
 import { type Distance, Evaluator } from '../../expr/evaluate.js';
 import { SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';

@@ -1,4 +1,4 @@
-import { Sink } from '../../core/sink.js';
+import { Sink } from '../../core/bytes/sink.js';
 import { SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { Evaluator } from '../../expr/evaluate.js';
 import type { Expression } from '../../expr/expression.js';

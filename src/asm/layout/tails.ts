@@ -1,5 +1,5 @@
-import { leb128 } from '../../core/leb128.js';
-import type { Sink } from '../../core/sink.js';
+import { leb128 } from '../../core/bytes/leb128.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import { type Evaluator, NoValue } from '../../expr/evaluate.js';
 import type { Expression } from '../../expr/expression.js';
 import { SymbolKind } from '../../expr/symbol.js';

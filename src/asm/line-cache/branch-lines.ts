@@ -1,6 +1,6 @@
-import { Char, isWordPart } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { Char, isWordPart } from '../../core/text/chars.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import type { Expression } from '../../expr/expression.js';
 import { NO_LABEL } from '../../expr/reader.js';
 import type { StatementEncoder } from '../../syntax/statement-encoder.js';

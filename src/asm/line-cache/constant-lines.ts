@@ -1,8 +1,8 @@
 /** The encodings of lines that name no symbol, and so mean the same wherever they stand. */
 
-import { Char } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { Char } from '../../core/text/chars.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import type { EncodedInstruction } from '../../syntax/statement-encoder.js';
 import { fillsLine, Kept, keep, Replayer } from './replayer.js';
 import { LineTable } from './table.js';

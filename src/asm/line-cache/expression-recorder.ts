@@ -1,5 +1,5 @@
-import { Char, isDigit, isWordPart } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
+import { Char, isDigit, isWordPart } from '../../core/text/chars.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import type { Expression } from '../../expr/expression.js';
 import type { ExpressionParser } from '../../expr/parser.js';
 import { type ExpressionReader, NO_LABEL, Parsed, type RegisterName, type RegisterNames } from '../../expr/reader.js';

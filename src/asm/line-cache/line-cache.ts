@@ -1,6 +1,6 @@
 /** The cache of encoded lines, which stands in front of the encoder. It changes no result. */
 import { subtargetKey } from '../../codec/shared.js';
-import type { Scanner } from '../../core/scanner.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import type { Expression } from '../../expr/expression.js';
 import type { Names } from '../../expr/formula.js';
 import { NO_LABEL } from '../../expr/reader.js';

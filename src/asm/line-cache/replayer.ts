@@ -1,8 +1,8 @@
 /** What the caches of encoded lines have in common. */
 
-import { Char } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { Char } from '../../core/text/chars.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import type { EncodedInstruction, RegisterUse } from '../../syntax/statement-encoder.js';
 
 /** The numbers that are kept for a line. Its words follow them. */

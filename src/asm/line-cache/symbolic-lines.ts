@@ -1,7 +1,7 @@
 /** The encodings of lines that name constant symbols, for each set of values that their expressions have had. */
 
-import { mixHash, type Scanner } from '../../core/scanner.js';
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { mixHash, type Scanner } from '../../core/text/scanner.js';
 import { Formula, type Names } from '../../expr/formula.js';
 import type { EncodedInstruction } from '../../syntax/statement-encoder.js';
 import type { ExpressionRecorder } from './expression-recorder.js';

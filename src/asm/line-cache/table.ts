@@ -1,4 +1,4 @@
-import { Char } from '../../core/chars.js';
+import { Char } from '../../core/text/chars.js';
 
 /** A longer line is not worth caching. */
 const MOST_LINE_WORDS = 64;

@@ -1,6 +1,6 @@
-import { Char, isWordPart } from '../../core/chars.js';
-import type { Sink } from '../../core/sink.js';
-import { WideSink } from '../../core/wide-sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { WideSink } from '../../core/bytes/wide-sink.js';
+import { Char, isWordPart } from '../../core/text/chars.js';
 import { closingQuote } from '../../expr/literals.js';
 import type { StatementParser } from '../parse/parser.js';
 

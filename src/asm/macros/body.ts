@@ -1,5 +1,5 @@
-import { Char } from '../../core/chars.js';
-import { NameTable } from '../../core/name-table.js';
+import { Char } from '../../core/text/chars.js';
+import { NameTable } from '../../core/text/name-table.js';
 import type { Assembler } from '../assembler.js';
 
 /** The directives that open a kind of block, as 1, and those that close it, as -1. */

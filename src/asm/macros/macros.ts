@@ -1,6 +1,6 @@
-import { Char } from '../../core/chars.js';
-import { Sink } from '../../core/sink.js';
-import { readable } from '../../core/text.js';
+import { Sink } from '../../core/bytes/sink.js';
+import { Char } from '../../core/text/chars.js';
+import { readable } from '../../core/text/text.js';
 import type { Assembler } from '../assembler.js';
 import type { DirectiveTable, Extension } from '../extension.js';
 import type { Location } from '../parse/source.js';

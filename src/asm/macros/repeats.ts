@@ -1,5 +1,5 @@
-import { Char } from '../../core/chars.js';
-import { byteStringBytes } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { byteStringBytes } from '../../core/text/text.js';
 import type { Assembler } from '../assembler.js';
 import type { DirectiveTable } from '../extension.js';
 import type { Input } from '../parse/input.js';

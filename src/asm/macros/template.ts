@@ -1,5 +1,5 @@
-import { Char, isWordPart } from '../../core/chars.js';
-import type { WideSink } from '../../core/wide-sink.js';
+import type { WideSink } from '../../core/bytes/wide-sink.js';
+import { Char, isWordPart } from '../../core/text/chars.js';
 import type { Location } from '../parse/source.js';
 import type { Arguments } from './arguments.js';
 

@@ -1,6 +1,6 @@
-import { Char } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
-import { Sink } from '../../core/sink.js';
+import { Sink } from '../../core/bytes/sink.js';
+import { Char } from '../../core/text/chars.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import type { Expression } from '../../expr/expression.js';
 import { ESCAPES } from '../../expr/literals.js';
 import { formatExpression } from '../../expr/print.js';

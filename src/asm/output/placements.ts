@@ -1,4 +1,4 @@
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import type { Expression } from '../../expr/expression.js';
 import type { EncodedInstruction } from '../../syntax/statement-encoder.js';
 import type { Assembler } from '../assembler.js';

@@ -1,4 +1,4 @@
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { Binding, SectionIndex, SymbolType } from '../../elf/constants.js';
 import type { Word64 } from '../../elf/records.js';
 import type { ObjectGroup, ObjectSection, ObjectSymbol } from '../../elf/write-object.js';

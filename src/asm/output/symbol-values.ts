@@ -1,6 +1,6 @@
 /** The values that the symbols on each line have when it is read, which an editor shows. */
-import { Char } from '../../core/chars.js';
-import { byteString } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { byteString } from '../../core/text/text.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';
 import type { SourceLine } from './placements.js';

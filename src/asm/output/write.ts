@@ -1,5 +1,5 @@
-import { leb128 } from '../../core/leb128.js';
-import { readable } from '../../core/text.js';
+import { leb128 } from '../../core/bytes/leb128.js';
+import { readable } from '../../core/text/text.js';
 import { Binding, OsAbi, SectionFlag } from '../../elf/constants.js';
 import { type ObjectGroup, type ObjectSection, writeObject } from '../../elf/write-object.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';

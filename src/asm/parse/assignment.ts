@@ -1,4 +1,4 @@
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { formatExpression, formatName } from '../../expr/print.js';
 import { type AsmSymbol, SymbolKind } from '../../expr/symbol.js';
 import type { Assembler } from '../assembler.js';

@@ -1,6 +1,6 @@
-import { Char } from '../../core/chars.js';
-import { Scanner } from '../../core/scanner.js';
-import { SLACK, WideSink } from '../../core/wide-sink.js';
+import { SLACK, WideSink } from '../../core/bytes/wide-sink.js';
+import { Char } from '../../core/text/chars.js';
+import { Scanner } from '../../core/text/scanner.js';
 import type { Limits, SourceFile } from '../options.js';
 import { withNewlines } from './line-ends.js';
 import { StatementError } from './reporter.js';

@@ -1,5 +1,5 @@
-import { Char } from '../../core/chars.js';
-import { byteString, byteStringBytes } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { byteString, byteStringBytes } from '../../core/text/text.js';
 
 const LONE_RETURN = /\r(?!\n)/g;
 /** A string, a character, a comment or a lone CR. The string's closing quote and the character are captured. */

@@ -1,6 +1,6 @@
-import { Char, isDigit, isWordStart } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
-import { byteString, readable } from '../../core/text.js';
+import { Char, isDigit, isWordStart } from '../../core/text/chars.js';
+import type { Scanner } from '../../core/text/scanner.js';
+import { byteString, readable } from '../../core/text/text.js';
 import { type Distance, Evaluator, NOT_YET_KNOWN } from '../../expr/evaluate.js';
 import { constant, type Expression } from '../../expr/expression.js';
 import { closingQuote, ESCAPES, scanName } from '../../expr/literals.js';

@@ -1,6 +1,6 @@
-import { Char } from '../../core/chars.js';
 import type { SourcePlace } from '../../core/diagnostics.js';
-import { utf8Text } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { utf8Text } from '../../core/text/text.js';
 
 export interface Location {
   readonly source: Source;

@@ -1,6 +1,6 @@
-import { IntList } from '../../core/int-list.js';
-import { NameIndex, NO_NAME } from '../../core/name-index.js';
-import type { Scanner } from '../../core/scanner.js';
+import { IntList } from '../../core/collections/int-list.js';
+import { NameIndex, NO_NAME } from '../../core/text/name-index.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import { SymbolType } from '../../elf/constants.js';
 import { type Expression, forEachSymbol } from '../../expr/expression.js';
 import { NO_LABEL } from '../../expr/reader.js';

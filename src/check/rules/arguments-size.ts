@@ -1,6 +1,6 @@
 /** A load at a constant offset from the pointer to the arguments, which starts past their end. */
 
-import { plural } from '../../core/text.js';
+import { plural } from '../../core/text/text.js';
 import { solveForward } from '../../graph/data-flow.js';
 import { Flag, findAccess, makeAccess, overlaps, type PackedAccess, rangeOf } from '../../isa/summary/access.js';
 import type { Summary } from '../../isa/summary/summary.js';

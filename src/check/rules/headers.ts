@@ -1,5 +1,5 @@
 /** The rules that read kernels' headers and metadata, and no instruction. */
-import { plural, readable } from '../../core/text.js';
+import { plural, readable } from '../../core/text/text.js';
 import { Binding, Visibility } from '../../elf/constants.js';
 import { DESCRIPTOR_SIZE } from '../../object/headers/kernel-descriptor.js';
 import type { Image } from '../../program/image.js';

@@ -1,6 +1,6 @@
 /** An access to LDS that the kernel has not asked for. */
 
-import { plural } from '../../core/text.js';
+import { plural } from '../../core/text/text.js';
 import { perKind, type Summary } from '../../isa/summary/summary.js';
 import { accessesLds } from '../../sync/waits/ordering.js';
 import type { Report } from '../findings.js';

@@ -1,7 +1,7 @@
 /** A register that the kernel's header does not allocate, in the kernel or in what it calls. */
 
-import { alignUp } from '../../core/align.js';
-import { plural } from '../../core/text.js';
+import { alignUp } from '../../core/numbers.js';
+import { plural } from '../../core/text/text.js';
 import { ACCUM_GRANULE, extraSgprs, SGPR_BLOCK } from '../../object/occupancy.js';
 import type { Routine } from '../../program/flow/routine.js';
 import type { Report } from '../findings.js';

@@ -1,5 +1,5 @@
 /** A register that the header allocates and the metadata does not count, as after an edit of the header alone. */
-import { plural } from '../../core/text.js';
+import { plural } from '../../core/text/text.js';
 import type { Report } from '../findings.js';
 import { hasStaleVgprCount } from '../kernels.js';
 import type { Program } from '../program.js';

@@ -1,6 +1,6 @@
 /** Making one output file of `build`. A job and its result are plain data, since they pass between threads. */
 
-import { Builder, type BuilderSettings, isLinkable } from '../../api/builder.js';
+import { Builder, type BuilderSettings, isLinkable } from '../../api/build/builder.js';
 import { isIrFile } from '../../api/ir-input.js';
 import type { SharedLines } from '../../asm/line-cache/line-cache.js';
 import type { AssemblerOptions, SourceFile } from '../../asm/options.js';

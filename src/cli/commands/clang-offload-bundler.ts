@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
-import { type ByteSource, bytesSource, peek, readAll, sliceSource } from '../../core/byte-source.js';
+import { type ByteSource, bytesSource, peek, readAll, sliceSource } from '../../core/bytes/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { utf8Bytes } from '../../core/text.js';
+import { utf8Bytes } from '../../core/text/text.js';
 import { archiveEntries } from '../../elf/archive.js';
 import { ElfFile, isElf } from '../../elf/file.js';
 import {

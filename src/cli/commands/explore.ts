@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { bytesSource } from '../../core/byte-source.js';
+import { bytesSource } from '../../core/bytes/byte-source.js';
 import { InputError } from '../../core/errors.js';
 import { command, Exit, show, UsageError } from '../command.js';
 import { type ServeOptions, serve } from '../explore/page-server.js';

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { readAll } from '../../core/byte-source.js';
+import { readAll } from '../../core/bytes/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { memberFileName } from '../../object/containers/file-name.js';
 import { command, Exit, show, UsageError } from '../command.js';

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { Builder } from '../../api/builder.js';
+import { Builder } from '../../api/build/builder.js';
 import type { LinkOptions } from '../../link/options.js';
 import { command, Exit, show, UsageError } from '../command.js';
 import { inputName, readInput } from '../io/files.js';

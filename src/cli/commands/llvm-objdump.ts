@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { OBJDUMP_VIEWS, type ObjdumpOptions, type ObjdumpView, objdump } from '../../llvm-tools/objdump/objdump.js';
 import { makeTarget } from '../../target/target.js';
 import { command, show } from '../command.js';

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { gpuOf, spliceKernels } from '../../api/repack.js';
+import { gpuOf, spliceKernels } from '../../api/binaries/repack.js';
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { ElfFile } from '../../elf/file.js';
 import { splicedRuns } from '../../object/containers/replace.js';

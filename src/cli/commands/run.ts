@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Emulator, type LaunchSettings } from '../../api/emulator.js';
 import { Call, emulatorLimit } from '../../api/launch/call.js';
+import { Emulator, type LaunchSettings } from '../../api/launch/emulator.js';
 import { profileRows } from '../../api/launch/profile.js';
 import { parseArgument, parseCount, parseNumber, parseSizes } from '../../api/launch/syntax.js';
 import type { NdArray } from '../../array/array.js';

@@ -1,6 +1,6 @@
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { utf8Text } from '../../core/text.js';
+import { utf8Text } from '../../core/text/text.js';
 import { YAML_ROWS } from '../../llvm-tools/wording/amdgpu.js';
 import { Wording } from '../../llvm-tools/wording/wording.js';
 import { DEFAULT_MAX_SIZE, yaml2obj } from '../../llvm-tools/yaml2obj/yaml2obj.js';

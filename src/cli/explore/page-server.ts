@@ -8,7 +8,7 @@ import { extname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { type ByteSource, bytesSource, peek } from '../../core/byte-source.js';
+import { type ByteSource, bytesSource, peek } from '../../core/bytes/byte-source.js';
 import { FILE_ID_HEADER, LARGEST_SOURCE } from '../../language/source-file.js';
 import type { ServedSource } from './served-source.js';
 

@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { accessSync, chmodSync, constants, realpathSync } from 'node:fs';
-import { readAll } from '../../core/byte-source.js';
+import { readAll } from '../../core/bytes/byte-source.js';
 import { isEditableSource } from '../../language/source-file.js';
 import { attempt, openInput, permissionsOf } from '../io/files.js';
 import { writeOutput } from '../io/write-output.js';

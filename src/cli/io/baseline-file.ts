@@ -3,7 +3,7 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 import { Baseline, identityOf } from '../../check/baseline.js';
 import type { Finding } from '../../check/findings.js';
-import { plural, utf8Bytes, utf8Text } from '../../core/text.js';
+import { plural, utf8Bytes, utf8Text } from '../../core/text/text.js';
 import { readIfPresent } from './files.js';
 import { checkFolderOf, writeOutput } from './write-output.js';
 

@@ -1,6 +1,6 @@
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { utf8Bytes } from '../../core/text.js';
+import { utf8Bytes } from '../../core/text/text.js';
 import { STANDARD_STREAM } from './files.js';
 import { refuseToOverwrite, writeOutput } from './write-output.js';
 

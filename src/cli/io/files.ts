@@ -2,7 +2,7 @@
 import { type BigIntStats, closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { type ByteSource, bytesSource } from '../../core/byte-source.js';
+import { type ByteSource, bytesSource } from '../../core/bytes/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 

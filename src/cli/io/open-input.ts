@@ -1,6 +1,6 @@
 /** Opens code objects in any container, for the commands that read binaries. */
 import { dirname, isAbsolute, join } from 'node:path';
-import { type ByteSource, bytesSource, readAll } from '../../core/byte-source.js';
+import { type ByteSource, bytesSource, readAll } from '../../core/bytes/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import { DEFAULT_MAX_DECOMPRESSED_SIZE, LARGEST_DECOMPRESSED_SIZE } from '../../object/containers/compressed-bundle.js';

@@ -1,6 +1,6 @@
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { utf8Text } from '../../core/text.js';
+import { utf8Text } from '../../core/text/text.js';
 import { readInput } from './files.js';
 
 /** Arguments are split at white space, with quotes and backslashes as in a shell. */

@@ -1,4 +1,4 @@
-import { utf8Bytes } from '../../core/text.js';
+import { utf8Bytes } from '../../core/text/text.js';
 import { xxh3 } from '../../link/layout/xxh3.js';
 
 const FIRST_SIZE = 16;

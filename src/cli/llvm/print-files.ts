@@ -2,10 +2,10 @@
 import { writeSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { isatty } from 'node:tty';
-import { type ByteSource, peek, sliceSource } from '../../core/byte-source.js';
+import { type ByteSource, peek, sliceSource } from '../../core/bytes/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { utf8Bytes, utf8Text } from '../../core/text.js';
+import { utf8Bytes, utf8Text } from '../../core/text/text.js';
 import { archiveEntries, isArchive } from '../../elf/archive.js';
 import { ElfFile } from '../../elf/file.js';
 import { Report } from '../../llvm-tools/elf/report.js';

@@ -1,7 +1,7 @@
 /** The options that the commands which assemble share: limits, `--defsym` and the search for includes. */
 
 import { dirname, isAbsolute, join } from 'node:path';
-import { fitsSymbol } from '../../api/symbol-values.js';
+import { fitsSymbol } from '../../api/build/symbol-values.js';
 import { type AssemblerOptions, DEFAULT_LIMITS, highestLimit, type Limits } from '../../asm/options.js';
 import { type Diagnostic, formatDiagnostic } from '../../core/diagnostics.js';
 import { readIfPresent } from '../io/files.js';

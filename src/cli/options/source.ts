@@ -1,8 +1,8 @@
 /** The flags with which `build` and `check` read a source. */
 
 import type { parseArgs } from 'node:util';
-import { isGpuList, ONE_GPU_ONLY, splitGpus } from '../../api/bundle-gpus.js';
-import { warnOfWideSymbols } from '../../api/symbol-values.js';
+import { isGpuList, ONE_GPU_ONLY, splitGpus } from '../../api/build/bundle-gpus.js';
+import { warnOfWideSymbols } from '../../api/build/symbol-values.js';
 import type { AssemblerOptions } from '../../asm/options.js';
 import { InputError } from '../../core/errors.js';
 import { makeTarget } from '../../target/target.js';

@@ -1,5 +1,5 @@
 /** Runs a launch from the command line, with a progress line. Ctrl-C stops it. */
-import type { Emulator, LaunchSettings, Runnable, RunResult } from '../../api/emulator.js';
+import type { Emulator, LaunchSettings, Runnable, RunResult } from '../../api/launch/emulator.js';
 import { counted } from '../../inspect/report/table.js';
 import type { Progress } from '../io/terminal.js';
 

@@ -1,12 +1,12 @@
 /** Finds the kernel that `run` is asked for in a source, IR, an object, a code object or a container, and loads it. */
-import { Builder } from '../../api/builder.js';
-import type { Emulator, Runnable } from '../../api/emulator.js';
+import { Builder } from '../../api/build/builder.js';
 import { isBinary } from '../../api/ir-input.js';
+import type { Emulator, Runnable } from '../../api/launch/emulator.js';
 import type { AssemblerOptions, SourceFile } from '../../asm/options.js';
-import { readAll } from '../../core/byte-source.js';
+import { readAll } from '../../core/bytes/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { FileType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
 import { explainChoice, kernelsCalled } from '../../emulate/launch/kernel-names.js';

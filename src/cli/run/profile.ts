@@ -1,7 +1,7 @@
 /** `run --profile`: the counts of each instruction, or of each source line. */
 
 import { type Figures, type ProfileEntry, percent } from '../../api/launch/profile.js';
-import { hex } from '../../core/text.js';
+import { hex } from '../../core/text/text.js';
 import { type Column, grouped, type Style, safe, tableLines } from '../../inspect/report/table.js';
 
 const figure = (heading: string, key: keyof Figures, format = grouped): Column<ProfileEntry> => ({

@@ -1,6 +1,7 @@
 /** The report of `run`, as text and as JSON. */
-import type { RunResult } from '../../api/emulator.js';
+
 import type { BufferArgument } from '../../api/launch/call.js';
+import type { RunResult } from '../../api/launch/emulator.js';
 import type { ProfileEntry } from '../../api/launch/profile.js';
 import { formatShape, indicesOf, type NdArray, numberCount, numberReader, numberShape } from '../../array/array.js';
 import type { Changes } from '../../array/changes.js';

@@ -1,7 +1,7 @@
 /** `run --trace`: the instructions of one wave, which are printed as it runs them. */
 
 import { formatNumber, TYPES } from '../../array/elements.js';
-import { hex, hexDigits } from '../../core/text.js';
+import { hex, hexDigits } from '../../core/text/text.js';
 import type { TraceStep } from '../../emulate/observe/watch.js';
 import { asciiJson } from '../../inspect/report/json.js';
 import { safe } from '../../inspect/report/table.js';

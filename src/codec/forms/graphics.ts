@@ -10,7 +10,7 @@ import { ExportSourceSlot } from '../operands/export-source.js';
 import { ImmediateSlot } from '../operands/immediate.js';
 import { attribute, parameter } from '../operands/interpolation.js';
 import { SourceModifier } from '../operands/source-modifiers.js';
-import { vgprs } from './memory.js';
+import { vgprs } from './memory/memory.js';
 import { VectorShape } from './vector/vector-shape.js';
 import { longForm, longResult, longSource, operandSelect } from './vector/vop3.js';
 

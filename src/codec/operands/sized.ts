@@ -1,4 +1,4 @@
-import { plural } from '../../core/text.js';
+import { plural } from '../../core/text/text.js';
 import type { Field } from '../../isa/formats/field.js';
 import { OFF, type Operand } from '../../isa/instruction.js';
 import { Place, type RegisterFile } from '../../isa/registers.js';

@@ -1,5 +1,5 @@
 /** Where a function that is no kernel has its arguments, and which registers it must keep. */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import { register } from '../../isa/instruction.js';
 import type { Registers } from '../../object/headers/preloaded-registers.js';
 import { resourcesOf } from '../../target/resources.js';

@@ -1,5 +1,5 @@
 /** Where a kernel's arguments lie in the kernarg segment. */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import { alignmentOf, sizeOf } from '../../llvm-ir/layout.js';
 import type { Argument, Func } from '../../llvm-ir/module.js';
 import type { Type } from '../../llvm-ir/types.js';

@@ -1,4 +1,4 @@
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 
 /**
  * Triples of a start, an end and a value, in order and apart. Two words may share a register where their values are

@@ -3,7 +3,7 @@
  * blocks stay together, and so do those of one loop that a block dominates.
  */
 
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import { immediateDominators } from '../../graph/dominators.js';
 import { LoopForest } from '../../graph/loops.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';

@@ -1,5 +1,5 @@
 /** How each block gets its EXEC mask. */
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import { type Block, type Body, loopBetween } from '../ir/body.js';
 import { branchDiverges, type WaveFlow } from './wave-flow.js';
 

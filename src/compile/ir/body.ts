@@ -1,4 +1,4 @@
-import { copyShort, mapShort } from '../../core/lists.js';
+import { copyShort, mapShort } from '../../core/collections/lists.js';
 import { Graph } from '../../graph/graph.js';
 import type { Instruction } from '../../llvm-ir/module.js';
 import { MOST_NODES, MOST_PREDECESSORS, TooLarge } from '../size-limits.js';

@@ -1,5 +1,5 @@
 /** Adds nodes to a block. Each is simplified as it is made, and one that a dominating block already has is reused. */
-import { copyShort } from '../../core/lists.js';
+import { copyShort } from '../../core/collections/lists.js';
 import type { Op as IsaOp } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { Flag, type Instruction } from '../../llvm-ir/module.js';

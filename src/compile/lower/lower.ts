@@ -1,6 +1,6 @@
 /** From allocated instructions to finished ones. */
 import { Encoder } from '../../codec/encoder.js';
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import { constant, type Instruction, instruction, type Register } from '../../isa/instruction.js';
 import { Code } from '../../isa/registers.js';
 import type { Summary } from '../../isa/summary/summary.js';

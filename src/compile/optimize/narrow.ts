@@ -1,5 +1,5 @@
 /** Computes in one word the integers of two whose high word nothing needs. The next rewrite tidies their users. */
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { Flag } from '../../llvm-ir/module.js';
 import type { Body } from '../ir/body.js';

@@ -1,7 +1,7 @@
 /** Encodes a function, and fills in its branches. */
 import { Encoder } from '../../codec/encoder.js';
-import { Sink } from '../../core/sink.js';
-import { readable } from '../../core/text.js';
+import { Sink } from '../../core/bytes/sink.js';
+import { readable } from '../../core/text/text.js';
 import { RelocationType } from '../../elf/constants.js';
 import { constant, instruction } from '../../isa/instruction.js';
 import { IrError } from '../../llvm-ir/module.js';

@@ -1,6 +1,6 @@
 /** The one description of what an object file holds, and in what order. */
-import { alignUp } from '../../core/align.js';
-import { readable } from '../../core/text.js';
+import { alignUp } from '../../core/numbers.js';
+import { readable } from '../../core/text/text.js';
 import { alignmentOf, sizeOf } from '../../llvm-ir/layout.js';
 import { type GlobalVariable, IrError, type Module, NO_POSITION } from '../../llvm-ir/module.js';
 import { headerOf } from '../../object/abi/kernel-abi.js';

@@ -1,5 +1,5 @@
 /** Which section each function and variable goes in. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import { type Func, type GlobalVariable, IrError, type Value } from '../../llvm-ir/module.js';
 import type { CompiledModule } from '../compiled.js';

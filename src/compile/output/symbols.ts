@@ -1,5 +1,5 @@
 /** The symbols that stand for a module's globals. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { Binding, RelocationType, SymbolType, Visibility } from '../../elf/constants.js';
 import { type Alias, type Func, type Global, IrError, type Linkage, NO_POSITION } from '../../llvm-ir/module.js';
 import { AddressSpace } from '../../llvm-ir/types.js';

@@ -1,7 +1,8 @@
 /** Writes a compiled module as a relocatable object. */
-import { alignUp } from '../../core/align.js';
-import { Sink } from '../../core/sink.js';
-import { byteStringBytes } from '../../core/text.js';
+
+import { Sink } from '../../core/bytes/sink.js';
+import { alignUp } from '../../core/numbers.js';
+import { byteStringBytes } from '../../core/text/text.js';
 import { Binding, RelocationType, SectionFlag, SectionIndex, SectionType, SymbolType } from '../../elf/constants.js';
 import type { RelocationRecord } from '../../elf/records.js';
 import { type ObjectSection, type ObjectSymbol, writeObject as writeElf } from '../../elf/write-object.js';

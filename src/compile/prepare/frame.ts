@@ -1,5 +1,5 @@
 /** Gives the stack slots that are left their addresses, and turns casts of pointers into arithmetic. */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import { Flag } from '../../llvm-ir/module.js';
 import { STACK_ALIGNMENT } from '../abi/calling-convention.js';
 import type { Builder } from '../ir/builder.js';

@@ -2,8 +2,8 @@
  * Where the variables in LDS lie. One that only kernels name is placed for each of them. One that another function names
  * has the same address in every kernel that can reach it, so that function needs no table.
  */
-import { alignUp } from '../../core/align.js';
-import { readable } from '../../core/text.js';
+import { alignUp } from '../../core/numbers.js';
+import { readable } from '../../core/text/text.js';
 import { alignmentOf, sizeOf } from '../../llvm-ir/layout.js';
 import { type Func, type Global, type GlobalVariable, IrError } from '../../llvm-ir/module.js';
 import { AddressSpace, type Type } from '../../llvm-ir/types.js';

@@ -1,6 +1,6 @@
 /** What a function needs together with all that it may call. */
 
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import { Adjacency } from '../../graph/adjacency.js';
 import { stronglyConnectedComponents } from '../../graph/components.js';
 import type { Func } from '../../llvm-ir/module.js';

@@ -1,5 +1,5 @@
 /** How many registers the values of the SSA form take, in each block and at each place in an order of its nodes. */
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import type { Block, Body } from '../ir/body.js';
 import { BOOL, type Node, Op, VOID } from '../ir/node.js';
 

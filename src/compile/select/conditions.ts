@@ -1,5 +1,5 @@
 /** Conditions are masks. Where the scalar unit needs one in SCC, a scalar comparison is made again on the spot. */
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import type { Op as IsaOp, Operand, Register } from '../../isa/instruction.js';
 import { SUFFIXES } from '../ir/float-builder.js';
 import { negated } from '../ir/fold/conditions.js';

@@ -2,7 +2,7 @@
  * The starts and ends of blocks: masks, branches and phis. A phi has a variable that each predecessor writes before it
  * branches, so no edge needs a block of its own.
  */
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import { constant, type Op as IsaOp, type Register } from '../../isa/instruction.js';
 import { type MaskPlan, MaskSource, planMasks } from '../analyze/masks.js';
 import { branchDiverges, type WaveFlow } from '../analyze/wave-flow.js';

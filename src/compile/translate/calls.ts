@@ -1,6 +1,6 @@
 /** Calls: of intrinsics, of functions that are inlined, and of the rest. */
-import { mapShort } from '../../core/lists.js';
-import { readable } from '../../core/text.js';
+import { mapShort } from '../../core/collections/lists.js';
+import { readable } from '../../core/text/text.js';
 import { type CallDetails, Flag, type Func, type Instruction, type Value } from '../../llvm-ir/module.js';
 import type { PointerType } from '../../llvm-ir/types.js';
 import { calleeOf } from '../program/references.js';

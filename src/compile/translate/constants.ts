@@ -1,5 +1,5 @@
 /** The constants of LLVM IR, other than expressions. */
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import { storeSizeOf } from '../../llvm-ir/layout.js';
 import type { Value } from '../../llvm-ir/module.js';
 import type { ArrayType, ScalarType } from '../../llvm-ir/types.js';

@@ -1,5 +1,5 @@
 /** One function's body, whether it is compiled for itself or inlined. Only the blocks that can be reached are translated. */
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import { flowGraphOf } from '../../llvm-ir/flow-graph.js';
 import { bitsOf } from '../../llvm-ir/layout.js';
 import type { Func, Instruction, Block as IrBlock, Body as IrBody, Metadata, Value } from '../../llvm-ir/module.js';

@@ -2,7 +2,7 @@
  * A value of LLVM IR is a list of nodes, one for each scalar in it. `i1` is a condition, and any other scalar has 1, 2
  * or 4 words, or as many as a buffer pointer needs.
  */
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import { bitsOf } from '../../llvm-ir/layout.js';
 import { AddressSpace, formatType, type ScalarType, type Type } from '../../llvm-ir/types.js';
 import type { Builder } from '../ir/builder.js';

@@ -1,6 +1,6 @@
 /** The instructions of one section. */
 
-import type { WideSink } from '../../core/wide-sink.js';
+import type { WideSink } from '../../core/bytes/wide-sink.js';
 import { LONGEST_LINE } from '../../syntax/line-cache/line-cache.js';
 import type { PrintingDecoder } from '../../syntax/printers.js';
 import { Fact, Line } from './line.js';

@@ -1,6 +1,7 @@
 /** An instruction's line of text. There are millions, so each is a template of the line cache, tagged with its facts. */
-import { byteString } from '../../core/text.js';
-import type { WideSink } from '../../core/wide-sink.js';
+
+import type { WideSink } from '../../core/bytes/wide-sink.js';
+import { byteString } from '../../core/text/text.js';
 import { type LineCache, LONGEST_LINE } from '../../syntax/line-cache/line-cache.js';
 
 /** What the line has where an expression is to go. */

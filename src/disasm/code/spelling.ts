@@ -1,9 +1,9 @@
 /** The text of an instruction, proven by encoding it again. */
 
 import type { Form } from '../../codec/form.js';
-import { Char } from '../../core/chars.js';
-import { Scanner } from '../../core/scanner.js';
-import { Sink } from '../../core/sink.js';
+import { Sink } from '../../core/bytes/sink.js';
+import { Char } from '../../core/text/chars.js';
+import { Scanner } from '../../core/text/scanner.js';
 import type { Expression } from '../../expr/expression.js';
 import { ExpressionParser } from '../../expr/parser.js';
 import { AsmSymbol } from '../../expr/symbol.js';

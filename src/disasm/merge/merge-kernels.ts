@@ -2,12 +2,13 @@
  * Puts the kernels of one linked code object in the place of those with the same names in another. Both become
  * sources, which are linked together. The new kernels keep their own functions, so no other kernel's code changes.
  */
+
+import { Sink } from '../../core/bytes/sink.js';
 import { printable } from '../../core/diagnostics.js';
-import { Sink } from '../../core/sink.js';
-import { byteString } from '../../core/text.js';
+import { byteString } from '../../core/text/text.js';
 import { SectionIndex, SectionType } from '../../elf/constants.js';
 import type { ElfFile } from '../../elf/file.js';
-import { blaming } from '../../object/code-object.js';
+import { withFileName } from '../../object/code-object.js';
 import { mergeMetadata } from '../../object/metadata/merge.js';
 import { NOTE_SECTION } from '../../object/notes.js';
 import { type Analysis, analyze } from '../read/analyze.js';
@@ -38,7 +39,7 @@ const isNotes = ({ name, header }: SourceSection): boolean => name === NOTE_SECT
 const isRewritten = (section: SourceSection): boolean => isNotes(section) || section.name === FRAME_SECTION;
 
 function read(elf: ElfFile): Side {
-  const analysis = blaming(elf, () => analyze(elf));
+  const analysis = withFileName(elf, () => analyze(elf));
   const { linked, target } = analysis.program;
   if (!linked || target.triple.os !== 'amdhsa') elf.fail('only linked code objects for amdhsa can be merged');
   return { ...analysis, pieces: new Pieces(analysis.program) };

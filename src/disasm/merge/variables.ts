@@ -1,5 +1,5 @@
 /** Decides which variables of a replacement are those of the old code object, and not copies of them. */
-import { readable, sameBytes } from '../../core/text.js';
+import { readable, sameBytes } from '../../core/text/text.js';
 import { SectionFlag } from '../../elf/constants.js';
 import { FOLDED_BYTES, rivalOf } from '../read/data-address.js';
 import type { Program } from '../read/program.js';

@@ -1,5 +1,5 @@
 /** Kernel descriptors and `amd_kernel_code_t` become blocks of named fields. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { RelocationType, SymbolType, Visibility } from '../../elf/constants.js';
 import { writeField } from '../../object/headers/bit-field.js';
 import {

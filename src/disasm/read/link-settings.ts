@@ -1,5 +1,5 @@
 /** Works out from a linked file how it was linked. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import {
   DynamicFlag,
   DynamicFlag1,

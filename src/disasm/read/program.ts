@@ -1,6 +1,6 @@
 /** A code object as its source sees it: the sections that a person wrote, and the symbols in them. */
 import { printable } from '../../core/diagnostics.js';
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { Binding, EM_AMDGPU, FileType, SectionFlag, SectionType, SymbolType, Visibility } from '../../elf/constants.js';
 import type { ElfFile, ElfSection, ElfSymbol } from '../../elf/file.js';
 import { targetOfCodeObject } from '../../object/code-object.js';

@@ -1,6 +1,6 @@
 /** The relocations of an object, or the dynamic ones of a linked file, become expressions. */
 
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { RELOCATION_NAMES, RelocationType, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfSection } from '../../elf/file.js';
 import type { RelocationRecord } from '../../elf/records.js';

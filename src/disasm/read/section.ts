@@ -1,5 +1,5 @@
 /** One section of the source, with all that the passes learn about its bytes. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { SectionFlag, SectionType, SymbolType, type Visibility } from '../../elf/constants.js';
 import type { ElfSection, ElfSymbol } from '../../elf/file.js';
 import { DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-descriptor.js';

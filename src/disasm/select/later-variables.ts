@@ -2,7 +2,7 @@
  * The index that a compiler folds into an address has no limit, so `B[n - 1000]` may start from exactly where another
  * variable does. Any variable after an address may thus be the one that it is meant for.
  */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import type { SectionOffset, SourceSection } from '../read/section.js';
 import { isData, isSymbol, type Piece, type Pieces } from './pieces.js';
 

@@ -1,6 +1,6 @@
 /** Chooses what one kernel needs. */
 
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { demangle } from '../../demangle/demangle.js';
 import { DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-descriptor.js';
 import { readMetadata } from '../../program/metadata.js';

@@ -1,7 +1,8 @@
 /** Bytes as data directives. */
-import { Char } from '../../core/chars.js';
-import type { Sink } from '../../core/sink.js';
-import { byteString } from '../../core/text.js';
+
+import type { Sink } from '../../core/bytes/sink.js';
+import { Char } from '../../core/text/chars.js';
+import { byteString } from '../../core/text/text.js';
 
 const BYTES_PER_LINE = 32;
 const SHORTEST_ZEROS = 16;

@@ -1,5 +1,5 @@
 /** What the assembler takes in an `.amdhsa_kernel` block and makes of it, so that the rest can be told apart. */
-import { byteString } from '../../core/text.js';
+import { byteString } from '../../core/text/text.js';
 import { writeNarrowField } from '../../object/headers/bit-field.js';
 import {
   ACCUM_BLOCKS,

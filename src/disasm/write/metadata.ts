@@ -1,5 +1,5 @@
 /** The metadata of amdhsa as YAML. It can be megabytes, so it is read back only where there is any doubt. */
-import { readable, sameBytes } from '../../core/text.js';
+import { readable, sameBytes } from '../../core/text/text.js';
 import { MsgpackReader } from '../../msgpack/reader.js';
 import type { MsgpackValue } from '../../msgpack/value.js';
 import { encodeMsgpack } from '../../msgpack/writer.js';

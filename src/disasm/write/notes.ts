@@ -1,7 +1,8 @@
 /** Notes as the directives that write them, wherever those give the same bytes. */
+
+import type { Sink } from '../../core/bytes/sink.js';
 import { InputError } from '../../core/errors.js';
-import type { Sink } from '../../core/sink.js';
-import { byteString, byteStringBytes, readable, sameBytes } from '../../core/text.js';
+import { byteString, byteStringBytes, readable, sameBytes } from '../../core/text/text.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import { decodeMsgpack } from '../../msgpack/reader.js';
 import type { MsgpackValue } from '../../msgpack/value.js';

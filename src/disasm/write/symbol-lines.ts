@@ -1,7 +1,7 @@
 /** The directives that declare symbols. */
 
 import { printable } from '../../core/diagnostics.js';
-import { byteString, utf8Bytes } from '../../core/text.js';
+import { byteString, utf8Bytes } from '../../core/text/text.js';
 import { demangle } from '../../demangle/demangle.js';
 import { Binding, SectionIndex, SymbolType, Visibility } from '../../elf/constants.js';
 import type { SourceSymbol } from '../read/section.js';

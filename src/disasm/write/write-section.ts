@@ -1,5 +1,5 @@
 /** Writes the contents of sections. */
-import type { WideSink } from '../../core/wide-sink.js';
+import type { WideSink } from '../../core/bytes/wide-sink.js';
 import type { Code } from '../code/code.js';
 import { Fact, type Line } from '../code/line.js';
 import { lastAtOrBefore, type Reference, type SourceSection } from '../read/section.js';

@@ -1,6 +1,6 @@
 /** Puts the source together: the target, the symbols, each section, and the notes. */
-import { Sink } from '../../core/sink.js';
-import { WideSink } from '../../core/wide-sink.js';
+import { Sink } from '../../core/bytes/sink.js';
+import { WideSink } from '../../core/bytes/wide-sink.js';
 import { GRP_COMDAT, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfSection } from '../../elf/file.js';
 import { type SectionOperands, sectionDirective } from '../../elf/section-directive.js';

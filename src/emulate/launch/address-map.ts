@@ -1,6 +1,7 @@
 /** Allocates the memory of one launch, and the addresses at which the kernel sees it. */
-import { alignUp } from '../../core/align.js';
+
 import { InputError } from '../../core/errors.js';
+import { alignUp } from '../../core/numbers.js';
 import { PADDING } from '../schedule/slots.js';
 import { middleOf, WINDOWS, Window } from '../state/address-space.js';
 import type { Heap } from '../state/heap.js';

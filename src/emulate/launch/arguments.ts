@@ -1,7 +1,7 @@
 /** Matches the arguments of a call to the parameters of a kernel. */
 
 import { type Numeric, numberBytes, typeOfSize } from '../../array/elements.js';
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import type { LoadedKernel } from '../../program/kernels.js';
 import { CallError, LDS_ALIGNMENT, nameOf, type Parameter, parametersOf } from './signature.js';
 

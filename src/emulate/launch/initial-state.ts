@@ -1,5 +1,5 @@
 /** The registers with which each wave of a work-group starts, as the kernel's header asks for them. */
-import { times } from '../../core/times.js';
+import { times } from '../../core/collections/times.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import type { KernelHeader } from '../../object/headers/kernel-header.js';
 import { AXES, type Preload } from '../../object/headers/preloaded-registers.js';

@@ -1,5 +1,5 @@
 /** Finds a kernel by the name that a user gave. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { demangle, demangleFunction } from '../../demangle/demangle.js';
 
 const NAMES_SHOWN = 8;

@@ -1,5 +1,5 @@
 /** What the runtime writes to memory for a launch: the arguments, the dispatch packet and the queue. */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import { AXES } from '../../object/headers/preloaded-registers.js';
 import { isHidden } from '../../program/metadata.js';
 import { forAll } from '../../semantics/operation.js';

@@ -1,7 +1,7 @@
 /** A code object, loaded as the ROCm runtime would load it. */
 
 import { Decoder } from '../../codec/decoder.js';
-import { hex, readable } from '../../core/text.js';
+import { hex, readable } from '../../core/text/text.js';
 import { Binding, RelocationType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';

@@ -1,5 +1,5 @@
 /** Checks what a launch asks for against what the kernel and the GPU allow. */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import type { LoadedKernel } from '../../program/kernels.js';
 import type { Processor } from '../../target/processors.js';
 import { resourcesOf } from '../../target/resources.js';

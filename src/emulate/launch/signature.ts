@@ -2,7 +2,7 @@
 import type { NumberType } from '../../array/elements.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { demangleFunction } from '../../demangle/demangle.js';
 import type { LoadedKernel } from '../../program/kernels.js';
 import { type ArgumentMetadata, isHidden } from '../../program/metadata.js';

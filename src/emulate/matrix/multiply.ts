@@ -2,7 +2,7 @@
  * Multiplies staged matrices, a tile of D at a time. A tile is a few elements in each of eight consecutive lanes, which
  * are consecutive columns in every layout. Its sums stay in the CPU's registers while the loop runs along K.
  */
-import { times } from '../../core/times.js';
+import { times } from '../../core/collections/times.js';
 import { Word } from '../../semantics/lanes/word.js';
 import type { Value } from '../../semantics/matrix/arithmetic.js';
 import type { Matrix, Product } from '../../semantics/matrix/product.js';

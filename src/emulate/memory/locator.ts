@@ -1,6 +1,6 @@
 /** Translates one lane's address by the general rules, and reports a fault for one that is not mapped. */
-import { alignUp } from '../../core/align.js';
-import { plural } from '../../core/text.js';
+import { alignUp } from '../../core/numbers.js';
+import { plural } from '../../core/text/text.js';
 import {
   formatAddress,
   HOSTCALL_BUFFER,

@@ -1,5 +1,5 @@
 /** Runs the waves of one work-group in turns. A wave keeps its turn until it waits, sleeps or runs out of fuel. */
-import { times } from '../../core/times.js';
+import { times } from '../../core/collections/times.js';
 import { formatAddress, IMAGE_BASE, Window } from '../state/address-space.js';
 import { Barriers } from '../state/barriers.js';
 import { Field } from '../state/layout.js';

@@ -1,5 +1,5 @@
 /** A slot is the memory of one work-group that is running: its LDS, and its waves' registers and scratch. */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import { call, type Expr, Type } from '../../wasm/expression.js';
 import type { FunctionWriter } from '../../wasm/function-writer.js';
 import { i32, i32x4, v128 } from '../../wasm/instructions.js';

@@ -2,7 +2,7 @@
  * The addresses that a kernel sees. The space is cut into windows of 16 GiB, each with at most one mapping near its
  * middle. So an address that strays still tells which buffer it strayed from.
  */
-import { hex } from '../../core/text.js';
+import { hex } from '../../core/text/text.js';
 
 export const WINDOW_BITS = 34;
 const WINDOW_BYTES = 2 ** WINDOW_BITS;

@@ -2,7 +2,7 @@
  * Turns operations with long definitions, such as an exact fused multiply-add, into calls of shared routines. That is
  * slower to run, and several times as fast to translate and to compile.
  */
-import { times } from '../../core/times.js';
+import { times } from '../../core/collections/times.js';
 import { Bool, Word } from '../../semantics/lanes/word.js';
 import { type Context, type Operation, type Sources, wordsOf } from '../../semantics/operation.js';
 import { call, type Expr, Type } from '../../wasm/expression.js';

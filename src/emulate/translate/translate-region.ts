@@ -2,7 +2,7 @@
  * Translates blocks into one function. A wave must be able to resume at any block, and its registers are in memory, so
  * there is nothing for structured loops to gain: a branch forward is direct, and one backward goes through a table.
  */
-import { hex } from '../../core/text.js';
+import { hex } from '../../core/text/text.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { unitOf } from '../../isa/roles.js';
 import { ModeBit } from '../../semantics/float/mode.js';

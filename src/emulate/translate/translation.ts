@@ -4,7 +4,7 @@
  */
 
 import { highBits, lowBits } from '../../codec/constants.js';
-import { times } from '../../core/times.js';
+import { times } from '../../core/collections/times.js';
 import type { Instruction, Operand, Register, RegisterFileName } from '../../isa/instruction.js';
 import type { Definition, InstructionSet } from '../../isa/instruction-set.js';
 import { Long } from '../../semantics/lanes/long.js';

@@ -1,5 +1,5 @@
 /** The details of a kernel that its header and its metadata give. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import type { KernelHeader } from '../../object/headers/kernel-header.js';
 import { describePreloads } from '../../object/headers/preloaded-registers.js';
 import { asCount } from '../../object/metadata/values.js';

@@ -1,10 +1,10 @@
 /** Reads the kernels of a code object of any ABI. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { demangle } from '../../demangle/demangle.js';
 import { FileType } from '../../elf/constants.js';
 import type { ElfFile } from '../../elf/file.js';
 import { MsgpackReader } from '../../msgpack/reader.js';
-import { blaming, notesOf, targetOfCodeObject } from '../../object/code-object.js';
+import { notesOf, targetOfCodeObject, withFileName } from '../../object/code-object.js';
 import { DESCRIPTOR_SUFFIX } from '../../object/headers/kernel-descriptor.js';
 import { kernelNameOf } from '../../object/headers/kernel-header.js';
 import { asMap } from '../../object/metadata/values.js';
@@ -63,7 +63,7 @@ export class KernelInspector {
       codeObjectVersion: os === 'amdhsa' ? target.codeObjectVersion : null,
       loadable: file.header.type !== FileType.Rel,
       maxOccupancy: isKnown ? resourcesOf(target.processor).wavesPerSimd : null,
-      kernels: blaming(file, () => this.facts(file, target, symbols))
+      kernels: withFileName(file, () => this.facts(file, target, symbols))
         .filter((facts) => this.isWanted(facts))
         .map((facts) => this.kernel(facts, target)),
     };
@@ -147,7 +147,7 @@ export class KernelInspector {
 function targetOf(file: ElfFile): Target {
   const { header } = file;
   if (PROCESSORS.some(({ mach }) => mach === (header.flags & MACH_MASK))) return targetOfCodeObject(file);
-  return blaming(file, () => targetOfElf({ ...header, flags: 0 }));
+  return withFileName(file, () => targetOfElf({ ...header, flags: 0 }));
 }
 
 function wavesByResource(facts: KernelFacts, target: Target, wavefrontSize: number): KernelDetails['occupancyBy'] {

@@ -1,5 +1,5 @@
 /** Everything about one kernel. */
-import { hex } from '../../core/text.js';
+import { hex } from '../../core/text/text.js';
 import type { KernelArgument, KernelDetails, OccupancyLimit } from '../kernels/model.js';
 import { AMBIGUOUS_LDS, figure, gpuName, hasAmbiguousLds, LIMIT_NAMES, type Row } from './kernel-table.js';
 import { type Cell, type Column, counted, grouped, paint, type Style, safe, tableLines } from './table.js';

@@ -1,7 +1,7 @@
 /** Writes JSON in ASCII, since `JSON.stringify` leaves unescaped some control codes that a terminal would obey. */
 
-import { utf8Bytes } from '../../core/text.js';
-import { WideSink } from '../../core/wide-sink.js';
+import { WideSink } from '../../core/bytes/wide-sink.js';
+import { utf8Bytes } from '../../core/text/text.js';
 import { KERNEL_FIGURES, type Kernel } from '../kernels/model.js';
 import type { ListedObject } from './kernel-table.js';
 

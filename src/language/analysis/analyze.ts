@@ -1,7 +1,7 @@
 /** Builds and checks a project, for an editor: whatever is wrong with it comes back as problems. */
-import { assemblerOptions } from '../../api/build.js';
-import { Builder } from '../../api/builder.js';
-import { AssembledSource } from '../../api/checked-build.js';
+import { assemblerOptions } from '../../api/build/build.js';
+import { Builder } from '../../api/build/builder.js';
+import { AssembledSource } from '../../api/build/checked-build.js';
 import { toFile } from '../../api/input.js';
 import type { Placement } from '../../asm/output/placements.js';
 import { InputError } from '../../core/errors.js';

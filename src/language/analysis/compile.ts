@@ -1,8 +1,8 @@
 /** Compiles LLVM IR to assembly that stands as a source of its own, and links the lines of the two. */
 import { compileIr } from '../../api/compile-ir.js';
 import { toFile } from '../../api/input.js';
-import { Char } from '../../core/chars.js';
-import { utf8Text } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { utf8Text } from '../../core/text/text.js';
 import { makeTarget } from '../../target/target.js';
 import { type Problem, problemOfDiagnostic } from '../problems.js';
 import { libraryInput, type Project, type SourceFile } from '../project.js';

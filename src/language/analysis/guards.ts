@@ -1,6 +1,6 @@
 /** The waits and guards that `check --fix` would write, as changes to the main file. */
-import { fixSource } from '../../api/fix.js';
-import { utf8Text } from '../../core/text.js';
+import { fixSource } from '../../api/build/fix.js';
+import { utf8Text } from '../../core/text/text.js';
 import type { Project } from '../project.js';
 import type { TextChange } from '../text/named-target.js';
 import { withAssembler } from './survey.js';

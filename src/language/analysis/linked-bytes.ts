@@ -1,9 +1,9 @@
 /** The bytes of instructions as they are in the linked file, where the linker has filled in their relocations. */
 
-import type { Linked } from '../../api/checked-build.js';
+import type { Linked } from '../../api/build/checked-build.js';
 import type { Placement } from '../../asm/output/placements.js';
-import { groupBy } from '../../core/group-by.js';
-import { readable } from '../../core/text.js';
+import { groupBy } from '../../core/collections/group-by.js';
+import { readable } from '../../core/text/text.js';
 import { SegmentType } from '../../elf/constants.js';
 import { ElfFile } from '../../elf/file.js';
 import type { PlacedSection } from '../../link/options.js';

@@ -2,14 +2,14 @@
  * Gathers what each line of a project assembles to: its symbols' values, its instructions, and the registers that are
  * live.
  */
-import { assemblerOptions } from '../../api/build.js';
-import { Builder } from '../../api/builder.js';
+import { assemblerOptions } from '../../api/build/build.js';
+import { Builder } from '../../api/build/builder.js';
 import { toFile } from '../../api/input.js';
 import { assemble } from '../../asm/assemble.js';
 import type { AssemblerOptions, SourceFile } from '../../asm/options.js';
 import type { Placement, SourceLine } from '../../asm/output/placements.js';
 import { lineKey, type SymbolValues } from '../../asm/output/symbol-values.js';
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { ElfFile } from '../../elf/file.js';
 import { ControlFlow } from '../../program/flow/control-flow.js';
 import { Image } from '../../program/image.js';

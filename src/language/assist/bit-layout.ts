@@ -1,8 +1,8 @@
 /** An instruction's fields, each with its purpose, and the gaps between them: all that a diagram needs. */
 
-import { type BitField, bitFields } from '../../api/bit-fields.js';
+import { type BitField, bitFields } from '../../api/instructions/bit-fields.js';
 import type { Form, Slot } from '../../codec/form.js';
-import { hex } from '../../core/text.js';
+import { hex } from '../../core/text/text.js';
 import { printedSyntax } from '../../syntax/form-syntax.js';
 import { PrintingDecoder } from '../../syntax/printers.js';
 import { makeTarget } from '../../target/target.js';

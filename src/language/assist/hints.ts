@@ -1,5 +1,5 @@
 /** The counts of live registers that are shown at the ends of lines. */
-import { plural } from '../../core/text.js';
+import { plural } from '../../core/text/text.js';
 import { Code } from '../../isa/registers.js';
 import type { Registers } from '../analysis/liveness.js';
 import type { Survey } from '../analysis/survey.js';

@@ -1,7 +1,7 @@
 /** The hover text for the word under the cursor, in Markdown. */
 
 import { type LineValues, lineKey, RECORDED_PASSES } from '../../asm/output/symbol-values.js';
-import { hex, hexWord, plural } from '../../core/text.js';
+import { hex, hexWord, plural } from '../../core/text/text.js';
 import { type RoleSpec, rolesOf } from '../../isa/roles.js';
 import { splitSuffix } from '../../syntax/mnemonics.js';
 import type { LineCode, Survey } from '../analysis/survey.js';

@@ -1,5 +1,5 @@
-import { Sink } from '../../core/sink.js';
-import { byteString } from '../../core/text.js';
+import { Sink } from '../../core/bytes/sink.js';
+import { byteString } from '../../core/text/text.js';
 
 export const wordsOf = (bytes: Uint8Array): number[] => [...new Uint32Array(bytes.slice().buffer)];
 

@@ -1,5 +1,5 @@
 /** The changes that are offered for a problem. */
-import { nearestNames } from '../../core/suggestions.js';
+import { nearestNames } from '../../core/text/suggestions.js';
 import { splitSuffix } from '../../syntax/mnemonics.js';
 import type { Project } from '../project.js';
 import type { TextChange } from '../text/named-target.js';

@@ -1,5 +1,5 @@
 /** Lines, spans and words of a file's text, cached for each version of the file. */
-import { firstIndexWhere } from '../../core/search.js';
+import { firstIndexWhere } from '../../core/collections/search.js';
 import type { SourceFile } from '../project.js';
 import { withoutComments } from './comments.js';
 

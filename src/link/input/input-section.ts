@@ -1,5 +1,5 @@
-import type { Sink } from '../../core/sink.js';
-import { readable } from '../../core/text.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { readable } from '../../core/text/text.js';
 import { type RelocationType, SectionFlag } from '../../elf/constants.js';
 import type { ElfFile, ElfSection } from '../../elf/file.js';
 import type { Word64 } from '../../elf/records.js';

@@ -1,6 +1,6 @@
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { hasPrefix } from '../../core/text.js';
+import { hasPrefix } from '../../core/text/text.js';
 import { archiveMembers, isArchive } from '../../elf/archive.js';
 import { isElf } from '../../elf/file.js';
 import type { LinkInput, LinkOptions } from '../options.js';

@@ -1,5 +1,5 @@
-import { readable } from '../../core/text.js';
-import { blaming } from '../../object/code-object.js';
+import { readable } from '../../core/text/text.js';
+import { withFileName } from '../../object/code-object.js';
 import { LINK_SETTINGS_SECTION, parseLinkSettings } from '../../object/link-settings.js';
 import type { LinkOptions } from '../options.js';
 import type { ObjectFile } from './object-file.js';
@@ -10,7 +10,7 @@ export function withRecordedSettings(options: LinkOptions, files: readonly Objec
   for (const { elf, lazy } of files) {
     const section = lazy ? undefined : elf.sections.find(({ name }) => name === LINK_SETTINGS_SECTION);
     if (!section) continue;
-    const { entry, soname, fixedBuildId, ...settings } = blaming(elf, () => parseLinkSettings(elf.data(section)));
+    const { entry, soname, fixedBuildId, ...settings } = withFileName(elf, () => parseLinkSettings(elf.data(section)));
     const id = Uint8Array.from(fixedBuildId?.match(/../g) ?? [], (digits) => Number.parseInt(digits, 16));
     result = {
       ...result,

@@ -1,4 +1,4 @@
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import type { SectionType } from '../../elf/constants.js';
 import type { OutputSection } from './output-section.js';
 

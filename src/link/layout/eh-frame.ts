@@ -1,6 +1,6 @@
 /** .eh_frame, which `.cfi_startproc` fills unless the source asks for .debug_frame. */
-import type { Sink } from '../../core/sink.js';
-import { byteString } from '../../core/text.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { byteString } from '../../core/text/text.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import { Fields } from '../../elf/fields.js';
 import type { LinkContext } from '../context.js';

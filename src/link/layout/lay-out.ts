@@ -1,6 +1,6 @@
-import { alignUp } from '../../core/align.js';
 import { InputError } from '../../core/errors.js';
-import { readable } from '../../core/text.js';
+import { alignUp } from '../../core/numbers.js';
+import { readable } from '../../core/text/text.js';
 import { RecordSize, SectionFlag, SectionType, SegmentFlag, SegmentType } from '../../elf/constants.js';
 import type { ProgramHeader } from '../../elf/records.js';
 import { type LinkContext, PAGE_SIZE } from '../context.js';

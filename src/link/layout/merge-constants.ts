@@ -1,7 +1,8 @@
 /** SHF_MERGE sections, whose equal strings or constants are stored once. */
-import { alignUp } from '../../core/align.js';
-import type { Sink } from '../../core/sink.js';
-import { byteString } from '../../core/text.js';
+
+import type { Sink } from '../../core/bytes/sink.js';
+import { alignUp } from '../../core/numbers.js';
+import { byteString } from '../../core/text/text.js';
 import { SectionFlag } from '../../elf/constants.js';
 import { compareTails } from '../../elf/string-table.js';
 import type { LinkContext } from '../context.js';

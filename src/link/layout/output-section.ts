@@ -1,5 +1,5 @@
-import { alignUp } from '../../core/align.js';
-import { readable } from '../../core/text.js';
+import { alignUp } from '../../core/numbers.js';
+import { readable } from '../../core/text/text.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import type { SectionHeader } from '../../elf/records.js';
 import type { ErrorList } from '../errors.js';

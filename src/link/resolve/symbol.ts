@@ -1,4 +1,4 @@
-import { readable, utf8ByteString } from '../../core/text.js';
+import { readable, utf8ByteString } from '../../core/text/text.js';
 import { Binding, SectionIndex, SymbolType, Visibility } from '../../elf/constants.js';
 import type { ElfSymbol } from '../../elf/file.js';
 import type { SymbolRecord, Word64 } from '../../elf/records.js';

@@ -1,4 +1,4 @@
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import { Chunk } from '../layout/chunk.js';
 import type { BuildId } from '../options.js';

@@ -1,4 +1,4 @@
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import { RecordSize, RelocationType, SectionFlag, SectionType } from '../../elf/constants.js';
 import type { RelocationRecord } from '../../elf/records.js';
 import { writeRelocation } from '../../elf/write-records.js';

@@ -1,4 +1,4 @@
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import { DynamicFlag, DynamicFlag1, DynamicTag, RecordSize, SectionFlag, SectionType } from '../../elf/constants.js';
 import type { Word64 } from '../../elf/records.js';
 import { writeWord64 } from '../../elf/write-records.js';

@@ -1,4 +1,4 @@
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import { writeWord64 } from '../../elf/write-records.js';
 import { Chunk } from '../layout/chunk.js';

@@ -1,5 +1,5 @@
 /** The two tables by which a loader finds a dynamic symbol's index from its name. */
-import { Sink } from '../../core/sink.js';
+import { Sink } from '../../core/bytes/sink.js';
 import { SectionFlag, SectionType } from '../../elf/constants.js';
 import { type Chunk, FixedChunk } from '../layout/chunk.js';
 import type { NamedSymbol } from './symbol-tables.js';

@@ -1,4 +1,4 @@
-import { Sink } from '../../core/sink.js';
+import { Sink } from '../../core/bytes/sink.js';
 import { RecordSize, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import { writeSymbol } from '../../elf/write-records.js';
 import type { LinkContext } from '../context.js';

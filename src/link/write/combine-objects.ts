@@ -1,5 +1,5 @@
 /** A partial link: one relocatable object that stands for several, with their symbols resolved and nothing relocated. */
-import { Sink } from '../../core/sink.js';
+import { Sink } from '../../core/bytes/sink.js';
 import {
   Binding,
   GRP_COMDAT,

@@ -1,5 +1,5 @@
+import { Sink } from '../../core/bytes/sink.js';
 import { printable } from '../../core/diagnostics.js';
-import { Sink } from '../../core/sink.js';
 import { FileType, RecordSize, SectionType } from '../../elf/constants.js';
 import type { ElfIdentity, FileHeader, Word64 } from '../../elf/records.js';
 import {

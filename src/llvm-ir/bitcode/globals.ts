@@ -1,4 +1,4 @@
-import { byteString } from '../../core/text.js';
+import { byteString } from '../../core/text/text.js';
 import { conventionOf } from '../build/attributes.js';
 import { argument, GlobalNode } from '../build/globals.js';
 import { quote, typeError, unsupported } from '../build/messages.js';

@@ -1,4 +1,4 @@
-import { byteString } from '../../core/text.js';
+import { byteString } from '../../core/text/text.js';
 import { type Fields, LazyRecord } from '../build/metadata.js';
 import type { Metadata } from '../module.js';
 import type { Bitstream, BlockSpan } from './stream/bitstream.js';

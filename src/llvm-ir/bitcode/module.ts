@@ -1,5 +1,5 @@
 /** The first pass over a file of bitcode. It steps over the bodies of functions and the blocks of metadata. */
-import { hasPrefix } from '../../core/text.js';
+import { hasPrefix } from '../../core/text/text.js';
 import { checkGlobals } from '../build/globals.js';
 import { quote, unsupported } from '../build/messages.js';
 import type { Global, Module, ModuleAssembly } from '../module.js';

@@ -1,6 +1,6 @@
 /** The checks that need a whole function: its phis against its edges, and its uses against their definitions. */
 
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
 import { DominatorTree } from '../../graph/dominators.js';
 import { flowGraphOf, terminatorOf } from '../flow-graph.js';
 import { type Block, type Body, type Instruction, IrError, type Value } from '../module.js';

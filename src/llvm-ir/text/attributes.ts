@@ -1,6 +1,6 @@
-import { Char, isDigit } from '../../core/chars.js';
-import { nearestNames } from '../../core/suggestions.js';
-import { byteString } from '../../core/text.js';
+import { Char, isDigit } from '../../core/text/chars.js';
+import { nearestNames } from '../../core/text/suggestions.js';
+import { byteString } from '../../core/text/text.js';
 import { checkAlignment, conventionOf, NO_ATTRIBUTES } from '../build/attributes.js';
 import { quote, typeError, unsupported } from '../build/messages.js';
 import { type Attributes, IrError } from '../module.js';

@@ -1,6 +1,6 @@
-import { Char, isDigit } from '../../core/chars.js';
-import { NameTable } from '../../core/name-table.js';
-import { mixHash } from '../../core/scanner.js';
+import { Char, isDigit } from '../../core/text/chars.js';
+import { NameTable } from '../../core/text/name-table.js';
+import { mixHash } from '../../core/text/scanner.js';
 import { aggregate, ConstantPool, scalar } from '../build/constant-pool.js';
 import * as arithmetic from '../build/instructions/arithmetic.js';
 import { getElementPointer } from '../build/instructions/memory.js';

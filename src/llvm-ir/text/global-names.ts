@@ -1,4 +1,4 @@
-import { NameTable } from '../../core/name-table.js';
+import { NameTable } from '../../core/text/name-table.js';
 import { NO_ATTRIBUTES } from '../build/attributes.js';
 import { argument, GlobalNode } from '../build/globals.js';
 import { quote, quoteType } from '../build/messages.js';

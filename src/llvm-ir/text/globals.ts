@@ -1,5 +1,5 @@
-import { Char, isDigit } from '../../core/chars.js';
-import { mapShort } from '../../core/lists.js';
+import { mapShort } from '../../core/collections/lists.js';
+import { Char, isDigit } from '../../core/text/chars.js';
 import { checkAlignment } from '../build/attributes.js';
 import { argument, type GlobalNode } from '../build/globals.js';
 import { typeError, unsupported } from '../build/messages.js';

@@ -1,6 +1,6 @@
-import { Char, isDigit } from '../../core/chars.js';
-import { NameTable } from '../../core/name-table.js';
-import { byteString } from '../../core/text.js';
+import { Char, isDigit } from '../../core/text/chars.js';
+import { NameTable } from '../../core/text/name-table.js';
+import { byteString } from '../../core/text/text.js';
 import { type Fields, LazyRecord } from '../build/metadata.js';
 import { MOST_NESTING, nestingError } from '../limits.js';
 import { isKeptAttachment, type Metadata } from '../module.js';

@@ -1,6 +1,6 @@
 /** The first pass over a module's text. It skips the bodies of functions and the nodes of metadata. */
-import { Char } from '../../core/chars.js';
-import { hasPrefix } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { hasPrefix } from '../../core/text/text.js';
 import { checkGlobals } from '../build/globals.js';
 import type { Module, ModuleAssembly } from '../module.js';
 import { Context } from './context.js';

@@ -1,6 +1,6 @@
-import { Char } from '../../core/chars.js';
 import type { SourcePlace } from '../../core/diagnostics.js';
-import { byteString, utf8Bytes, utf8Text } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { byteString, utf8Bytes, utf8Text } from '../../core/text/text.js';
 
 /** The line and the column of an offset in a file's text. The column counts characters, as an editor does. */
 export function placeInText(file: string, bytes: Uint8Array, offset: number): SourcePlace {

@@ -1,6 +1,6 @@
-import { Char, isDigit, Letter } from '../../core/chars.js';
-import { NameTable } from '../../core/name-table.js';
-import { byteStringBytes } from '../../core/text.js';
+import { Char, isDigit, Letter } from '../../core/text/chars.js';
+import { NameTable } from '../../core/text/name-table.js';
+import { byteStringBytes } from '../../core/text/text.js';
 import { quote, quoteType, unsupported } from '../build/messages.js';
 import { checkElement, FLAT_POINTER, LABEL, namedStruct, TARGET, type TypeTable, VOID } from '../build/type-table.js';
 import { MOST_NESTING, nestingError } from '../limits.js';

@@ -1,8 +1,8 @@
 /** A bundle's three forms: binary, text between comments, and sections of the host's object. */
-import { type ByteSource, bytesSource, readAll, sliceSource } from '../../core/byte-source.js';
+import { type ByteSource, bytesSource, readAll, sliceSource } from '../../core/bytes/byte-source.js';
+import { Sink } from '../../core/bytes/sink.js';
 import { InputError } from '../../core/errors.js';
-import { Sink } from '../../core/sink.js';
-import { byteString, readable, utf8Bytes } from '../../core/text.js';
+import { byteString, readable, utf8Bytes } from '../../core/text/text.js';
 import { SectionFlag } from '../../elf/constants.js';
 import { editSections } from '../../elf/edit-sections.js';
 import { ElfFile } from '../../elf/file.js';

@@ -1,5 +1,5 @@
 /** Chooses the entries of a bundle for a list of targets. */
-import { type ByteSource, bytesSource, readAll } from '../../core/byte-source.js';
+import { type ByteSource, bytesSource, readAll } from '../../core/bytes/byte-source.js';
 import { InputError } from '../../core/errors.js';
 import { writeArchive } from '../../elf/archive.js';
 import type { BundleId } from '../../object/containers/bundle.js';

@@ -1,7 +1,7 @@
-import { Char } from '../../core/chars.js';
+import { WideSink } from '../../core/bytes/wide-sink.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { WideSink } from '../../core/wide-sink.js';
+import { Char } from '../../core/text/chars.js';
 
 /** Where a reader's results go. */
 export interface ReportTarget {

@@ -1,6 +1,6 @@
 /** An ELF file's symbols, relocations and groups, with their indices followed to names. */
-import { groupBy } from '../../core/group-by.js';
-import { byteString, utf8Bytes } from '../../core/text.js';
+import { groupBy } from '../../core/collections/group-by.js';
+import { byteString, utf8Bytes } from '../../core/text/text.js';
 import { demangle } from '../../demangle/demangle.js';
 import { GRP_COMDAT, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfFile, ElfSection, ElfSymbol } from '../../elf/file.js';

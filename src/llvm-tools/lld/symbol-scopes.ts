@@ -1,6 +1,6 @@
 /** Applies a version script. A whole name beats a wildcard, and a wildcard beats a lone `*`. */
 import { printable } from '../../core/diagnostics.js';
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { demangle } from '../../demangle/demangle.js';
 import { LinkError } from '../../link/errors.js';
 import { globPattern } from '../glob.js';

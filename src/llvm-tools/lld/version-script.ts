@@ -1,7 +1,7 @@
 /** Reads the script of `--version-script`, which says what symbols a code object exports. */
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
-import { byteString, readable } from '../../core/text.js';
+import { byteString, readable } from '../../core/text/text.js';
 import { isGlob } from '../glob.js';
 
 export interface SymbolPattern {

@@ -1,5 +1,5 @@
 /** Takes raw bytes out of an ELF file. */
-import { readable, utf8ByteString } from '../../core/text.js';
+import { readable, utf8ByteString } from '../../core/text/text.js';
 import { SectionFlag, SectionType, SegmentType } from '../../elf/constants.js';
 import type { ElfFile, ElfSection } from '../../elf/file.js';
 import { globPattern } from '../glob.js';

@@ -1,7 +1,7 @@
 /** The lines of a section's instructions. Nearly all the time of a disassembly is spent here. */
 
-import { Char } from '../../core/chars.js';
-import { byteStringBytes } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { byteStringBytes } from '../../core/text/text.js';
 import type { ElfSection } from '../../elf/file.js';
 import { type LineCache, LONGEST_LINE } from '../../syntax/line-cache/line-cache.js';
 import type { PrintingDecoder } from '../../syntax/printers.js';

@@ -1,6 +1,6 @@
 /** The comment after an instruction, which has its address and its words. It is written several characters to a store. */
-import { Char } from '../../core/chars.js';
-import { utf8Bytes } from '../../core/text.js';
+import { Char } from '../../core/text/chars.js';
+import { utf8Bytes } from '../../core/text/text.js';
 
 /** `setComment` needs this much room. */
 export const COMMENT_ROOM = 256;

@@ -1,6 +1,6 @@
 /** `llvm-objdump -d`: cuts each section into pieces at its symbols, and shows each as code, data or a header. */
-import { groupBy } from '../../core/group-by.js';
-import { readable } from '../../core/text.js';
+import { groupBy } from '../../core/collections/group-by.js';
+import { readable } from '../../core/text/text.js';
 import { FileType, SectionFlag, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfSection } from '../../elf/file.js';
 import { KERNEL_CODE_SIZE } from '../../object/headers/kernel-code.js';

@@ -1,5 +1,5 @@
 /** The symbols of a disassembly: those that head a piece of it, and those that name a branch's target. */
-import { groupBy } from '../../core/group-by.js';
+import { groupBy } from '../../core/collections/group-by.js';
 import { FileType, SectionType, SymbolType } from '../../elf/constants.js';
 import type { ElfSection } from '../../elf/file.js';
 import type { Tables } from '../elf/tables.js';

@@ -1,5 +1,5 @@
 /** `llvm-objdump`. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import { SectionFlag, SectionType, SegmentFlag, SegmentType } from '../../elf/constants.js';
 import type { ElfFile, ElfSection } from '../../elf/file.js';
 import { region } from '../elf/dynamic.js';

@@ -1,6 +1,6 @@
 /** Describes each note as LLVM's readers do. A note means the same whatever the file's machine is. */
 import { InputError } from '../../core/errors.js';
-import { byteString } from '../../core/text.js';
+import { byteString } from '../../core/text/text.js';
 import { FileType, SectionType, SegmentType } from '../../elf/constants.js';
 import type { ElfFile, ElfSection } from '../../elf/file.js';
 import { decodeMsgpack } from '../../msgpack/reader.js';

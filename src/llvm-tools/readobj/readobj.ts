@@ -1,5 +1,5 @@
 /** `llvm-readobj` and `llvm-readelf`, which differ only in their style. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import type { ElfFile, ElfSection } from '../../elf/file.js';
 import { dotted, hex, hexRows } from '../elf/format.js';
 import { SECTION_TYPES } from '../elf/names.js';

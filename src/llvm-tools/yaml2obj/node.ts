@@ -1,4 +1,4 @@
-import { byteStringBytes, readable } from '../../core/text.js';
+import { byteStringBytes, readable } from '../../core/text/text.js';
 import type { Word64 } from '../../elf/records.js';
 import type { MsgpackValue } from '../../msgpack/value.js';
 import type { Path, YamlDocument } from '../../object/yaml/document.js';

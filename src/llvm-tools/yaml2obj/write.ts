@@ -1,5 +1,5 @@
 /** Writes the ELF file that a description states, laid out as LLVM's `yaml2obj` does. */
-import { Sink } from '../../core/sink.js';
+import { Sink } from '../../core/bytes/sink.js';
 import { Binding, EM_AMDGPU, FileType, RecordSize, SectionFlag, SectionType } from '../../elf/constants.js';
 import type { FileHeader, SectionHeader } from '../../elf/records.js';
 import { TailMergedStrings } from '../../elf/string-table.js';

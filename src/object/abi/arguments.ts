@@ -1,5 +1,5 @@
 /** The types of explicit arguments, and their places in the kernarg segment. */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import { AbiError, type Parameter } from './request.js';
 
 export interface Argument {

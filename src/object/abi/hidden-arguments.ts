@@ -1,5 +1,5 @@
 /** The hidden arguments, which a runtime writes into the kernarg segment beside the explicit ones. */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import type { Target } from '../../target/target.js';
 import type { Argument } from './arguments.js';
 import { AbiError } from './request.js';

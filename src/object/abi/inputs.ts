@@ -1,5 +1,5 @@
 /** The inputs that a kernel can ask for, and why an ABI may not have one. */
-import { nearestNames } from '../../core/suggestions.js';
+import { nearestNames } from '../../core/text/suggestions.js';
 import type { Target } from '../../target/target.js';
 import { AXES } from '../headers/preloaded-registers.js';
 import { hiddenArgumentNames } from './hidden-arguments.js';

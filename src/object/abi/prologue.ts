@@ -1,5 +1,5 @@
 /** The instructions that turn what the hardware preloads into what a kernel's body can use. */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import {
   constant,
   type Instruction,

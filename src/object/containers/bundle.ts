@@ -1,8 +1,8 @@
 /** Clang's offload bundle in its binary form: a table of IDs and ranges, then the contents. */
-import { type ByteSource, readAll, viewOf } from '../../core/byte-source.js';
+import { type ByteSource, readAll, viewOf } from '../../core/bytes/byte-source.js';
+import { Sink } from '../../core/bytes/sink.js';
 import { InputError } from '../../core/errors.js';
-import { Sink } from '../../core/sink.js';
-import { utf8Bytes, utf8Text } from '../../core/text.js';
+import { utf8Bytes, utf8Text } from '../../core/text/text.js';
 import { Fields } from '../../elf/fields.js';
 import type { Range } from './member.js';
 

@@ -1,7 +1,7 @@
 /** An offload bundle behind a header that says how it was compressed. */
-import { type ByteSource, peek, sliceSource } from '../../core/byte-source.js';
+import { type ByteSource, peek, sliceSource } from '../../core/bytes/byte-source.js';
 import { InputError } from '../../core/errors.js';
-import { byteStringBytes } from '../../core/text.js';
+import { byteStringBytes } from '../../core/text/text.js';
 import { Fields } from '../../elf/fields.js';
 
 export const COMPRESSED_MAGIC = 'CCOB';

@@ -1,4 +1,4 @@
-import { peek } from '../../core/byte-source.js';
+import { peek } from '../../core/bytes/byte-source.js';
 import { FileType } from '../../elf/constants.js';
 import type { Member } from './member.js';
 

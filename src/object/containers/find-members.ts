@@ -1,5 +1,5 @@
 /** Finds the device code in a file, whatever holds it. */
-import { type ByteSource, bytesSource, overlapTooMuch, sliceSource } from '../../core/byte-source.js';
+import { type ByteSource, bytesSource, overlapTooMuch, sliceSource } from '../../core/bytes/byte-source.js';
 import { InputError } from '../../core/errors.js';
 import { type ArchiveEntry, archiveEntries } from '../../elf/archive.js';
 import { ElfFile } from '../../elf/file.js';

@@ -1,6 +1,6 @@
 /** Tells formats apart by their first bytes. */
-import { type ByteSource, peek } from '../../core/byte-source.js';
-import { byteStringBytes, hasPrefix } from '../../core/text.js';
+import { type ByteSource, peek } from '../../core/bytes/byte-source.js';
+import { byteStringBytes, hasPrefix } from '../../core/text/text.js';
 import { isArchive } from '../../elf/archive.js';
 import { ELF_MAGIC, EM_AMDGPU } from '../../elf/constants.js';
 import { BUNDLE_MAGIC } from './bundle.js';

@@ -1,7 +1,7 @@
 /** The sections in which a host's objects, executables and libraries carry device code. */
-import { type ByteSource, peek } from '../../core/byte-source.js';
+import { type ByteSource, peek } from '../../core/bytes/byte-source.js';
 import { InputError } from '../../core/errors.js';
-import { byteString, hasPrefix, readable } from '../../core/text.js';
+import { byteString, hasPrefix, readable } from '../../core/text/text.js';
 import { SectionType } from '../../elf/constants.js';
 import { Fields } from '../../elf/fields.js';
 import type { ElfFile } from '../../elf/file.js';

@@ -2,10 +2,17 @@
  * ROCm's kernel pack: a header, the code objects of many host binaries, and a table of contents in MessagePack.
  * A binary whose code was moved there keeps only a reference to it.
  */
-import { type ByteSource, bytesSource, overlapTooMuch, peek, readAll, sliceSource } from '../../core/byte-source.js';
+import {
+  type ByteSource,
+  bytesSource,
+  overlapTooMuch,
+  peek,
+  readAll,
+  sliceSource,
+} from '../../core/bytes/byte-source.js';
+import { Sink } from '../../core/bytes/sink.js';
 import { InputError } from '../../core/errors.js';
-import { Sink } from '../../core/sink.js';
-import { hasPrefix, readable } from '../../core/text.js';
+import { hasPrefix, readable } from '../../core/text/text.js';
 import { Fields } from '../../elf/fields.js';
 import { decodeMsgpack } from '../../msgpack/reader.js';
 import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';

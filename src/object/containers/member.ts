@@ -1,5 +1,5 @@
 /** The members of a container, and where they lie. */
-import type { ByteSource } from '../../core/byte-source.js';
+import type { ByteSource } from '../../core/bytes/byte-source.js';
 import type { Compression } from './compressed-bundle.js';
 
 export interface Range {

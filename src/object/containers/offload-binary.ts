@@ -1,7 +1,7 @@
 /** LLVM's offload binary, as `llvm-offload-binary` writes it: an image with a table of named strings. */
-import { type ByteSource, peek } from '../../core/byte-source.js';
+import { type ByteSource, peek } from '../../core/bytes/byte-source.js';
 import { InputError } from '../../core/errors.js';
-import { byteString } from '../../core/text.js';
+import { byteString } from '../../core/text/text.js';
 import { Fields } from '../../elf/fields.js';
 import type { Range } from './member.js';
 

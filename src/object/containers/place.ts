@@ -1,4 +1,4 @@
-import { type ByteSource, sliceSource } from '../../core/byte-source.js';
+import { type ByteSource, sliceSource } from '../../core/bytes/byte-source.js';
 import { printable } from '../../core/diagnostics.js';
 import { InputError } from '../../core/errors.js';
 import type { Damage, Layer } from './member.js';

@@ -1,7 +1,7 @@
 /** Replaces a member's bytes, and updates the containers around it. */
-import { type ByteSource, bytesSource, peek, readAll, sliceSource } from '../../core/byte-source.js';
+import { type ByteSource, bytesSource, peek, readAll, sliceSource } from '../../core/bytes/byte-source.js';
+import { Sink } from '../../core/bytes/sink.js';
 import { InputError } from '../../core/errors.js';
-import { Sink } from '../../core/sink.js';
 import { readBundleTable, resizeBundleEntry, writeBundle } from './bundle.js';
 import { type Compression, compressBundle, decompressBundle, LARGEST_DECOMPRESSED_SIZE } from './compressed-bundle.js';
 import { skipPadding } from './formats.js';

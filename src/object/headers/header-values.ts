@@ -2,7 +2,7 @@
  * The headers and registers that describe a finished kernel to each kind of loader. All follow from the directives of a
  * descriptor.
  */
-import { alignUp } from '../../core/align.js';
+import { alignUp } from '../../core/numbers.js';
 import { type MsgpackMap, type MsgpackValue, mapOf } from '../../msgpack/value.js';
 import { llvmLdsGranule, resourcesOf } from '../../target/resources.js';
 import { mayBeOn, type Target } from '../../target/target.js';

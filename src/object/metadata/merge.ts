@@ -1,7 +1,7 @@
 /** A loader reads one metadata note, so the kernels of several objects must be listed in one. */
 
 import { InputError } from '../../core/errors.js';
-import { byteStringBytes, readable, sameBytes, utf8Text } from '../../core/text.js';
+import { byteStringBytes, readable, sameBytes, utf8Text } from '../../core/text/text.js';
 import { decodeMsgpack } from '../../msgpack/reader.js';
 import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 import { encodeMsgpack } from '../../msgpack/writer.js';

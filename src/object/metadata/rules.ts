@@ -1,5 +1,5 @@
 /** The vocabulary in which the metadata of each ABI is described. */
-import { readable } from '../../core/text.js';
+import { readable } from '../../core/text/text.js';
 import type { MsgpackMap, MsgpackValue } from '../../msgpack/value.js';
 import type { Path, YamlDocument } from '../yaml/document.js';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import { readable, utf8ByteString, utf8Bytes } from '../../core/text.js';
+import { readable, utf8ByteString, utf8Bytes } from '../../core/text/text.js';
 import { MAX_DEPTH, type MsgpackMap, type MsgpackValue, type Scalar } from '../../msgpack/value.js';
 import { readCommonForm } from './common-form.js';
 import { standardYaml } from './dialect.js';

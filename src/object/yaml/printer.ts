@@ -1,5 +1,5 @@
 /** YAML in the style of LLVM's tools, whose output scripts compare line by line. */
-import { byteString, readable, utf8Bytes } from '../../core/text.js';
+import { byteString, readable, utf8Bytes } from '../../core/text/text.js';
 import { orderedKeys } from '../../msgpack/key-order.js';
 import { Float, isInteger, type MsgpackMap, type MsgpackValue } from '../../msgpack/value.js';
 import { inferScalar } from './scalars.js';

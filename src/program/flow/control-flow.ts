@@ -1,6 +1,6 @@
 import { Decoder } from '../../codec/decoder.js';
-import { firstIndexWhere } from '../../core/search.js';
-import { readable } from '../../core/text.js';
+import { firstIndexWhere } from '../../core/collections/search.js';
+import { readable } from '../../core/text/text.js';
 import { SymbolType } from '../../elf/constants.js';
 import { Adjacency } from '../../graph/adjacency.js';
 import { DepthFirstSearch } from '../../graph/depth-first.js';

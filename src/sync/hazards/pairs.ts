@@ -1,5 +1,5 @@
 /** The hazards between two instructions, by the rows of table.ts. None is followed into or out of a call. */
-import { plural } from '../../core/text.js';
+import { plural } from '../../core/text/text.js';
 import type { Instruction } from '../../isa/instruction.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';
 import { common, Flag, findAccess, overlaps, type PackedAccess, rangeOf } from '../../isa/summary/access.js';

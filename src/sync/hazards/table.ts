@@ -16,7 +16,7 @@
  * nothing known.
  *
  * A source is a section of one of AMD's ISA manuals (CDNA5 is gfx1250), or `llc` for what LLVM 22 inserts.
- * scripts/probe-hazards.js compares the table with it.
+ * scripts/hazards/probe-hazards.js compares the table with it.
  */
 
 /** In the order in which a range of GPUs runs. */

@@ -4,7 +4,7 @@
  */
 import { MAX_OPERANDS } from '../../codec/draft.js';
 import type { Form } from '../../codec/form.js';
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import type { PrintingDecoder } from '../printers.js';
 import { type Layout, Layouts } from './layouts.js';
 import { RecentWords } from './recent-words.js';

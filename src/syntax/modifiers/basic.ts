@@ -1,7 +1,7 @@
 /** The shapes that most modifiers have. */
 
 import type { BitListModifier, NumberModifier } from '../../codec/modifiers.js';
-import { Char } from '../../core/chars.js';
+import { Char } from '../../core/text/chars.js';
 import type { Field } from '../../isa/formats/field.js';
 import { decimal, parseInto, type Radix } from '../operands/immediate.js';
 import type { Parser } from '../parse/parser.js';

@@ -1,7 +1,7 @@
 /** The format of a typed buffer access. Before gfx10 it is a data format and a number format, side by side. */
-import { DEFAULT_FORMAT } from '../../codec/forms/buffer.js';
+import { DEFAULT_FORMAT } from '../../codec/forms/memory/buffer.js';
 import type { Machine } from '../../codec/machine.js';
-import { Char } from '../../core/chars.js';
+import { Char } from '../../core/text/chars.js';
 import type { Field } from '../../isa/formats/field.js';
 import { DATA_FORMATS, NUMBER_FORMATS, UNIFIED_FORMATS } from '../../isa/symbols.js';
 import type { Row } from '../../isa/table.js';

@@ -1,5 +1,5 @@
-import type { AccessKind, TemporalHint } from '../../codec/forms/cache-policy.js';
-import { Char } from '../../core/chars.js';
+import type { AccessKind, TemporalHint } from '../../codec/forms/memory/cache-policy.js';
+import { Char } from '../../core/text/chars.js';
 import { hexadecimal } from '../operands/immediate.js';
 import type { ModifierSyntax } from '../slot-syntax.js';
 

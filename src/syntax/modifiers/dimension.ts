@@ -1,5 +1,5 @@
-import { Char, isWordPart } from '../../core/chars.js';
-import { byteString } from '../../core/text.js';
+import { Char, isWordPart } from '../../core/text/chars.js';
+import { byteString } from '../../core/text/text.js';
 import { DIMENSIONS } from '../../isa/dimensions.js';
 import type { Field } from '../../isa/formats/field.js';
 import type { ModifierSyntax } from '../slot-syntax.js';

@@ -2,8 +2,8 @@
 
 import type { Machine } from '../../codec/machine.js';
 import type { NumberModifier } from '../../codec/modifiers.js';
-import { Char } from '../../core/chars.js';
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { Char } from '../../core/text/chars.js';
 import { dppArgument, dppControlsOf, findDppControl } from '../../isa/dpp.js';
 import type { Field } from '../../isa/formats/field.js';
 import type { Parser } from '../parse/parser.js';

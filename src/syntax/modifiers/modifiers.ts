@@ -1,6 +1,6 @@
 /** Finds the syntax of each modifier. */
 import type { Form, ModifierSlot } from '../../codec/form.js';
-import { TemporalHint } from '../../codec/forms/cache-policy.js';
+import { TemporalHint } from '../../codec/forms/memory/cache-policy.js';
 import type { Machine } from '../../codec/machine.js';
 import { BitListModifier, FixedModifier, NumberModifier } from '../../codec/modifiers.js';
 import type { ModifierName } from '../../isa/instruction.js';

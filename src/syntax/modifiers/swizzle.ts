@@ -1,7 +1,7 @@
 /** The offset of `ds_swizzle_b32`, which is a pattern of lanes: `offset:swizzle(SWAP,16)`. */
 
 import type { Machine } from '../../codec/machine.js';
-import { Char } from '../../core/chars.js';
+import { Char } from '../../core/text/chars.js';
 import type { Field } from '../../isa/formats/field.js';
 import { parseInto } from '../operands/immediate.js';
 import type { Parser } from '../parse/parser.js';

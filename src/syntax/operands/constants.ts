@@ -1,8 +1,8 @@
 /** How a number in the source becomes the bits of an operand's type, and how constants are printed. */
 import { type ConstantType, fitsIn, inlineCode, inlineIntegerOf, NOT_INLINE, signBit } from '../../codec/constants.js';
 import { SourceModifier } from '../../codec/operands/source-modifiers.js';
+import type { Sink } from '../../core/bytes/sink.js';
 import { doubleLow } from '../../core/floats.js';
-import type { Sink } from '../../core/sink.js';
 import { Code } from '../../isa/registers.js';
 import { WrittenKind, type WrittenOperand } from '../parse/written-operand.js';
 import { Forced, type TextDraft } from '../text-draft.js';

@@ -1,8 +1,8 @@
 /** Immediates that are written as a list of named parts: `vmcnt(0) lgkmcnt(0)`, `instid0(VALU_DEP_1) | …`. */
 import { countersOf, noWait } from '../../codec/forms/scalar.js';
 import type { Machine } from '../../codec/machine.js';
-import { Char } from '../../core/chars.js';
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { Char } from '../../core/text/chars.js';
 import type { Field } from '../../isa/formats/field.js';
 import { expandNames } from '../../isa/table.js';
 import type { Parser } from '../parse/parser.js';

@@ -2,7 +2,7 @@
 import type { Machine } from '../../codec/machine.js';
 import type { OffSlot, VccSlot } from '../../codec/operands/fixed.js';
 import type { SdwaDestinationSlot } from '../../codec/operands/sdwa-destination.js';
-import { Char } from '../../core/chars.js';
+import { Char } from '../../core/text/chars.js';
 import type { Definition } from '../../isa/instruction-set.js';
 import { Code } from '../../isa/registers.js';
 import { isPlainRegister } from '../parse/written-operand.js';

@@ -3,9 +3,9 @@
 import { fitsIn } from '../../codec/constants.js';
 import type { LiteralSlot } from '../../codec/operands/immediate.js';
 import { SourceModifier } from '../../codec/operands/source-modifiers.js';
-import { Char } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
-import type { Sink } from '../../core/sink.js';
+import type { Sink } from '../../core/bytes/sink.js';
+import { Char } from '../../core/text/chars.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import { NO_LABEL, Parsed } from '../../expr/reader.js';
 import type { Field } from '../../isa/formats/field.js';
 import { mayBeFloat } from '../parse/operand-reader.js';

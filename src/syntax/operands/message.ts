@@ -1,5 +1,5 @@
 import type { Machine } from '../../codec/machine.js';
-import { Char } from '../../core/chars.js';
+import { Char } from '../../core/text/chars.js';
 import type { Field } from '../../isa/formats/field.js';
 import { MESSAGE_OPERATIONS, MESSAGES } from '../../isa/symbols.js';
 import { expandNames, type Row } from '../../isa/table.js';

@@ -1,5 +1,5 @@
 /** Immediates that are sets of named bits. */
-import { Char } from '../../core/chars.js';
+import { Char } from '../../core/text/chars.js';
 import type { Field } from '../../isa/formats/field.js';
 import { UCODE_VERSION_FLAGS, UCODE_VERSIONS } from '../../isa/symbols.js';
 import type { OperandSyntax } from '../slot-syntax.js';

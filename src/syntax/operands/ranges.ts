@@ -1,7 +1,7 @@
 /** Vector registers whose number follows from the modifiers, which are written after them. */
 import { type AddressListSlot, WRONG_ADDRESS_COUNT } from '../../codec/operands/address-list.js';
 import type { SizedSlot } from '../../codec/operands/sized.js';
-import { Char } from '../../core/chars.js';
+import { Char } from '../../core/text/chars.js';
 import { isPlainRegister } from '../parse/written-operand.js';
 import type { OperandSyntax } from '../slot-syntax.js';
 

@@ -1,7 +1,7 @@
 import { MAX_OPERANDS } from '../../codec/draft.js';
 import { SourceModifier } from '../../codec/operands/source-modifiers.js';
-import { Char, isDigit, isWordPart, isWordStart, Letter, LOWER_CASE } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
+import { Char, isDigit, isWordPart, isWordStart, Letter, LOWER_CASE } from '../../core/text/chars.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import { scanReal, startsFraction } from '../../expr/literals.js';
 import { Parsed } from '../../expr/reader.js';
 import type { InstructionSet } from '../../isa/instruction-set.js';

@@ -1,8 +1,8 @@
 import { SECOND_LITERAL } from '../../codec/draft.js';
 import type { Refusal } from '../../codec/form.js';
 import type { Machine } from '../../codec/machine.js';
-import { Char, isWordStart } from '../../core/chars.js';
-import { Scanner } from '../../core/scanner.js';
+import { Char, isWordStart } from '../../core/text/chars.js';
+import { Scanner } from '../../core/text/scanner.js';
 import { NOT_YET_KNOWN } from '../../expr/evaluate.js';
 import { NO_INTEGER, scanPlainInteger } from '../../expr/literals.js';
 import { type ExpressionReader, NO_LABEL, Parsed } from '../../expr/reader.js';

@@ -4,7 +4,7 @@
  */
 import { DirectRegister } from '../../codec/operands/direct-register.js';
 import { Half } from '../../codec/operands/location.js';
-import { Char, isDigit, Letter } from '../../core/chars.js';
+import { Char, isDigit, Letter } from '../../core/text/chars.js';
 import { NO_INTEGER, scanPlainInteger } from '../../expr/literals.js';
 import { Code } from '../../isa/registers.js';
 import type { RegisterSyntax } from '../operands/register.js';

@@ -1,6 +1,6 @@
 import { Half } from '../../codec/operands/location.js';
-import { Char, isDigit, isWordPart, Letter } from '../../core/chars.js';
-import type { Scanner } from '../../core/scanner.js';
+import { Char, isDigit, isWordPart, Letter } from '../../core/text/chars.js';
+import type { Scanner } from '../../core/text/scanner.js';
 import type { RegisterName } from '../../expr/reader.js';
 import { ABSENT, ANY_SIZE, Code, Place, type RegisterFile } from '../../isa/registers.js';
 import type { Parser } from './parser.js';

@@ -1,5 +1,5 @@
 // Programs in two parts that call each other: `near` has the kernel, and `far` what it calls. The tests compile both with
-// Wavesmith, and scripts/compare-calls.js compiles one of them with llc-22.
+// Wavesmith, and scripts/compare/calls.js compiles one of them with llc-22.
 import { GLOBAL, kernelStart, LANES, ROW, SIGNATURE_CASES } from './signatures.js';
 
 const range = (count) => Array.from({ length: count }, (_, i) => i);

@@ -1,9 +1,9 @@
 // Runs the passes that follow register allocation on assembly text. A line that ends in `; asm` is inline assembly.
-import { withClauses } from '../../../src/compile/lower/issue/clauses.ts';
-import { Delays } from '../../../src/compile/lower/issue/delays.ts';
-import { reorder } from '../../../src/compile/lower/issue/reorder.ts';
-import { issueModelOf } from '../../../src/compile/lower/issue/traits.ts';
-import { lineOf } from '../../../src/compile/lower/substitute.ts';
+import { withClauses } from '../../../src/compile/lower/issue/clauses.js';
+import { Delays } from '../../../src/compile/lower/issue/delays.js';
+import { reorder } from '../../../src/compile/lower/issue/reorder.js';
+import { issueModelOf } from '../../../src/compile/lower/issue/traits.js';
+import { lineOf } from '../../../src/compile/lower/substitute.js';
 import { toolsFor } from '../../sync/harness.js';
 
 const withoutSuffixes = (text) => text.replace(/_e(32|64)\b/g, '');

@@ -1,4 +1,4 @@
-import { constant, instruction, register } from '../../../src/isa/instruction.ts';
+import { constant, instruction, register } from '../../../src/isa/instruction.js';
 
 const LITERAL = { kind: 'symbol', name: 'pending' };
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { assemble } from '../../../src/asm/assemble.ts';
-import { writeAssembly } from '../../../src/compile/output/text/write-assembly.ts';
-import { writeObject } from '../../../src/compile/output/write-object.ts';
-import { link } from '../../../src/link/link.ts';
-import { Image } from '../../../src/program/image.ts';
-import { LineTable } from '../../../src/program/line-table.ts';
+import { assemble } from '../../../src/asm/assemble.js';
+import { writeAssembly } from '../../../src/compile/output/text/write-assembly.js';
+import { writeObject } from '../../../src/compile/output/write-object.js';
+import { link } from '../../../src/link/link.js';
+import { Image } from '../../../src/program/image.js';
+import { LineTable } from '../../../src/program/line-table.js';
 import { NOP } from './code.js';
 import { viewOf } from './object.js';
 import { END, standIn } from './stand-in.js';

@@ -1,6 +1,6 @@
-import { ElfFile } from '../../../src/elf/file.ts';
-import { decodeMsgpack } from '../../../src/msgpack/reader.ts';
-import { decodeNotes } from '../../../src/object/notes.ts';
+import { ElfFile } from '../../../src/elf/file.js';
+import { decodeMsgpack } from '../../../src/msgpack/reader.js';
+import { decodeNotes } from '../../../src/object/notes.js';
 
 const plain = (value) =>
   value instanceof Map

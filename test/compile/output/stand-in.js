@@ -1,10 +1,10 @@
 // A back end that gives each function the code that a test chooses, so that the output stage is tested alone.
-import { isKernel, settingsOf } from '../../../src/compile/settings.ts';
-import { chooseTarget } from '../../../src/compile/target.ts';
-import { utf8Bytes } from '../../../src/core/text.ts';
-import { instruction } from '../../../src/isa/instruction.ts';
-import { readModule } from '../../../src/llvm-ir/read.ts';
-import { kernelPreloads } from '../../../src/object/abi/preloads.ts';
+import { isKernel, settingsOf } from '../../../src/compile/settings.js';
+import { chooseTarget } from '../../../src/compile/target.js';
+import { utf8Bytes } from '../../../src/core/text/text.js';
+import { instruction } from '../../../src/isa/instruction.js';
+import { readModule } from '../../../src/llvm-ir/read.js';
+import { kernelPreloads } from '../../../src/object/abi/preloads.js';
 
 export const END = { instruction: instruction('s_endpgm', [], []) };
 

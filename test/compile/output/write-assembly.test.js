@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { assemble } from '../../../src/asm/assemble.ts';
-import { writeAssembly } from '../../../src/compile/output/text/write-assembly.ts';
-import { writeObject } from '../../../src/compile/output/write-object.ts';
-import { byteString } from '../../../src/core/text.ts';
+import { assemble } from '../../../src/asm/assemble.js';
+import { writeAssembly } from '../../../src/compile/output/text/write-assembly.js';
+import { writeObject } from '../../../src/compile/output/write-object.js';
+import { byteString } from '../../../src/core/text/text.js';
 import { addressOf, branch, NOP, PRELOADING } from './code.js';
 import { viewOf } from './object.js';
 import { END, standIn } from './stand-in.js';

@@ -1,5 +1,5 @@
 // What a random kernel is launched with. Its arguments are an output, an input, and any values.
-import { sizeOf } from '../../../src/llvm-ir/layout.ts';
+import { sizeOf } from '../../../src/llvm-ir/layout.js';
 import { Choices, float } from './generate/choices.js';
 
 /** Each work-item has so much of the output to itself. */

@@ -1,6 +1,6 @@
 // Makes a module smaller for as long as it has the same kind of fault. It works on lines, as the generator writes them.
-import { IrError } from '../../../src/llvm-ir/module.ts';
-import { readModule } from '../../../src/llvm-ir/read.ts';
+import { IrError } from '../../../src/llvm-ir/module.js';
+import { readModule } from '../../../src/llvm-ir/read.js';
 import { UndefinedBehaviour } from './evaluate/operations.js';
 import { Trial } from './trial.js';
 

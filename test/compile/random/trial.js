@@ -1,6 +1,6 @@
 // Holds the compiled code of a module against what its IR computes.
 import { check, link, run } from '../../../dist/index.js';
-import { readModule } from '../../../src/llvm-ir/read.ts';
+import { readModule } from '../../../src/llvm-ir/read.js';
 import { lanesOf } from '../../emulate/harness.js';
 import { FAMILIES, objectOf } from '../harness.js';
 import { evaluate } from './evaluate/evaluate.js';

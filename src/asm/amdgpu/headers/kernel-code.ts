@@ -1,6 +1,6 @@
 /** `.amd_kernel_code_t`: the assignments of one block become the header of a V2 or mesa3d kernel. */
-import { Char } from '../../../core/chars.js';
-import { readable } from '../../../core/text.js';
+import { Char } from '../../../core/text/chars.js';
+import { readable } from '../../../core/text/text.js';
 import { constant, type Expression } from '../../../expr/expression.js';
 import { Operator } from '../../../expr/operators.js';
 import { maskOf, maximumOf } from '../../../object/headers/bit-field.js';

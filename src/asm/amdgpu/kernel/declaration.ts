@@ -1,7 +1,7 @@
 /** Reading `.kernel NAME(ARGUMENTS)` and the settings on the lines after it. */
-import { Char } from '../../../core/chars.js';
-import { nearestNames } from '../../../core/suggestions.js';
-import { readable } from '../../../core/text.js';
+import { Char } from '../../../core/text/chars.js';
+import { nearestNames } from '../../../core/text/suggestions.js';
+import { readable } from '../../../core/text/text.js';
 import type { Culprit, KernelRequest, Parameter } from '../../../object/abi/request.js';
 import { DIRECTIVE_PREFIX } from '../../../object/headers/kernel-descriptor.js';
 import type { Assembler } from '../../assembler.js';

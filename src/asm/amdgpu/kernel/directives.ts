@@ -1,6 +1,6 @@
 /** `.kernel` and `.end_kernel`. They write the plain directives that an author would, and the assembler reads those. */
 
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import { SectionFlag } from '../../../elf/constants.js';
 import type { Expression } from '../../../expr/expression.js';
 import { formatName } from '../../../expr/print.js';

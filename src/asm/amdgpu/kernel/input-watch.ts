@@ -1,5 +1,5 @@
-import { Char, isWordPart } from '../../../core/chars.js';
-import type { Scanner } from '../../../core/scanner.js';
+import { Char, isWordPart } from '../../../core/text/chars.js';
+import type { Scanner } from '../../../core/text/scanner.js';
 import type { Expression } from '../../../expr/expression.js';
 import { type Access, effects } from '../../../isa/effects/effects.js';
 import { Code } from '../../../isa/registers.js';

@@ -1,7 +1,7 @@
 /** One `.kernel`, from its declaration to the values of its header's fields. */
-import { alignUp } from '../../../core/align.js';
-import { nearestNames } from '../../../core/suggestions.js';
-import { readable } from '../../../core/text.js';
+import { alignUp } from '../../../core/numbers.js';
+import { nearestNames } from '../../../core/text/suggestions.js';
+import { readable } from '../../../core/text/text.js';
 import { type KernelAbi, kernelAbi } from '../../../object/abi/kernel-abi.js';
 import { enablingFields } from '../../../object/abi/preloads.js';
 import { AbiError } from '../../../object/abi/request.js';

@@ -1,7 +1,7 @@
 /** The names that exist between `.kernel` and `.end_kernel`. */
-import { NameTable } from '../../../core/name-table.js';
-import type { Scanner } from '../../../core/scanner.js';
-import { readable } from '../../../core/text.js';
+import { NameTable } from '../../../core/text/name-table.js';
+import type { Scanner } from '../../../core/text/scanner.js';
+import { readable } from '../../../core/text/text.js';
 import type { RegisterName, RegisterNames } from '../../../expr/reader.js';
 import { type AsmSymbol, SymbolKind } from '../../../expr/symbol.js';
 import { REGISTER_INPUTS } from '../../../object/abi/inputs.js';

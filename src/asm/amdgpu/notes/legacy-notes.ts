@@ -1,6 +1,6 @@
 /** The directives that write the notes of code object V2. */
-import { Char } from '../../../core/chars.js';
-import { byteStringBytes } from '../../../core/text.js';
+import { Char } from '../../../core/text/chars.js';
+import { byteStringBytes } from '../../../core/text/text.js';
 import { parseV2Metadata } from '../../../object/metadata/hsa-v2.js';
 import { encodeIsaNote, encodeWords, type IsaNote, NOTE_KINDS } from '../../../object/notes.js';
 import { formatTargetId, processorOfV2Isa, v2IsaVersion } from '../../../target/target-id.js';

@@ -1,4 +1,4 @@
-import { byteStringBytes } from '../../../core/text.js';
+import { byteStringBytes } from '../../../core/text/text.js';
 import { SectionFlag, SectionType } from '../../../elf/constants.js';
 import type { MsgpackMap } from '../../../msgpack/value.js';
 import { encodeMsgpack } from '../../../msgpack/writer.js';

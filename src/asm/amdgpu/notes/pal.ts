@@ -1,4 +1,4 @@
-import { Char } from '../../../core/chars.js';
+import { Char } from '../../../core/text/chars.js';
 import { PalMetadata } from '../../../object/metadata/pal.js';
 import type { Target } from '../../../target/target.js';
 import type { Assembler } from '../../assembler.js';

@@ -1,5 +1,5 @@
 /** Unrolls the loops whose number of turns is known: wholly if it is small, and otherwise in part. The blocks must be arranged. */
-import { mapShort } from '../../../core/lists.js';
+import { mapShort } from '../../../core/collections/lists.js';
 import type { InstructionSet } from '../../../isa/instruction-set.js';
 import { Block, type Body, type Loop } from '../../ir/body.js';
 import { Builder } from '../../ir/builder.js';

@@ -1,6 +1,6 @@
 /** The DWARF 4 sections of a line table. Debuggers reach that through a compile unit, which here says nothing else. */
-import { uleb } from '../../../core/leb128.js';
-import { Sink } from '../../../core/sink.js';
+import { uleb } from '../../../core/bytes/leb128.js';
+import { Sink } from '../../../core/bytes/sink.js';
 import {
   ADDRESS_SIZE,
   Attribute,

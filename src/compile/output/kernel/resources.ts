@@ -1,6 +1,6 @@
 /** The values of a kernel's header. */
-import { alignUp } from '../../../core/align.js';
-import { readable } from '../../../core/text.js';
+import { alignUp } from '../../../core/numbers.js';
+import { readable } from '../../../core/text/text.js';
 import { IrError } from '../../../llvm-ir/module.js';
 import { type HiddenLayout, placeHiddenArguments } from '../../../object/abi/hidden-arguments.js';
 import { checkSizes } from '../../../object/abi/kernel-abi.js';

@@ -1,6 +1,7 @@
 /** Prints a function's instructions, with labels for their branches and expressions for their references. */
-import { Char } from '../../../core/chars.js';
-import type { Sink } from '../../../core/sink.js';
+
+import type { Sink } from '../../../core/bytes/sink.js';
+import { Char } from '../../../core/text/chars.js';
 import { RelocationType } from '../../../elf/constants.js';
 import { formatName } from '../../../expr/print.js';
 import { PrintingEncoder } from '../../../syntax/printers.js';

@@ -1,6 +1,7 @@
 /** Writes a compiled module as text, from which an assembler makes what `writeObject` does. */
-import { Char } from '../../../core/chars.js';
-import { Sink } from '../../../core/sink.js';
+
+import { Sink } from '../../../core/bytes/sink.js';
+import { Char } from '../../../core/text/chars.js';
 import { Binding, SymbolType, Visibility } from '../../../elf/constants.js';
 import { sectionDirective } from '../../../elf/section-directive.js';
 import { type KernelResources, kernelCodeEntries } from '../../../object/headers/header-values.js';

@@ -1,5 +1,5 @@
 /** Adds instructions to a block, and moves each operand to a place where its instruction can have it. */
-import { copyShort } from '../../../core/lists.js';
+import { copyShort } from '../../../core/collections/lists.js';
 import type { Modifiers, Op, Operand, Register } from '../../../isa/instruction.js';
 import type { InstructionSet } from '../../../isa/instruction-set.js';
 import type { Instruction as IrInstruction } from '../../../llvm-ir/module.js';

@@ -1,5 +1,5 @@
 /** Sums, products and comparisons of floats. A format that the GPU cannot compute in goes through singles. */
-import { mapShort } from '../../../core/lists.js';
+import { mapShort } from '../../../core/collections/lists.js';
 import { Flag } from '../../../llvm-ir/module.js';
 import type { Builder } from '../../ir/builder.js';
 import { FloatBuilder } from '../../ir/float-builder.js';

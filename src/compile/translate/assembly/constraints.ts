@@ -1,6 +1,6 @@
 /** The constraints of inline assembly: where each operand must be, and which registers the text destroys. */
 import { CONSTANT_TYPES } from '../../../codec/constants.js';
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import { type Register, type RegisterFileName, register } from '../../../isa/instruction.js';
 import type { InstructionSet } from '../../../isa/instruction-set.js';
 import { resourcesOf } from '../../../target/resources.js';

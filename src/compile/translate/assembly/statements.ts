@@ -1,7 +1,7 @@
 /** Reads the text of inline assembly into instructions, so that they get their waits and guards as others do. */
 import { Decoder } from '../../../codec/decoder.js';
-import { Scanner } from '../../../core/scanner.js';
-import { readable } from '../../../core/text.js';
+import { Scanner } from '../../../core/text/scanner.js';
+import { readable } from '../../../core/text/text.js';
 import type { Expression } from '../../../expr/expression.js';
 import { ExpressionParser } from '../../../expr/parser.js';
 import { Parsed } from '../../../expr/reader.js';

@@ -1,5 +1,5 @@
 /** Puts the operands of inline assembly into its text. */
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import type { Register } from '../../../isa/instruction.js';
 
 /** A constant is signed. */

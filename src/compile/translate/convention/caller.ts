@@ -1,5 +1,5 @@
 /** A call that is not inlined. */
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import { sizeOf } from '../../../llvm-ir/layout.js';
 import { type Attributes, type CallDetails, Flag, type Func, type Instruction } from '../../../llvm-ir/module.js';
 import type { PointerType } from '../../../llvm-ir/types.js';

@@ -1,5 +1,5 @@
 /** A kernel's arguments, which it loads from the kernarg segment. */
-import { alignUp } from '../../../core/align.js';
+import { alignUp } from '../../../core/numbers.js';
 import { alignmentOf, sizeOf } from '../../../llvm-ir/layout.js';
 import { AddressSpace, type PointerType, type Type } from '../../../llvm-ir/types.js';
 import { type PlacedArgument, placeKernelArguments } from '../../abi/kernel-arguments.js';

@@ -2,7 +2,7 @@
  * Variable arguments lie in the caller's frame, each at a multiple of four bytes. Their flat address is passed after the
  * fixed arguments, and a `va_list` is such an address.
  */
-import { alignUp } from '../../../core/align.js';
+import { alignUp } from '../../../core/numbers.js';
 import { sizeOf } from '../../../llvm-ir/layout.js';
 import { type Attributes, Flag } from '../../../llvm-ir/module.js';
 import { AddressSpace, type PointerType, type Type } from '../../../llvm-ir/types.js';

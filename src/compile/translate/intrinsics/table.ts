@@ -1,5 +1,5 @@
 /** Finds an intrinsic by its name, and checks the call against its signature. */
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import type { CallDetails, Instruction } from '../../../llvm-ir/module.js';
 import { type FunctionType, formatType } from '../../../llvm-ir/types.js';
 import { MissingOperation } from '../../ir/builder.js';

@@ -1,5 +1,5 @@
 /** Fences, and what keeps other accesses from moving across an atomic one. Their instructions are chosen in selection. */
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import type { Atomicity, Instruction, Metadata } from '../../../llvm-ir/module.js';
 import { Effect, VOID } from '../../ir/node.js';
 import { parseScope } from '../../memory-model/scopes.js';

@@ -1,5 +1,5 @@
 /** The addresses of globals, address arithmetic, and casts between address spaces. */
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import { BARRIER_BYTES, bitsOf, layoutOf, sizeOf } from '../../../llvm-ir/layout.js';
 import { Flag, type Global, type GlobalVariable, type Instruction, type Value } from '../../../llvm-ir/module.js';
 import { AddressSpace, type ScalarType, type Type } from '../../../llvm-ir/types.js';

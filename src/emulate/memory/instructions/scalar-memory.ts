@@ -1,6 +1,6 @@
 /** The scalar memory instructions. A load from within a buffer needs no JavaScript, and all the rest does. */
 
-import { times } from '../../../core/times.js';
+import { times } from '../../../core/collections/times.js';
 import type { Definition } from '../../../isa/instruction-set.js';
 import { Long } from '../../../semantics/lanes/long.js';
 import { uniform, word } from '../../../semantics/lanes/word.js';

@@ -1,5 +1,5 @@
 /** The first stage of a vector access, for when all the active lanes are within one buffer, LDS or scratch. */
-import { times } from '../../../core/times.js';
+import { times } from '../../../core/collections/times.js';
 import { assign, type Expr, type Operand, select } from '../../../wasm/expression.js';
 import type { FunctionWriter, Label } from '../../../wasm/function-writer.js';
 import { i32, i32x4, i64, v128 } from '../../../wasm/instructions.js';

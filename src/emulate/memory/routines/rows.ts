@@ -2,7 +2,7 @@
  * The second stage for an access whose lanes are in rows. In a row the lanes all have one address, or each has the bytes
  * after those of the last. Whole vectors can then move at once, and no lane needs a place of its own.
  */
-import { times } from '../../../core/times.js';
+import { times } from '../../../core/collections/times.js';
 import type { Expr } from '../../../wasm/expression.js';
 import { i8x16, i32, i32x4, v128 } from '../../../wasm/instructions.js';
 import type { Access } from '../access.js';

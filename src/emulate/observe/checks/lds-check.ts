@@ -1,6 +1,6 @@
 /** Finds races in LDS, reads of what nothing wrote, and reads of what a load has yet to put there. */
 
-import { times } from '../../../core/times.js';
+import { times } from '../../../core/collections/times.js';
 import { subjectOf, VERBS } from '../../memory/locator.js';
 import { formatAddress } from '../../state/address-space.js';
 import { Field } from '../../state/layout.js';

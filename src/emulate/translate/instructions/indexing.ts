@@ -1,5 +1,5 @@
 /** Registers that are chosen at run time: by M0, or by a lane's number. */
-import { times } from '../../../core/times.js';
+import { times } from '../../../core/collections/times.js';
 import { type Operand, type Register, register } from '../../../isa/instruction.js';
 import { ModeBit } from '../../../semantics/float/mode.js';
 import { type Word, word } from '../../../semantics/lanes/word.js';

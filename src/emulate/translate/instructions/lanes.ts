@@ -1,5 +1,5 @@
 /** The services that a wave gives to an operation's definition, such as reading other lanes. */
-import { times } from '../../../core/times.js';
+import { times } from '../../../core/collections/times.js';
 import type { Modifiers, Register } from '../../../isa/instruction.js';
 import type { InstructionSet } from '../../../isa/instruction-set.js';
 import { unitOf } from '../../../isa/roles.js';

@@ -1,5 +1,5 @@
 /** Runs an operation of the scalar ALU. It needs no loop, so it goes ahead of the vector instructions before it. */
-import { times } from '../../../core/times.js';
+import { times } from '../../../core/collections/times.js';
 import type { Operand } from '../../../isa/instruction.js';
 import { type ImplicitRegister, isHalf } from '../../../isa/signature.js';
 import type { Word } from '../../../semantics/lanes/word.js';

@@ -1,5 +1,5 @@
 /** LLVM's bitstream: nested blocks of records, which abbreviations in the stream say how to decode. */
-import { byteStringBytes } from '../../../core/text.js';
+import { byteStringBytes } from '../../../core/text/text.js';
 import { MOST_OPERANDS } from '../../limits.js';
 import { IrError } from '../../module.js';
 import { BitRecord, damaged } from './record.js';

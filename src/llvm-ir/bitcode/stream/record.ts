@@ -1,4 +1,4 @@
-import { byteString } from '../../../core/text.js';
+import { byteString } from '../../../core/text/text.js';
 import { IrError } from '../../module.js';
 
 export const damaged = (what: string, position: number): IrError =>

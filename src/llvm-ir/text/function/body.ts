@@ -1,4 +1,4 @@
-import { Char, isDigit } from '../../../core/chars.js';
+import { Char, isDigit } from '../../../core/text/chars.js';
 import { checkAttachments } from '../../build/attachments.js';
 import { BodyBuilder } from '../../build/body.js';
 import { FAST_MATH, holdsFloats } from '../../build/instructions/arithmetic.js';

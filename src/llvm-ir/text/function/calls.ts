@@ -1,4 +1,4 @@
-import { Char } from '../../../core/chars.js';
+import { Char } from '../../../core/text/chars.js';
 import { isDebugIntrinsic, isIntrinsic } from '../../build/globals.js';
 import { call } from '../../build/instructions/control.js';
 import { quote, quoteType } from '../../build/messages.js';

@@ -1,5 +1,5 @@
-import { Char } from '../../../core/chars.js';
-import { byteStringBytes } from '../../../core/text.js';
+import { Char } from '../../../core/text/chars.js';
+import { byteStringBytes } from '../../../core/text/text.js';
 import { checkAlignment } from '../../build/attributes.js';
 import * as arithmetic from '../../build/instructions/arithmetic.js';
 import * as control from '../../build/instructions/control.js';

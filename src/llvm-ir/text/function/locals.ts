@@ -1,5 +1,5 @@
-import { Char, isDigit } from '../../../core/chars.js';
-import { byteString } from '../../../core/text.js';
+import { Char, isDigit } from '../../../core/text/chars.js';
+import { byteString } from '../../../core/text/text.js';
 import { BlockNode, type BodyBuilder, isPlaceholder } from '../../build/body.js';
 import { quote, quoteType } from '../../build/messages.js';
 import { type Argument, type Instruction, IrError } from '../../module.js';

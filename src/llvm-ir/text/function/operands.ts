@@ -1,4 +1,4 @@
-import { Char } from '../../../core/chars.js';
+import { Char } from '../../../core/text/chars.js';
 import type { BlockNode } from '../../build/body.js';
 import type { Value } from '../../module.js';
 import type { Type } from '../../types.js';

@@ -1,5 +1,5 @@
 /** The words of IR, each with what it means wherever it may stand. */
-import { NameTable } from '../../../core/name-table.js';
+import { NameTable } from '../../../core/text/name-table.js';
 import { ATTRIBUTE_NAMES, CONVENTIONS, NUMBER_ATTRIBUTES, TYPE_ATTRIBUTES } from '../../build/attributes.js';
 import { FAST_MATH, FLOAT_PREDICATES, INTEGER_PREDICATES } from '../../build/instructions/arithmetic.js';
 import { ATOMIC_OPERATIONS, ORDERINGS } from '../../build/instructions/memory.js';

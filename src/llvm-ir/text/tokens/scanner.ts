@@ -1,6 +1,6 @@
-import { Char, isDigit } from '../../../core/chars.js';
-import { mixHash, Scanner } from '../../../core/scanner.js';
-import { byteString } from '../../../core/text.js';
+import { Char, isDigit } from '../../../core/text/chars.js';
+import { mixHash, Scanner } from '../../../core/text/scanner.js';
+import { byteString } from '../../../core/text/text.js';
 import { quote } from '../../build/messages.js';
 import { IrError } from '../../module.js';
 import { KEYWORDS, type Keyword, NO_WORD, UNKNOWN_WORD } from './keywords.js';

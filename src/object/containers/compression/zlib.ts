@@ -1,5 +1,5 @@
 import { deflate, Z_NO_FLUSH, Z_OK, Z_STREAM_END, ZStream, zlibInflate, zlibInflateInit } from 'pako';
-import { peek } from '../../../core/byte-source.js';
+import { peek } from '../../../core/bytes/byte-source.js';
 import { InputError } from '../../../core/errors.js';
 import type { Codec } from '../compressed-bundle.js';
 

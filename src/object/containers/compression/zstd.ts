@@ -1,5 +1,5 @@
 import { Zstd } from '@hpcc-js/wasm-zstd';
-import type { ByteSource } from '../../../core/byte-source.js';
+import type { ByteSource } from '../../../core/bytes/byte-source.js';
 import { InputError } from '../../../core/errors.js';
 import type { Codec } from '../compressed-bundle.js';
 

@@ -1,5 +1,5 @@
 /** A stopped wave's registers and LDS, with what has changed since it last stopped. */
-import { hex, hexDigits } from '../../../core/text.js';
+import { hex, hexDigits } from '../../../core/text/text.js';
 import { POISON } from '../../../emulate/state/layout.js';
 import type { Paused, RegisterWords } from '../../protocol/run.js';
 import { fill, html } from '../dom.js';

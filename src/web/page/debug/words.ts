@@ -1,7 +1,7 @@
 /** The ways to read a register's 32 bits. */
 
 import { type NumberType, TYPES } from '../../../array/elements.js';
-import { hexDigits } from '../../../core/text.js';
+import { hexDigits } from '../../../core/text/text.js';
 import { compactNumber } from '../format.js';
 
 const view = new DataView(new ArrayBuffer(4));

@@ -1,5 +1,5 @@
 /** The source that `explore` was given, as its server lets the page read and replace it. */
-import { sameBytes, utf8Bytes } from '../../../core/text.js';
+import { sameBytes, utf8Bytes } from '../../../core/text/text.js';
 import { FILE_ID_HEADER } from '../../../language/source-file.js';
 import { withLineFeeds } from './document.js';
 

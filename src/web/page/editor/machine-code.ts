@@ -10,7 +10,7 @@ import {
   StateField,
 } from '@codemirror/state';
 import { GutterMarker, gutter, type ViewUpdate } from '@codemirror/view';
-import { hexDigits, hexWord } from '../../../core/text.js';
+import { hexDigits, hexWord } from '../../../core/text/text.js';
 import type { ListedInstruction } from '../../protocol/listing.js';
 import { html } from '../dom.js';
 

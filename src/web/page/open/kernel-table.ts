@@ -1,6 +1,6 @@
 /** The table of kernels. It is virtualized: only the visible rows exist as elements. */
 
-import { clamp } from '../../../core/align.js';
+import { clamp } from '../../../core/numbers.js';
 import type { Measure } from '../../../inspect/kernels/diff.js';
 import { figure, gpuName, LIMIT_NAMES, MEASURE_HEADINGS } from '../../../inspect/report/kernel-table.js';
 import { grouped, safe } from '../../../inspect/report/table.js';

@@ -1,5 +1,5 @@
 /** Shortens long kernel names, keeping the parts that distinguish each from the others. */
-import { firstIndexWhere } from '../../../core/search.js';
+import { firstIndexWhere } from '../../../core/collections/search.js';
 import { safe } from '../../../inspect/report/table.js';
 
 /** `base` is the name before its arguments, and `distinct` a word in which it differs from a similar name. */

@@ -1,6 +1,6 @@
 /** The panel under the code, which draws the selected instruction's words with a box for each field. */
 
-import { hex, hexWord } from '../../../core/text.js';
+import { hex, hexWord } from '../../../core/text/text.js';
 import { counted } from '../../../inspect/report/table.js';
 import type { BitLayout, BitRange, ListedInstruction, MachineInstruction } from '../../protocol/listing.js';
 import { coalesce } from '../coalesce.js';

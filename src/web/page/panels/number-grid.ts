@@ -1,5 +1,5 @@
 /** A virtualized table of any size: only the visible cells exist as elements. */
-import { clamp } from '../../../core/align.js';
+import { clamp } from '../../../core/numbers.js';
 import { fill, html } from '../dom.js';
 
 export interface Cell {

@@ -2,7 +2,7 @@
 import { formatShape, indicesOf, type NdArray, numberCount, numberReader } from '../../../array/array.js';
 import { type NumberType, typeNamed } from '../../../array/elements.js';
 import { writeNpy } from '../../../array/npy.js';
-import { sameBytes } from '../../../core/text.js';
+import { sameBytes } from '../../../core/text/text.js';
 import { grouped } from '../../../inspect/report/table.js';
 import type { BufferResult } from '../../protocol/run.js';
 import { button, download, fill, html } from '../dom.js';

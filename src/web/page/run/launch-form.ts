@@ -1,7 +1,7 @@
 /** The form of a launch: the kernel, the grid and the arguments. */
 import { formatShape } from '../../../array/array.js';
 import { readNpy } from '../../../array/npy.js';
-import { bytesSource } from '../../../core/byte-source.js';
+import { bytesSource } from '../../../core/bytes/byte-source.js';
 import { safe } from '../../../inspect/report/table.js';
 import { BUFFER_LIMIT, type LaunchRequest, type Signature } from '../../protocol/run.js';
 import { freeName, type SourceDocument } from '../documents/document.js';

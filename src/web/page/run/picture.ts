@@ -1,7 +1,7 @@
 /** A buffer as a picture: a heat map of a matrix, or a plot of a vector. */
 
 import { type NdArray, numberCount, numberReader, numberShape } from '../../../array/array.js';
-import { clamp } from '../../../core/align.js';
+import { clamp } from '../../../core/numbers.js';
 import type { Summary } from '../../protocol/run.js';
 import { html, svg } from '../dom.js';
 

@@ -1,5 +1,5 @@
 /** The tabs under the editor. Their upper edge can be dragged. */
-import { clamp } from '../../../core/align.js';
+import { clamp } from '../../../core/numbers.js';
 import { button, html } from '../dom.js';
 
 const KEY_STEP = 40;

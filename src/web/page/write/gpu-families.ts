@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/group-by.js';
+import { groupBy } from '../../../core/collections/group-by.js';
 import { PROCESSORS, type Processor } from '../../../target/processors.js';
 
 function familyOf({ major, features }: Processor): string {

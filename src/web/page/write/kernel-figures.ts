@@ -1,5 +1,5 @@
 /** The side panel of the Write tab: the figures of one of the document's kernels. */
-import { clamp } from '../../../core/align.js';
+import { clamp } from '../../../core/numbers.js';
 import { safe } from '../../../inspect/report/table.js';
 import type { KernelReport } from '../../protocol/report.js';
 import type { Build } from '../../protocol/source.js';

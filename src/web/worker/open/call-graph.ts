@@ -1,5 +1,5 @@
 /** The code of one code object: where a row of the table starts, and what it may call. */
-import { readable, utf8ByteString } from '../../../core/text.js';
+import { readable, utf8ByteString } from '../../../core/text/text.js';
 import { RELOCATION_KINDS } from '../../../disasm/read/relocations.js';
 import { SymbolType } from '../../../elf/constants.js';
 import type { ElfFile } from '../../../elf/file.js';

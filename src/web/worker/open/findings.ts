@@ -2,8 +2,8 @@
 
 import { check } from '../../../check/check.js';
 import { type Finding, fullName, type Site } from '../../../check/findings.js';
-import { readAll } from '../../../core/byte-source.js';
-import { hex, readable, utf8ByteString } from '../../../core/text.js';
+import { readAll } from '../../../core/bytes/byte-source.js';
+import { hex, readable, utf8ByteString } from '../../../core/text/text.js';
 import { demangleFunction } from '../../../demangle/demangle.js';
 import { counted } from '../../../inspect/report/table.js';
 import type { Image } from '../../../program/image.js';

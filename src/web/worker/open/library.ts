@@ -1,7 +1,7 @@
 /** An opened file: its code objects, and their kernels and functions in the order of the file. */
-import { type ByteSource, readAll } from '../../../core/byte-source.js';
+import { type ByteSource, readAll } from '../../../core/bytes/byte-source.js';
 import { InputError } from '../../../core/errors.js';
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import { ElfFile } from '../../../elf/file.js';
 import { disassemble, inspect } from '../../../index.js';
 import { KernelInspector } from '../../../inspect/kernels/inspector.js';

@@ -1,5 +1,5 @@
 /** Code as it lies in the file: each instruction at its own address, and a link wherever a branch or a call goes. */
-import { hex, readable } from '../../../core/text.js';
+import { hex, readable } from '../../../core/text/text.js';
 import { demangle } from '../../../demangle/demangle.js';
 import { RELOCATION_NAMES, RelocationType } from '../../../elf/constants.js';
 import { NONE } from '../../../graph/adjacency.js';

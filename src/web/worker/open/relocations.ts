@@ -1,5 +1,5 @@
 /** The fields of an unlinked object that wait for the linker, as a source would write them. */
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import { RELOCATION_KINDS } from '../../../disasm/read/relocations.js';
 import { plus, spell } from '../../../disasm/write/names.js';
 import { RelocationType, SectionType, SymbolType } from '../../../elf/constants.js';

@@ -1,5 +1,5 @@
 /** The rows of the table, and the search among them. */
-import { readable } from '../../../core/text.js';
+import { readable } from '../../../core/text/text.js';
 import { demangle } from '../../../demangle/demangle.js';
 import { SectionFlag, SymbolType } from '../../../elf/constants.js';
 import type { Kernel } from '../../../inspect/kernels/model.js';

@@ -1,7 +1,7 @@
 /** Which files become documents, and their text. */
-import { type ByteSource, peek, readAll } from '../../../core/byte-source.js';
+import { type ByteSource, peek, readAll } from '../../../core/bytes/byte-source.js';
 import { InputError } from '../../../core/errors.js';
-import { hasPrefix } from '../../../core/text.js';
+import { hasPrefix } from '../../../core/text/text.js';
 import { isText, LARGEST_SOURCE } from '../../../language/source-file.js';
 
 /** An empty file has only its name to say whether it is a new source or what is left of a failed build. */

@@ -1,9 +1,10 @@
 /** Runs one launch at a time. The page stops one by ending the whole worker. */
-import type { Emulator } from '../../../api/emulator.js';
+
 import { Call } from '../../../api/launch/call.js';
+import type { Emulator } from '../../../api/launch/emulator.js';
 import { parseArgument, type WrittenArgument } from '../../../api/launch/syntax.js';
 import { readNpy } from '../../../array/npy.js';
-import { bytesSource } from '../../../core/byte-source.js';
+import { bytesSource } from '../../../core/bytes/byte-source.js';
 import { InputError } from '../../../core/errors.js';
 import { endsLaunch } from '../../../emulate/findings.js';
 import { CallError } from '../../../emulate/launch/signature.js';
@@ -105,7 +106,7 @@ export class Runner {
 
   private async run(program: Project, request: LaunchRequest, watch: WatchRequest | undefined): Promise<Finished> {
     // Only the worker that runs kernels fetches the emulator.
-    this.emulator ??= new (await import('../../../api/emulator.js')).Emulator(undefined);
+    this.emulator ??= new (await import('../../../api/launch/emulator.js')).Emulator(undefined);
     const { input, options } = libraryInput(program);
     const runnable = this.emulator.load(input, options);
     const kernel = runnable.program.kernel(request.kernel);

@@ -1,4 +1,4 @@
-import { hex } from '../../../core/text.js';
+import { hex } from '../../../core/text/text.js';
 import type { Stop } from '../../../emulate/observe/watch.js';
 import { describePlace } from '../../../language/problems.js';
 import type { Paused } from '../../protocol/run.js';

@@ -2,9 +2,9 @@
  * Runs a kernel of LLVM IR in JavaScript. All the work-items of a group go in step, and those at the earliest block go
  * first. So barriers have nothing to do, and in structured code that is written in order, lanes meet where they should.
  */
-import { sizeOf, storeSizeOf } from '../../../../src/llvm-ir/layout.ts';
-import { Flag } from '../../../../src/llvm-ir/module.ts';
-import { AddressSpace } from '../../../../src/llvm-ir/types.ts';
+import { sizeOf, storeSizeOf } from '../../../../src/llvm-ir/layout.js';
+import { Flag } from '../../../../src/llvm-ir/module.js';
+import { AddressSpace } from '../../../../src/llvm-ir/types.js';
 import { filled, fromBits, Memory, offsetIn, read, toBits, write } from './memory.js';
 import { INSTRUCTIONS, INTRINSICS, POISON, UndefinedBehaviour } from './operations.js';
 

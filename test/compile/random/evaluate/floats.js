@@ -1,5 +1,5 @@
 // The floats of LLVM IR as bits and as Numbers.
-import { floatBits, floatValue } from '../../../../src/core/floats.ts';
+import { floatBits, floatValue } from '../../../../src/core/floats.js';
 import { FORMATS } from '../../../emulate/float-reference.js';
 
 export const FLOAT_FORMATS = { half: FORMATS.f16, bfloat: FORMATS.bf16, float: FORMATS.f32, double: FORMATS.f64 };

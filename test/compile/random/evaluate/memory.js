@@ -1,5 +1,5 @@
 // Values as bits, and the objects that pointers lead to. A vector or an aggregate is an array of its members.
-import { bitsOf, layoutOf, sizeOf, storeSizeOf } from '../../../../src/llvm-ir/layout.ts';
+import { bitsOf, layoutOf, sizeOf, storeSizeOf } from '../../../../src/llvm-ir/layout.js';
 import { POISON, UndefinedBehaviour } from './operations.js';
 
 /** A pointer is the number of its object, above an offset that may be negative. It is the same in every space. */

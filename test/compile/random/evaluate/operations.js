@@ -1,5 +1,5 @@
 // What the instructions of LLVM IR compute on one element, after its reference manual. An element is a BigInt of its bits.
-import { Flag } from '../../../../src/llvm-ir/module.ts';
+import { Flag } from '../../../../src/llvm-ir/module.js';
 import { add, encode, multiply, scaled } from '../../../emulate/float-reference.js';
 import { ANY_NAN, bitsOfFloat, FLOAT_FORMATS, floatOf } from './floats.js';
 

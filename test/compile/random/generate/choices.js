@@ -1,5 +1,5 @@
 // The random choices of one program: its types and constants, and which of the generator's rules it leans on.
-import { formatType } from '../../../../src/llvm-ir/types.ts';
+import { formatType } from '../../../../src/llvm-ir/types.js';
 import { randomSource } from '../../../codec/random-words.js';
 import { bitsOfFloat, FLOAT_FORMATS, floatOf } from '../evaluate/floats.js';
 

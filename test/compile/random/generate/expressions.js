@@ -1,5 +1,5 @@
 // Random values of any type. None of them is poison, whatever the operands turn out to be.
-import { formatType } from '../../../../src/llvm-ir/types.ts';
+import { formatType } from '../../../../src/llvm-ir/types.js';
 import { elementOf, I1, I8, I16, I32, I64, integer, like, membersOf, times, vector } from './choices.js';
 import { IDIOMS, narrow } from './idioms.js';
 import { isStorable, load, pointerValue } from './memory.js';

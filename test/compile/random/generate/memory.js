@@ -1,6 +1,6 @@
 // Random accesses. A work-item writes only to regions of its own, so no order of the waves changes a result.
-import { storeSizeOf } from '../../../../src/llvm-ir/layout.ts';
-import { AddressSpace, formatType } from '../../../../src/llvm-ir/types.ts';
+import { storeSizeOf } from '../../../../src/llvm-ir/layout.js';
+import { AddressSpace, formatType } from '../../../../src/llvm-ir/types.js';
 import { INPUT_BYTES, ITEM_BYTES } from '../launch.js';
 import { elementOf, I1, I8, I16, I32, I64, integer, membersOf, pointer, times, vector } from './choices.js';
 import { bounded, member, operand, settled, value } from './expressions.js';

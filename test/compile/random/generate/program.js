@@ -1,6 +1,6 @@
 // A random module with the kernel `k`. Its first line says how to launch it.
-import { storeSizeOf } from '../../../../src/llvm-ir/layout.ts';
-import { AddressSpace, formatType } from '../../../../src/llvm-ir/types.ts';
+import { storeSizeOf } from '../../../../src/llvm-ir/layout.js';
+import { AddressSpace, formatType } from '../../../../src/llvm-ir/types.js';
 import { launchComment } from '../launch.js';
 import { Choices, I32, I64, pointer, times, vector } from './choices.js';
 import { fill, globalId, isStorable, itemId, OWN_BYTES, ownLds, ROW_BYTES, ROWS, TABLE_BYTES } from './memory.js';

@@ -1,5 +1,5 @@
 // Random control flow, calls and operations across lanes. Every loop ends.
-import { formatType } from '../../../../src/llvm-ir/types.ts';
+import { formatType } from '../../../../src/llvm-ir/types.js';
 import { INPUT_BYTES } from '../launch.js';
 import { I1, I8, I16, I32, I64, times } from './choices.js';
 import { bounded, compute, operand, value } from './expressions.js';

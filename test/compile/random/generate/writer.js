@@ -1,5 +1,5 @@
 // Writes the text of one function, and knows which values dominate the present place.
-import { formatType } from '../../../../src/llvm-ir/types.ts';
+import { formatType } from '../../../../src/llvm-ir/types.js';
 import { bitsOfFloat } from '../evaluate/floats.js';
 import { elementOf, floatText, I1, like, splat } from './choices.js';
 

@@ -1,6 +1,6 @@
 /** The directives that an `.amdhsa_kernel` block may hold on one target. */
-import { NameTable } from '../../../../core/name-table.js';
-import type { Scanner } from '../../../../core/scanner.js';
+import { NameTable } from '../../../../core/text/name-table.js';
+import type { Scanner } from '../../../../core/text/scanner.js';
 import { maximumOf } from '../../../../object/headers/bit-field.js';
 import {
   type DescriptorDirective,

@@ -1,6 +1,6 @@
 /** Parses the directives of an `.amdhsa_kernel` block, and refuses any that is wrong by itself. */
-import { nearestNames } from '../../../../core/suggestions.js';
-import { readable } from '../../../../core/text.js';
+import { nearestNames } from '../../../../core/text/suggestions.js';
+import { readable } from '../../../../core/text/text.js';
 import { DIRECTIVE_PREFIX } from '../../../../object/headers/kernel-descriptor.js';
 import type { Assembler } from '../../../assembler.js';
 import { readEntries } from '../../blocks.js';

@@ -1,5 +1,5 @@
 /** Traps, clocks, the floating-point environment and named registers. */
-import { readable } from '../../../../core/text.js';
+import { readable } from '../../../../core/text/text.js';
 import { constant, type Op as IsaOp, type Register, register } from '../../../../isa/instruction.js';
 import type { Builder, Operand } from '../../../ir/builder.js';
 import { Effect, type Node, Op, VOID } from '../../../ir/node.js';
