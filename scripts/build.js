@@ -5,7 +5,7 @@ import { dirname, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './build/notices.js';
 import { buildPage } from './build/page.js';
-import { joinChunks, splitOptions } from './split-command.js';
+import { joinChunks, splitOptions } from './build/split-command.js';
 
 const commands = readdirSync('src/cli/commands').map((file) => file.replace(/\.ts$/, ''));
 
