@@ -27,12 +27,12 @@ const EXPORTED_FUNCTION = /(?<=^export function )\w+|(?<=^export const )\w+(?= =
 function standIn(path) {
   const names = readFileSync(path, 'utf8').match(EXPORTED_FUNCTION);
   const functions = names.map((name) => `export const ${name} = (...args) => rareFunctions().${name}(...args);`);
-  return `import { rareFunctions } from '../cli/startup/load-rare.js'; ${functions.join('\n')}`;
+  return `import { rareFunctions } from './cli/startup/load-rare.js'; ${functions.join('\n')}`;
 }
 
 /** It imports the command too, so that esbuild puts all of the command's code in the chunk that the two share. */
 const rareEntry = () =>
-  [`import '../${COMMAND}.js';`, ...RARE_MODULES.map((path) => `export * from ${JSON.stringify(path)};`)].join('\n');
+  [`import './${COMMAND}.js';`, ...RARE_MODULES.map((path) => `export * from ${JSON.stringify(path)};`)].join('\n');
 
 const separateRare = {
   name: 'separate-rare',
