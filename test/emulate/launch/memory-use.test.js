@@ -55,7 +55,8 @@ test('only the latest kernels stay translated', () => {
       for (let i = first; i < end; i++) await run(code(i), { groups: 1, groupSize: 1, args: [new Uint32Array(1)] });
       return live();
     }
-    return [await launches(0, 80), await launches(80, 280)];
+    // The caches hold 256 kernels, so they are full before the first measurement.
+    return [await launches(0, 300), await launches(300, 500)];
   }`);
   expect(after - before).toBeLessThan(3);
 });
