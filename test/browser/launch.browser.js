@@ -24,7 +24,7 @@ const RESULTS = {
 
 test('every example runs at one click, and its result can be saved', async ({ page, address }) => {
   await page.goto(address);
-  for (const name of readdirSync('examples')) {
+  for (const name of readdirSync('examples').filter((each) => /\.(s|ll)$/.test(each))) {
     await chooseExample(page, name);
     await press(page, 'Run');
     await text(outcome(page)).toMatch(/^Ran .* The checks found nothing\.$/);

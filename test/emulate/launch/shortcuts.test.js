@@ -55,13 +55,13 @@ test('a code object is translated once, even when it comes in another array', as
 describe('late code in a long kernel', () => {
   const looping = (turns) =>
     kernel(
-      `${LONG_PRELUDE}\ns_mov_b32 s20, ${turns}\n1: ${'v_fma_f32 v1, v2, 2.0, v1\n'.repeat(8)}s_sub_u32 s20, s20, 1\ns_cbranch_scc0 1b`,
+      `${LONG_PRELUDE}\ns_mov_b32 s20, ${turns}\n1: ${'v_div_fixup_f32 v1, v2, 2.0, v1\n'.repeat(8)}s_sub_u32 s20, s20, 1\ns_cbranch_scc0 1b`,
     );
 
   test('calls shared routines, and is translated again only once it is hot', async () => {
     const cold = await activityOf(() => results(looping(100), 1, target));
     const hot = await activityOf(() => results(looping(99_999), 1, target));
-    expect(cold.labels).toContainEqual(expect.stringContaining('gfx942 64 v_fma_f32'));
+    expect(cold.labels).toContainEqual(expect.stringContaining('gfx942 64 v_div_fixup_f32'));
     expect(hot.regions).toBe(cold.regions + 1);
   });
 });
