@@ -92,8 +92,9 @@ const BESIDE_LLVM = {
   'Assemble a million distinct instructions': () =>
     both(...mc('gfx90a', file('distinct.s', lines(MILLION, distinctInstruction)))),
   'Assemble half a million instructions from macros': () => both(...mc('gfx942', file('macros.s', macroSource(31250)))),
-  'Assemble half a million branches, each to its own label': () =>
-    both(...mc('gfx942', file('labels.s', branches(500000)))),
+  'Assemble half a million branches, each to its own `.L` label': () =>
+    both(...mc('gfx942', file('local-labels.s', branches(500000, '.L')))),
+  'The same, with labels that go in the symbol table': () => both(...mc('gfx942', file('labels.s', branches(500000)))),
   'Disassemble a million shipped instructions, gfx90a': () => {
     run(ours(...mc('gfx90a', cdna())));
     return both('llvm-objdump', '-d', `${cdna()}.o`);

@@ -18,7 +18,9 @@ export function distinctInstruction(i) {
   ][i % 4];
 }
 
-export const branches = (count) => lines(count, (i) => `label${i}: s_cbranch_scc0 label${Math.min(i + 1, count - 1)}`);
+/** The object lists each label, unless its name starts with `.L`. */
+export const branches = (count, name = 'label') =>
+  lines(count, (i) => `${name}${i}: s_cbranch_scc0 ${name}${Math.min(i + 1, count - 1)}`);
 
 /** A tile loop as a generator writes it: nested macros and symbolic registers. A step is 16 instructions. */
 export const macroSource = (steps) => String.raw`
