@@ -154,6 +154,7 @@ test('a damaged object links or is refused as bad input, and is never changed', 
       }
       expect(byteString(damaged)).toBe(before);
     }),
-    { numRuns: 2000 },
+    // The example gives .eh_frame the type NOBITS.
+    { numRuns: 2000, examples: [[[[324, 8]], false]] },
   );
 });

@@ -58,6 +58,7 @@ class FrameChunk extends Chunk {
   }
 
   private add(section: InputSection): void {
+    if (section.data.length !== section.size) section.fail('has a size but no contents');
     const fields = new Fields(section.data);
     const pieces = new Pieces(section.data, recordStarts(section, fields));
     pieces.container = this;
