@@ -26,14 +26,19 @@ npm() {
 }
 `;
 
-/** `explore` would not end, so it is stopped once it has printed its address. */
+/**
+ * `explore` would not end, so it is stopped once it has printed its address. Another server may have its usual port, so
+ * its messages are shown only if it fails.
+ */
 const EXPLORE = `
 wavesmith() {
   if [ "$1" != explore ]; then command wavesmith "$@"; return; fi
   node -e '
-    const server = child_process.spawn("wavesmith", process.argv.slice(1), { stdio: ["inherit", "pipe", "inherit"] });
+    const server = child_process.spawn("wavesmith", process.argv.slice(1), { stdio: ["inherit", "pipe", "pipe"] });
+    let messages = "";
+    server.stderr.on("data", (text) => (messages += text));
     server.stdout.once("data", (address) => process.stdout.write(address, () => server.kill()));
-    server.on("exit", (status) => process.exit(status ?? 0));' "$@"
+    server.on("close", (status) => process.stderr.write(status ? messages : "", () => process.exit(status ?? 0)));' "$@"
 }
 `;
 

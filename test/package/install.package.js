@@ -74,7 +74,10 @@ function gitUrl() {
 }
 
 async function expectPage(space, wavesmith) {
-  const server = spawn(wavesmith, ['explore', 'k.hsaco'], { cwd: space.folder, stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(wavesmith, ['explore', 'k.hsaco', '--port', '0'], {
+    cwd: space.folder,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   onTestFinished(() => server.kill());
   const address = String((await once(server.stdout, 'data'))[0]).trim();
   const page = await (await fetch(address)).text();
