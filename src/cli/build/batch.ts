@@ -28,8 +28,11 @@ const threadsWorth = (milliseconds: number, cores: number): number =>
 function startStopwatch(): () => number {
   const [start, usage] = [Date.now(), process.cpuUsage()];
   return () => {
+    const elapsed = Date.now() - start;
+    // Nothing is decided before then, and reading the CPU time is a system call for each job.
+    if (elapsed <= WARM_UP_MILLISECONDS) return elapsed;
     const { user, system } = process.cpuUsage(usage);
-    return Math.min(Date.now() - start, (user + system) / 1000);
+    return Math.min(elapsed, (user + system) / 1000);
   };
 }
 
